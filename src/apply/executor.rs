@@ -1,0 +1,195 @@
+//! Carries out one round of a plan: step by step, groups side by side, each group in order.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use futures::{StreamExt, stream};
+
+use super::throttle::Throttle;
+use super::write::Writer;
+use super::{Stop, events};
+use crate::client::Api;
+use crate::model::{Key, Time};
+use crate::plan::{Action, ActionResult, Change, Decision, Group, Pass, Role, Step};
+use crate::report::progress;
+
+pub struct Executor<'a> {
+    pass: &'a dyn Pass,
+    writer: Writer,
+    concurrency: usize,
+    now: Time,
+}
+
+/// A decision's position in the plan, and an action's in the decision.
+type Position = (usize, usize);
+
+/// What the writes of a round have shown so far.
+#[derive(Default)]
+struct Round {
+    /// Groups to plan again.
+    conflicted: BTreeSet<Group>,
+    /// Groups whose prerequisite was not applied.
+    blocked: HashSet<Group>,
+    /// Groups in which some write was not applied.
+    incomplete: HashSet<Group>,
+    /// The resource version that each object's last write returned.
+    versions: HashMap<Key, String>,
+    /// Objects that a server dry run only pretended to create.
+    imagined: HashSet<Key>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(
+        pass: &'a dyn Pass,
+        api: &Api,
+        stop: &Stop,
+        server_dry_run: bool,
+        concurrency: usize,
+        now: Time,
+    ) -> Self {
+        let throttle = Throttle::new(concurrency);
+        let writer = Writer { api: api.clone(), declared: pass.access(), server_dry_run, stop: stop.clone(), throttle };
+        Self { pass, writer, concurrency, now }
+    }
+
+    /// Gives every action that has no result one, and returns the groups to plan again.
+    pub async fn run_round(&self, decisions: &mut [Decision]) -> BTreeSet<Group> {
+        let round = RefCell::new(Round::default());
+        let pending = decisions.iter().flat_map(|decision| &decision.actions).filter(|action| action.result.is_none());
+        let _progress = progress::start("Writing", Some(pending.count()));
+        for step in [Step::Change, Step::Record, Step::Finish] {
+            if step == Step::Record {
+                self.pass.close(decisions, self.now);
+            }
+            let lanes = stream::iter(lanes(decisions, step)).map(|lane| self.run_lane(decisions, lane, &round));
+            let results: Vec<(Position, ActionResult)> = lanes.buffer_unordered(self.concurrency).concat().await;
+            for ((decision, action), result) in results {
+                decisions[decision].actions[action].result = Some(result);
+            }
+        }
+        let mut conflicted = round.into_inner().conflicted;
+        // Planning again could repeat a create that was made but is not yet visible.
+        let is_doubtful_create = |action: &Action| {
+            action.change == Change::Create && matches!(action.result, Some(ActionResult::Unknown(_)))
+        };
+        for decision in decisions.iter().filter(|decision| decision.actions.iter().any(is_doubtful_create)) {
+            for group in decision.effective_groups() {
+                conflicted.remove(&group);
+            }
+        }
+        conflicted
+    }
+
+    async fn run_lane(
+        &self,
+        decisions: &[Decision],
+        lane: Vec<Position>,
+        round: &RefCell<Round>,
+    ) -> Vec<(Position, ActionResult)> {
+        let mut results = Vec::new();
+        for position in lane {
+            let decision = &decisions[position.0];
+            let (action, groups) = (&decision.actions[position.1], decision.effective_groups());
+            let obstacle = self.writer.stop.reason().or_else(|| round.borrow_mut().obstacle(action, &groups));
+            let result = match obstacle {
+                Some(why) => ActionResult::NotTried(why.to_owned()),
+                None => {
+                    let version = round.borrow().versions.get(&action.target.key()).cloned();
+                    let (result, version) = self.writer.apply(action, version.as_deref()).await;
+                    round.borrow_mut().note(action, &groups, &result, version, self.writer.server_dry_run);
+                    self.record_events(decision, action, &result).await;
+                    result
+                }
+            };
+            progress::advance(1);
+            results.push((position, result));
+        }
+        results
+    }
+
+    async fn record_events(&self, decision: &Decision, action: &Action, result: &ActionResult) {
+        // A conflict is not the last word: the next round may settle it.
+        if self.writer.server_dry_run || matches!(result, ActionResult::Conflict(_)) {
+            return;
+        }
+        let mut finished = action.clone();
+        finished.result = Some(result.clone());
+        for event in self.pass.events(decision, &finished) {
+            events::record(&self.writer, &event, self.now).await;
+        }
+    }
+
+    /// Records the events that only the final results can tell.
+    pub async fn conclude(&self, decisions: &[Decision]) {
+        for decision in decisions {
+            for action in &decision.actions {
+                if let Some(ActionResult::Conflict(why)) = &action.result {
+                    self.record_events(decision, action, &ActionResult::Failed(why.clone())).await;
+                }
+            }
+        }
+        if let Some(reason) = self.pass.announces().filter(|_| !self.writer.server_dry_run) {
+            events::announce(&self.writer, self.pass.name(), reason, decisions, self.now, self.concurrency).await;
+        }
+    }
+}
+
+/// The step's pending actions by their first group, in the plan's order.
+fn lanes(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
+    let (mut lanes, mut lane_of) = (Vec::<Vec<Position>>::new(), HashMap::new());
+    for (index, decision) in decisions.iter().enumerate() {
+        for (place, _) in
+            decision.actions.iter().enumerate().filter(|(_, action)| action.step == step && action.result.is_none())
+        {
+            let lane = *lane_of.entry(decision.effective_groups().first().copied()).or_insert_with(|| {
+                lanes.push(Vec::new());
+                lanes.len() - 1
+            });
+            lanes[lane].push((index, place));
+        }
+    }
+    lanes
+}
+
+impl Round {
+    /// Why an action must not be sent.
+    fn obstacle(&mut self, action: &Action, groups: &[Group]) -> Option<&'static str> {
+        if action.step != Step::Change && groups.iter().any(|group| self.conflicted.contains(group)) {
+            // It is planned again, so all that it belongs to must be.
+            self.conflicted.extend(groups);
+            Some("an earlier write met a conflict")
+        } else if groups.iter().any(|group| self.blocked.contains(group)) {
+            Some("a write that it depends on was not applied")
+        } else if action.step == Step::Finish && groups.iter().any(|group| self.incomplete.contains(group)) {
+            Some("an earlier write was not applied, so this is left for the next pass")
+        } else if action.change == Change::Patch && self.imagined.contains(&action.target.key()) {
+            Some("a server dry run cannot patch an object that it did not really create")
+        } else {
+            None
+        }
+    }
+
+    fn note(
+        &mut self,
+        action: &Action,
+        groups: &[Group],
+        result: &ActionResult,
+        version: Option<String>,
+        server_dry_run: bool,
+    ) {
+        if *result == ActionResult::Applied {
+            self.versions.extend(version.map(|version| (action.target.key(), version)));
+            if server_dry_run && action.change == Change::Create {
+                self.imagined.insert(action.target.key());
+            }
+            return;
+        }
+        self.incomplete.extend(groups);
+        if action.role == Role::Prerequisite {
+            self.blocked.extend(groups);
+        }
+        if matches!(result, ActionResult::Conflict(_)) {
+            self.conflicted.extend(groups);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The only code that writes to a cluster.
+
+mod events;
+mod executor;
+pub mod lease;
+pub mod rounds;
+mod stop;
+mod throttle;
+mod write;
+
+pub use executor::Executor;
+pub use stop::Stop;

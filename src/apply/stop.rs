@@ -1,0 +1,118 @@
+//! The reasons to end a pass early: its deadline, a signal, a lost lease.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+/// How long a write in flight may still take once the pass is stopped.
+pub const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Default)]
+pub struct Stop(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    token: CancellationToken,
+    reason: OnceLock<String>,
+    lease_ends: Mutex<Option<Instant>>,
+}
+
+impl Stop {
+    /// Stops on SIGINT and SIGTERM. A second signal ends the process at once.
+    pub fn on_signals() -> Result<Self> {
+        let stop = Self::default();
+        let mut signals = Signals::new()?;
+        tokio::spawn({
+            let stop = stop.clone();
+            async move {
+                stop.trigger(format!("the pass was stopped by {}", signals.next().await));
+                signals.next().await;
+                std::process::exit(1);
+            }
+        });
+        Ok(stop)
+    }
+
+    /// Stops after `limit`, unless the returned guard is dropped first.
+    pub fn after(&self, limit: Option<Duration>) -> DropGuard {
+        let (stop, called_off) = (self.clone(), CancellationToken::new());
+        if let Some(limit) = limit {
+            tokio::spawn(called_off.clone().run_until_cancelled_owned(async move {
+                tokio::time::sleep(limit).await;
+                stop.trigger(format!("the pass reached its deadline (--timeout {limit:?})"));
+            }));
+        }
+        called_off.drop_guard()
+    }
+
+    pub fn trigger(&self, reason: String) {
+        self.0.reason.get_or_init(|| reason);
+        self.0.token.cancel();
+    }
+
+    /// Checked before each write, since a process that was suspended wakes before its timers fire.
+    pub fn lease_ends(&self, when: Option<Instant>) {
+        *self.0.lease_ends.lock().unwrap_or_else(PoisonError::into_inner) = when;
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        if self.0.lease_ends.lock().unwrap_or_else(PoisonError::into_inner).is_some_and(|end| end <= Instant::now()) {
+            self.trigger("the pass lost its lease: it could not be renewed in time".to_owned());
+        }
+        self.0.reason.get().map(String::as_str)
+    }
+
+    /// Abandons `work` as soon as the pass is stopped.
+    pub async fn race<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let finished = self.0.token.run_until_cancelled(work).await;
+        finished.ok_or_else(|| anyhow!("{}", self.reason().unwrap_or_default()))
+    }
+
+    /// Lets `work` finish even if the pass is stopped, but no longer than the grace period.
+    pub async fn finish<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let overdue = async {
+            self.0.token.cancelled().await;
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            value = work => Some(value),
+            () = overdue => None,
+        }
+    }
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 2]);
+
+#[cfg(unix)]
+impl Signals {
+    fn new() -> Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+    }
+
+    async fn next(&mut self) -> &'static str {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => "SIGINT",
+            _ = terminate.recv() => "SIGTERM",
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn new() -> Result<Self> {
+        Ok(Self(tokio::signal::windows::ctrl_c()?))
+    }
+
+    async fn next(&mut self) -> &'static str {
+        self.0.recv().await;
+        "Ctrl-C"
+    }
+}

@@ -1,0 +1,281 @@
+//! One request to one API server, without retries.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, anyhow};
+use bytes::Bytes;
+use http::{HeaderMap, Method, header};
+use http_body_util::BodyExt;
+use kube::client::Body;
+use kube::{Client, Config};
+use serde_json::Value;
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+
+use super::{Connection, Failure, Identity, Retries, Status, Url, credentials};
+use crate::error::hinted;
+use crate::report::log;
+use crate::source::protobuf;
+
+pub const JSON: &str = "application/json";
+/// Asks for the written object's metadata alone, so that a password in it is not even sent back.
+pub const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
+
+#[derive(Clone)]
+pub struct Request {
+    pub method: Method,
+    pub url: Url,
+    pub accept: &'static str,
+    pub body: Bytes,
+}
+
+impl Request {
+    pub fn get(url: Url) -> Self {
+        Self { method: Method::GET, url, accept: JSON, body: Bytes::new() }
+    }
+
+    pub fn write(method: Method, url: Url, body: &Value) -> Self {
+        Self { method, url, accept: JSON, body: body.to_string().into() }
+    }
+
+    pub fn accepting(self, accept: &'static str) -> Self {
+        Self { accept, ..self }
+    }
+}
+
+#[derive(Clone)]
+pub struct Api {
+    server: Arc<Server>,
+    /// Stands before every path: the way through Karmada's cluster proxy.
+    prefix: Url,
+    impersonate: Option<Identity>,
+    request_timeout: Option<Duration>,
+    first_byte_timeout: Option<Duration>,
+    pub chunk_size: Option<u32>,
+}
+
+struct Server {
+    config: Config,
+    /// With the number of times that its credentials were renewed.
+    client: Mutex<(Client, u32)>,
+    clock_skew_millis: AtomicU64,
+}
+
+impl Api {
+    pub async fn new(config: Config, connection: &Connection) -> Result<Self> {
+        let client = Mutex::new((build(config.clone()).await?, 0));
+        Ok(Self {
+            server: Arc::new(Server { config, client, clock_skew_millis: AtomicU64::new(0) }),
+            prefix: Url::default(),
+            impersonate: connection.impersonate.clone(),
+            request_timeout: connection.request_timeout,
+            first_byte_timeout: None,
+            chunk_size: connection.chunk_size,
+        })
+    }
+
+    pub fn behind(&self, prefix: Url) -> Self {
+        Self { prefix, ..self.clone() }
+    }
+
+    pub fn answering_within(self, first_byte_timeout: Option<Duration>) -> Self {
+        Self { first_byte_timeout, ..self }
+    }
+
+    /// The same server without `--as`.
+    pub fn as_self(&self) -> Self {
+        Self { impersonate: None, ..self.clone() }
+    }
+
+    pub fn default_namespace(&self) -> &str {
+        self.server.config.default_namespace.trim()
+    }
+
+    /// Without any credentials in the URL.
+    pub fn address(&self) -> String {
+        let url = &self.server.config.cluster_url;
+        let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+        format!("{}://{}{port}", url.scheme_str().unwrap_or("https"), url.host().unwrap_or_default())
+    }
+
+    /// How far at least this machine's clock is from the server's, by the replies so far.
+    pub fn clock_skew(&self) -> Duration {
+        Duration::from_millis(self.server.clock_skew_millis.load(Ordering::Relaxed))
+    }
+
+    /// Sends a request that is safe to repeat, with retries, and parses the reply.
+    pub async fn call(&self, request: &Request) -> Result<Value, Failure> {
+        Retries::run(|| self.call_once(request)).await
+    }
+
+    pub async fn call_once(&self, request: &Request) -> Result<Value, Failure> {
+        let body = self.send(request).await?.bytes().await?;
+        serde_json::from_slice(&body).map_err(|error| Failure::Broken(format!("it is not JSON ({error})")))
+    }
+
+    /// Returns once a successful reply has begun.
+    pub async fn send(&self, request: &Request) -> Result<Reply, Failure> {
+        let (client, renewals) = self.server.client.lock().await.clone();
+        match self.send_with(&client, request).await {
+            Err(failure) if failure.code() == Some(401) && credentials::can_renew(&self.server.config.auth_info) => {
+                let mut current = self.server.client.lock().await;
+                if current.1 == renewals {
+                    let renewed = build(self.server.config.clone()).await;
+                    *current = (renewed.map_err(|error| Failure::Invalid(format!("{error:#}")))?, renewals + 1);
+                }
+                let client = current.0.clone();
+                drop(current);
+                self.send_with(&client, request).await
+            }
+            other => other,
+        }
+    }
+
+    async fn send_with(&self, client: &Client, request: &Request) -> Result<Reply, Failure> {
+        let path = format!("{}{}", self.prefix.as_str(), request.url.as_str());
+        let (started, sent_at) = (Instant::now(), SystemTime::now());
+        let deadline = self.request_timeout.map(|limit| (started, limit));
+        let answer = within(deadline, Failure::TimedOut, client.send(self.prepare(request, &path)?));
+        let answer = within(self.first_byte_timeout.map(|limit| (started, limit)), Failure::Silent, answer).await;
+        let answer = answer.and_then(|answer| answer?.map_err(|error| self.classify(&error)));
+        let outcome = answer.as_ref().map_or_else(ToString::to_string, |response| response.status().to_string());
+        log::debug(format_args!(
+            "{} {}{path}: {outcome} in {} ms",
+            request.method,
+            self.address(),
+            started.elapsed().as_millis()
+        ));
+
+        let (head, body) = answer?.into_parts();
+        self.note(&head.headers, sent_at);
+        let retry_after = text(&head.headers, header::RETRY_AFTER).and_then(pause_from);
+        let is_protobuf =
+            text(&head.headers, header::CONTENT_TYPE).is_some_and(|kind| kind.starts_with(protobuf::MEDIA_TYPE));
+        let reply = Reply { body, deadline, is_protobuf };
+        if head.status.is_success() {
+            return Ok(reply);
+        }
+        let body = reply.bytes().await.unwrap_or_default();
+        let body = if is_protobuf { protobuf::status_message(body).into() } else { body };
+        Err(Failure::Status(Status::new(head.status, &body, retry_after)))
+    }
+
+    fn prepare(&self, request: &Request, path: &str) -> Result<http::Request<Body>, Failure> {
+        let mut builder =
+            http::Request::builder().method(&request.method).uri(path).header(header::ACCEPT, request.accept);
+        if !request.body.is_empty() {
+            let media_type = if request.method == Method::PATCH { "application/merge-patch+json" } else { JSON };
+            builder = builder.header(header::CONTENT_TYPE, media_type);
+        }
+        if let Some(identity) = &self.impersonate {
+            builder = builder.header("Impersonate-User", &identity.user);
+            builder = identity.groups.iter().fold(builder, |builder, group| builder.header("Impersonate-Group", group));
+        }
+        builder
+            .body(request.body.clone().into())
+            .map_err(|error| Failure::Invalid(format!("cannot form the request: {error}")))
+    }
+
+    fn classify(&self, error: &kube::Error) -> Failure {
+        match error {
+            kube::Error::Auth(_) => Failure::Invalid(format!("cannot get credentials: {}", causes(error))),
+            kube::Error::Service(cause)
+                if cause.downcast_ref().is_some_and(hyper_util::client::legacy::Error::is_connect) =>
+            {
+                Failure::Unreachable(format!("cannot connect to {}: {}", self.address(), causes(error)))
+            }
+            _ => Failure::Broken(causes(error)),
+        }
+    }
+
+    fn note(&self, headers: &HeaderMap, sent_at: SystemTime) {
+        for warning in headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok()) {
+            log::warn(format_args!("the server says: {}", warning.trim_start_matches("299 - ").trim_matches('"')));
+        }
+        // A member's clock says nothing of the server that is written to.
+        let date = text(headers, header::DATE).filter(|_| self.prefix.as_str().is_empty());
+        if let Some(date) = date.and_then(|date| httpdate::parse_http_date(date).ok()) {
+            // The header was written between request and reply, and rounded down to the second.
+            let ahead = date.duration_since(SystemTime::now()).unwrap_or_default();
+            let behind = sent_at.duration_since(date + Duration::from_secs(1)).unwrap_or_default();
+            self.server.clock_skew_millis.fetch_max(ahead.max(behind).as_millis() as u64, Ordering::Relaxed);
+        }
+    }
+
+    /// A failed read as the user should see it, with the next step.
+    pub fn explain(&self, failure: &Failure, doing: &str, own_hint: Option<&str>) -> anyhow::Error {
+        let message = format!("cannot {doing}: {failure}");
+        let hint = match (failure, failure.code()) {
+            (Failure::Unreachable(_), _) => {
+                Some("check that the server is running and that --context or KUBECONFIG names the right one")
+            }
+            (_, Some(401)) => Some("the server rejected the credentials: log in again, or check --context"),
+            (_, Some(403)) => {
+                own_hint.or(Some("ask for that permission; `kubectl sched check` lists all that are missing"))
+            }
+            _ => own_hint,
+        };
+        hint.map_or_else(|| anyhow!("{message}"), |hint| hinted(&message, hint))
+    }
+}
+
+/// Off the async threads, because a credential plugin may wait for a person.
+async fn build(mut config: Config) -> Result<Client> {
+    let build = move || {
+        config.auth_info = credentials::resolve(config.auth_info)?;
+        Client::try_from(config).map_err(|error| anyhow!(causes(&error))).context("cannot set up the connection")
+    };
+    tokio::task::spawn_blocking(build).await?
+}
+
+/// The innermost cause: the outer ones only name the layers that it passed.
+pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
+    anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default()
+}
+
+fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn pause_from(retry_after: &str) -> Option<Duration> {
+    let until_date = || httpdate::parse_http_date(retry_after).ok()?.duration_since(SystemTime::now()).ok();
+    retry_after.trim().parse().ok().map(Duration::from_secs).or_else(until_date)
+}
+
+async fn within<T>(
+    limit: Option<(Instant, Duration)>,
+    late: fn(Duration) -> Failure,
+    work: impl Future<Output = T>,
+) -> Result<T, Failure> {
+    match limit {
+        Some((started, limit)) => {
+            tokio::time::timeout(limit.saturating_sub(started.elapsed()), work).await.map_err(|_| late(limit))
+        }
+        None => Ok(work.await),
+    }
+}
+
+/// A successful reply whose body is still arriving.
+pub struct Reply {
+    body: Body,
+    deadline: Option<(Instant, Duration)>,
+    pub is_protobuf: bool,
+}
+
+impl Reply {
+    pub async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
+        let frame = within(self.deadline, Failure::TimedOut, self.body.frame()).await?;
+        let frame = frame.transpose().map_err(|error| Failure::Broken(causes(&error)))?;
+        Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
+    }
+
+    pub async fn bytes(mut self) -> Result<Bytes, Failure> {
+        let mut whole = Vec::new();
+        while let Some(chunk) = self.chunk().await? {
+            whole.extend_from_slice(&chunk);
+        }
+        Ok(whole.into())
+    }
+}

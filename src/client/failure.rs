@@ -1,0 +1,72 @@
+//! The ways in which a request fails, told apart by what may be done next.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::Value;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The server answered with an error.
+    Status(Status),
+    /// No connection was made, so the request had no effect.
+    Unreachable(String),
+    /// The connection broke or the reply was cut off. The request may have had its effect.
+    Broken(String),
+    TimedOut(Duration),
+    /// A member did not begin to answer in time.
+    Silent(Duration),
+    /// Trying again would give the same.
+    Invalid(String),
+}
+
+#[derive(Debug)]
+pub struct Status {
+    pub code: u16,
+    pub message: String,
+    pub details: Value,
+    pub retry_after: Option<Duration>,
+}
+
+impl Status {
+    /// Proxies answer in HTML or plain text, of which the beginning is enough.
+    pub fn new(code: http::StatusCode, body: &[u8], retry_after: Option<Duration>) -> Self {
+        let mut status: Value = serde_json::from_slice(body).unwrap_or_default();
+        let message = match status["message"].as_str() {
+            Some(message) => message.to_owned(),
+            None => String::from_utf8_lossy(body).trim().chars().take(200).collect(),
+        };
+        let details = status.get_mut("details").map(Value::take).unwrap_or_default();
+        let message =
+            if message.is_empty() { code.canonical_reason().unwrap_or("no message").to_owned() } else { message };
+        Self { code: code.as_u16(), message, details, retry_after }
+    }
+}
+
+impl Failure {
+    pub fn code(&self) -> Option<u16> {
+        match self {
+            Self::Status(status) => Some(status.code),
+            _ => None,
+        }
+    }
+
+    /// Whether a write that failed like this may have been made all the same.
+    pub fn leaves_outcome_unknown(&self) -> bool {
+        matches!(self, Self::Broken(_) | Self::TimedOut(_)) || self.code().is_some_and(|code| code >= 500)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(status) => write!(f, "{} (HTTP {})", status.message, status.code),
+            Self::Unreachable(why) | Self::Invalid(why) => f.write_str(why),
+            Self::Broken(why) => write!(f, "the reply was lost or damaged: {why}"),
+            Self::TimedOut(limit) => write!(f, "the request timed out after {limit:?} (--request-timeout)"),
+            Self::Silent(limit) => write!(f, "timed out: no answer within {limit:?} (--estimator-timeout)"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,22 @@
+//! Talking to an API server: configuration, credentials, single requests and retries.
+
+mod api;
+mod credentials;
+mod failure;
+mod kubeconfig;
+mod retry;
+mod url;
+
+pub use api::{Api, JSON, METADATA_ONLY, Request, causes};
+pub use failure::{Failure, Status};
+pub use kubeconfig::{Connection, Identity, environment_proxy};
+pub use retry::Retries;
+pub use url::Url;
+
+use crate::model::Time;
+
+pub fn clock() -> Time {
+    k8s_openapi::jiff::Timestamp::now().into()
+}
+
+pub const USER_AGENT: &str = concat!("kubectl-sched/", env!("CARGO_PKG_VERSION"));

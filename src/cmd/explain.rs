@@ -1,0 +1,58 @@
+//! `kubectl sched explain`
+
+use anyhow::Result;
+use clap::Args;
+
+use super::passes::AllRules;
+use crate::error::usage;
+use crate::plan::Pass;
+use crate::run::{self, Exit, Flags, values};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl sched explain pod/train-7 -n research
+  kubectl sched explain shoot web -n garden-dev --strategy MinimalDistance
+  kubectl sched explain deploy/web -f snapshot.json --with bigger-quota.yaml";
+
+/// Flags of every pass that have no meaning for a command that only reads and explains.
+const UNUSED: [&str; 9] = [
+    "dry_run",
+    "exit_code",
+    "save_snapshot",
+    "approved",
+    "confirm",
+    "lease",
+    "concurrency",
+    "metrics_file",
+    "pushgateway",
+];
+
+/// Say why an object is in its state, and what would change that
+///
+/// Runs the passes that judge the object, without writing, and puts their decisions in words.
+/// Give it the scope and the rule flags that you give the pass. `spread` groups by owner here,
+/// unless -l is given.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_args = |arg| if UNUSED.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg })]
+pub struct Command {
+    /// The object, as kubectl spells it: pod/web-1, or po web-1
+    #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]
+    object: Vec<String>,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    rules: AllRules,
+}
+
+impl Command {
+    pub async fn run(&self) -> Result<Exit> {
+        let (flags, object) = (&self.flags, self.object.join("/"));
+        let (kind, name) = values::kind_and_name(&object).map_err(|error| usage(error.to_string()))?;
+        if flags.save_snapshot.is_some() || flags.metrics_file.is_some() || flags.pushgateway.is_some() {
+            return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
+        }
+        let passes = self.rules.passes(flags.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
+        let passes: Vec<&dyn Pass> = passes.iter().map(Box::as_ref).collect();
+        run::explain::run(&passes, kind, name, flags, &self.rules.deschedule.members()).await
+    }
+}

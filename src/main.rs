@@ -1,0 +1,19 @@
+//! `kubectl sched` runs scheduling controllers as single passes: read, decide, show, apply.
+//! `docs/architecture.md` is the map.
+
+mod apply;
+mod client;
+mod cmd;
+mod error;
+mod model;
+mod ops;
+mod plan;
+mod report;
+mod run;
+mod source;
+#[cfg(test)]
+mod testing;
+
+fn main() -> std::process::ExitCode {
+    std::process::ExitCode::from(cmd::main() as u8)
+}

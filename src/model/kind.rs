@@ -1,0 +1,296 @@
+//! Kinds of API objects, and objects whose type only their pass knows.
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use compact_str::CompactString;
+use serde::de::DeserializeOwned;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::{Bare, Meta, Text};
+
+/// A slim API object.
+pub trait Object: Any + Send + Sync + erased_serde::Serialize {
+    fn meta(&self) -> &Meta;
+    fn meta_mut(&mut self) -> &mut Meta;
+}
+
+erased_serde::serialize_trait_object!(Object);
+
+pub type AnyObject = Arc<dyn Object>;
+
+/// Which annotations survive reading. The rest may hold whole manifests, secrets included.
+#[derive(Clone, Copy, Debug)]
+pub enum Keep {
+    Only(&'static [&'static str]),
+    /// Rules may select by any key. A snapshot still keeps only the keys that they named.
+    All,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Kind {
+    pub group: &'static str,
+    /// Empty, like `name`, for a resource that the user named and no source has looked up yet.
+    pub version: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+    pub short_names: &'static [&'static str],
+    pub namespaced: bool,
+    /// What provides this kind; empty for Kubernetes itself.
+    pub platform: &'static str,
+    pub annotations: Keep,
+    decode: fn(&Kind, &str) -> Result<AnyObject>,
+}
+
+impl Kind {
+    pub fn api_version(&self) -> String {
+        match self.group {
+            "" => self.version.to_owned(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+
+    /// `pods` or `deployments.apps`, as RBAC messages spell it.
+    pub fn resource(&self) -> String {
+        match self.group {
+            "" => self.plural.to_owned(),
+            group => format!("{}.{group}", self.plural),
+        }
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// This kind as a source found it.
+    pub fn resolved(&self, version: &str, name: &str, plural: &str) -> &'static Kind {
+        let [version, name, plural] = [version, name, plural].map(|text| Text::from(text).as_str());
+        Box::leak(Box::new(Kind { version, name, plural, ..*self }))
+    }
+
+    /// Whether an object that says this `apiVersion` and `kind` is one of these.
+    pub fn describes(&self, api_version: &str, kind: &str) -> bool {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        if self.is_resolved() {
+            return (group, version, kind) == (self.group, self.version, self.name);
+        }
+        let ending = self.plural.strip_prefix(&kind.to_lowercase());
+        group == self.group && matches!(ending, Some("" | "s" | "es"))
+    }
+
+    /// Whether kubectl would take this word for this kind: `Pod`, `pods`, `po`, `deployments.v1.apps`.
+    pub fn answers_to(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        let (name, qualifier) = word.split_once('.').unwrap_or((&word, self.group));
+        let named = name == self.plural || name.eq_ignore_ascii_case(self.name) || self.short_names.contains(&name);
+        named && (qualifier == self.group || qualifier == format!("{}.{}", self.version, self.group))
+    }
+
+    pub fn keeps_annotation(&self, key: &str) -> bool {
+        match self.annotations {
+            Keep::Only(keys) => keys.contains(&key),
+            Keep::All => true,
+        }
+    }
+
+    /// Reduces one JSON object to this kind's slim type.
+    pub fn decode(&self, json: &str) -> Result<AnyObject> {
+        (self.decode)(self, json)
+    }
+
+    /// Points at an object that was not read, and may not exist.
+    pub fn named(&'static self, namespace: Text, name: &str, uid: &str) -> Handle {
+        let metadata = Meta { namespace, name: name.into(), uid: uid.into(), ..Meta::default() };
+        Handle { kind: self, object: Arc::new(Bare { metadata }) }
+    }
+
+    fn identity(&self) -> (&str, &str) {
+        (self.plural, self.group)
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Kind {}
+
+impl PartialOrd for Kind {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Kind {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<AnyObject> {
+    // The slow path forgives `null` for an empty field, and knows the path of a wrong one.
+    let mut object: T = serde_json::from_str(json).or_else(|_| {
+        let mut value: Value = serde_json::from_str(json)?;
+        drop_nulls(&mut value);
+        serde_path_to_error::deserialize(value).map_err(|error| anyhow!("{}: {}", error.path(), error.inner()))
+    })?;
+    let meta = object.meta_mut();
+    meta.annotations.retain(|key| kind.keeps_annotation(key));
+    if !kind.namespaced {
+        meta.namespace = Text::default();
+    }
+    Ok(Arc::new(object))
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => {
+            items.retain(|item| !item.is_null());
+            items.iter_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
+}
+
+/// A kind together with the slim type that holds its objects.
+pub struct Typed<T>(Kind, PhantomData<fn() -> T>);
+
+impl<T: Object + DeserializeOwned> Typed<T> {
+    pub const fn new(group: &'static str, version: &'static str, name: &'static str, plural: &'static str) -> Self {
+        let kind = Kind {
+            group,
+            version,
+            name,
+            plural,
+            short_names: &[],
+            namespaced: true,
+            platform: "",
+            annotations: Keep::Only(&[]),
+            decode: decode_as::<T>,
+        };
+        Self(kind, PhantomData)
+    }
+
+    pub const fn cluster_scoped(mut self) -> Self {
+        self.0.namespaced = false;
+        self
+    }
+
+    pub const fn short(mut self, names: &'static [&'static str]) -> Self {
+        self.0.short_names = names;
+        self
+    }
+
+    pub const fn of(mut self, platform: &'static str) -> Self {
+        self.0.platform = platform;
+        self
+    }
+
+    pub const fn annotations(mut self, keep: Keep) -> Self {
+        self.0.annotations = keep;
+        self
+    }
+}
+
+impl<T: Object> Typed<T> {
+    pub const fn kind(&self) -> &Kind {
+        &self.0
+    }
+
+    pub fn handle(&'static self, object: &Arc<T>) -> Handle {
+        Handle { kind: &self.0, object: object.clone() }
+    }
+}
+
+impl<T> Deref for Typed<T> {
+    type Target = Kind;
+
+    fn deref(&self) -> &Kind {
+        &self.0
+    }
+}
+
+/// An object as it was read, with its kind. It serializes as a reference to the object.
+#[derive(Clone)]
+pub struct Handle {
+    pub kind: &'static Kind,
+    pub object: AnyObject,
+}
+
+/// Identifies an object across reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub kind: &'static str,
+    pub namespace: Text,
+    pub name: CompactString,
+}
+
+impl Handle {
+    pub fn meta(&self) -> &Meta {
+        self.object.meta()
+    }
+
+    pub fn key(&self) -> Key {
+        Key { kind: self.kind.name, namespace: self.meta().namespace, name: self.meta().name.clone() }
+    }
+
+    pub fn is(&self, kind: &Kind, meta: &Meta) -> bool {
+        self.kind == kind && self.meta().place() == meta.place()
+    }
+
+    pub fn downcast<T: Object>(&self) -> Option<Arc<T>> {
+        (self.object.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+}
+
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind.name.to_lowercase(), self.meta().path())
+    }
+}
+
+impl Serialize for Handle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("apiVersion", &self.kind.api_version())?;
+        map.serialize_entry("kind", self.kind.name)?;
+        if !self.meta().namespace.is_empty() {
+            map.serialize_entry("namespace", &self.meta().namespace)?;
+        }
+        map.serialize_entry("name", &self.meta().name)?;
+        map.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::pod::POD;
+    use crate::model::workload::DEPLOYMENT;
+
+    #[test]
+    fn answers_to_kubectls_spellings() {
+        for word in ["deploy", "Deployment", "deployments.apps", "deployment.v1.apps"] {
+            assert!(DEPLOYMENT.answers_to(word), "{word}");
+        }
+        assert!(!DEPLOYMENT.answers_to("deployments.example.com"));
+    }
+
+    #[test]
+    fn null_is_absent_and_a_wrong_type_is_named() {
+        assert!(POD.decode(r#"{"metadata":{"name":"a","labels":null},"spec":{"containers":null}}"#).is_ok());
+        let error = POD.decode(r#"{"spec":{"priority":"high"}}"#).err().unwrap().to_string();
+        assert!(error.starts_with("spec.priority: invalid type"), "{error}");
+    }
+}

@@ -1,0 +1,115 @@
+//! Object metadata, and the small shapes that many kinds repeat.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Labels, List, Text, Time, objects, slim};
+
+slim! {
+    pub struct Meta {
+        name: CompactString,
+        namespace: Text,
+        uid: Box<str>,
+        resource_version: CompactString,
+        generation: i64,
+        creation_timestamp: Option<Time>,
+        deletion_timestamp: Option<Time>,
+        deletion_grace_period_seconds: Option<i64>,
+        labels: Labels,
+        annotations: Annotations,
+        owner_references: List<Owner>,
+    }
+
+    pub struct Owner {
+        api_version: Text,
+        kind: Text,
+        name: Text,
+        uid: Text,
+        controller: bool,
+    }
+
+    /// An object of which only the metadata matters.
+    pub struct Bare {
+        metadata: Meta,
+    }
+
+    pub struct Named {
+        name: Text,
+    }
+
+    /// A block whose presence matters and whose content does not.
+    pub struct Present {}
+}
+
+objects!(Bare);
+
+impl Owner {
+    /// By UID. Hand-written manifests have none, and then the name stands in.
+    pub fn refers_to(&self, meta: &Meta) -> bool {
+        *self.uid == *meta.uid && (!self.uid.is_empty() || *self.name == *meta.name)
+    }
+}
+
+impl Meta {
+    pub fn is_deleting(&self) -> bool {
+        self.deletion_timestamp.is_some()
+    }
+
+    pub fn controller(&self) -> Option<&Owner> {
+        self.owner_references.iter().find(|owner| owner.controller)
+    }
+
+    /// Sorts by namespace, then name.
+    pub fn place(&self) -> (&str, &str) {
+        (&self.namespace, &self.name)
+    }
+
+    /// Sorts oldest first, then by name. An undated object is the oldest.
+    pub fn age_order(&self) -> (Option<Time>, &str) {
+        (self.creation_timestamp, &self.name)
+    }
+
+    /// `namespace/name`, or the name of a cluster-scoped object.
+    pub fn path(&self) -> String {
+        match self.place() {
+            ("", name) => name.to_owned(),
+            (namespace, name) => format!("{namespace}/{name}"),
+        }
+    }
+}
+
+/// Not shared like labels: most are dropped right after reading, and some are huge.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Annotations(Box<[(String, String)]>);
+
+impl Annotations {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0 = std::mem::take(&mut self.0).into_iter().filter(|(key, _)| keep(key)).collect();
+    }
+}
+
+impl FromIterator<(String, String)> for Annotations {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(entries: I) -> Self {
+        let mut entries: Box<[(String, String)]> = entries.into_iter().collect();
+        entries.sort();
+        Self(entries)
+    }
+}
+
+impl Serialize for Annotations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Annotations {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(BTreeMap::<String, String>::deserialize(deserializer)?.into_iter().collect())
+    }
+}

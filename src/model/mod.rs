@@ -1,0 +1,29 @@
+//! The Kubernetes vocabulary that passes share, as slim types: only the fields that some rule reads.
+
+pub mod affinity;
+pub mod condition;
+pub mod event;
+mod kind;
+pub mod lease;
+mod macros;
+mod meta;
+pub mod node;
+pub mod pod;
+pub mod quantity;
+pub mod requests;
+pub mod selector;
+mod shared;
+mod template;
+mod time;
+pub mod words;
+pub mod workload;
+
+pub use kind::{AnyObject, Handle, Keep, Key, Kind, Object, Typed};
+pub(crate) use macros::{objects, slim};
+pub use meta::{Bare, Meta, Named, Owner, Present};
+pub use shared::{Labels, List, Map, Shareable, Shared, Text};
+pub use time::Time;
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

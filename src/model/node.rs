@@ -1,0 +1,56 @@
+//! Nodes and Namespaces.
+
+use serde::{Deserialize, Deserializer};
+
+use super::affinity::Taint;
+use super::condition::{self, Flag};
+use super::quantity::Quantities;
+use super::{Keep, List, Meta, Text, Typed, objects, slim};
+
+pub static NODE: Typed<Node> = Typed::new("", "v1", "Node", "nodes").cluster_scoped().short(&["no"]);
+pub static NAMESPACE: Typed<Namespace> =
+    Typed::new("", "v1", "Namespace", "namespaces").cluster_scoped().short(&["ns"]).annotations(Keep::All);
+
+slim! {
+    pub struct Node {
+        metadata: Meta,
+        spec: NodeSpec,
+        status: NodeStatus,
+    }
+
+    pub struct NodeSpec {
+        unschedulable: bool,
+        taints: List<Taint>,
+    }
+
+    pub struct NodeStatus {
+        allocatable: Quantities,
+        #[serde(deserialize_with = "read_conditions")]
+        conditions: List<Flag>,
+    }
+
+    pub struct Namespace {
+        metadata: Meta,
+        status: Phase,
+    }
+
+    pub struct Phase {
+        phase: Text,
+    }
+}
+
+objects!(Node, Namespace);
+
+impl Node {
+    pub fn is_ready(&self) -> bool {
+        condition::is_true(&self.status.conditions, "Ready")
+    }
+}
+
+pub fn kept_conditions(all: impl IntoIterator<Item = Flag>) -> List<Flag> {
+    all.into_iter().filter(|flag| flag.r#type == "Ready").collect()
+}
+
+fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Flag>, D::Error> {
+    Vec::deserialize(deserializer).map(kept_conditions)
+}

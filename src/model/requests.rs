@@ -1,0 +1,87 @@
+//! What a pod requests and is limited to, as the scheduler and quotas add it up.
+
+use anyhow::{Context, Result};
+
+use super::Text;
+use super::pod::{Container, Pod, Resources};
+use super::quantity::{Amount, Amounts, Quantities};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Requests,
+    Limits,
+}
+
+impl Side {
+    fn of(self, resources: &Resources) -> &Quantities {
+        match self {
+            Self::Requests => &resources.requests,
+            Self::Limits => &resources.limits,
+        }
+    }
+}
+
+/// The whole pod's requests or limits: containers, sidecars, resizes, pod-level values, overhead.
+pub fn of_pod(pod: &Pod, side: Side) -> Result<Amounts> {
+    let add_up = || -> Result<Amounts> {
+        let mut total = containers_total(pod, side, |_| true)?;
+        if let Some(resources) = &pod.spec.resources {
+            for (name, amount) in Amounts::parse(side.of(resources))?.iter().filter(|(name, _)| is_pod_level(*name)) {
+                *total.entry(name) = amount;
+            }
+        }
+        for (name, amount) in Amounts::parse(&pod.spec.overhead)?.iter() {
+            // No limit means unlimited, which overhead must not turn into a small limit.
+            if side == Side::Requests || total.get(name) != Amount::ZERO {
+                *total.entry(name) += amount;
+            }
+        }
+        Ok(total)
+    };
+    add_up().with_context(|| format!("pod {}", pod.metadata.path()))
+}
+
+/// One container's requests or limits, without the pod's own values and overhead.
+pub fn of_container(pod: &Pod, side: Side, name: &str) -> Result<Amounts> {
+    containers_total(pod, side, |container| container.name == name)
+        .with_context(|| format!("pod {}", pod.metadata.path()))
+}
+
+fn is_pod_level(name: Text) -> bool {
+    name == "cpu" || name == "memory" || name.starts_with("hugepages-")
+}
+
+fn containers_total(pod: &Pod, side: Side, counts: impl Fn(&Container) -> bool) -> Result<Amounts> {
+    let (mut running, mut starting) = (Amounts::default(), Amounts::default());
+    for init in pod.spec.init_containers.iter().filter(|container| counts(container)) {
+        if init.is_sidecar() {
+            running.add(&resized(pod, init, side)?);
+        } else {
+            let mut step = Amounts::parse(side.of(&init.resources))?;
+            step.add(&running);
+            starting.raise(&step);
+        }
+    }
+    for container in pod.spec.containers.iter().filter(|container| counts(container)) {
+        running.add(&resized(pod, container, side)?);
+    }
+    running.raise(&starting);
+    Ok(running)
+}
+
+/// During a resize a container holds the most of what it asks for and what it has.
+fn resized(pod: &Pod, container: &Container, side: Side) -> Result<Amounts> {
+    let mut statuses = pod.status.container_statuses.iter().chain(pod.status.init_container_statuses.iter());
+    let status = statuses.find(|status| status.name == container.name);
+    let Some((status, actual)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
+        return Amounts::parse(side.of(&container.resources));
+    };
+    let mut most = Amounts::parse(side.of(actual))?;
+    if side == Side::Requests {
+        most.raise(&Amounts::parse(&status.allocated_resources)?);
+    }
+    if pod.condition("PodResizePending").is_none_or(|pending| pending.reason != "Infeasible") {
+        most.raise(&Amounts::parse(side.of(&container.resources))?);
+    }
+    Ok(most)
+}

@@ -1,0 +1,112 @@
+//! Pod templates, reduced to a digest: rules only ask whether two are equal, and a template
+//! holds environment values and commands that must not reach a snapshot.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::quantity::Amount;
+
+/// How a snapshot writes a template.
+const DIGEST_FIELD: &str = "kubectl-sched/digest";
+/// Maps whose keys users choose, so that a key such as `divisor` means nothing there.
+const FREE_FORM: [&str; 6] = ["labels", "annotations", "nodeSelector", "matchLabels", "volumeAttributes", "options"];
+const ABSENT_WHEN_EMPTY: [&str; 7] =
+    ["labels", "annotations", "nodeSelector", "matchLabels", "resources", "limits", "requests"];
+
+/// The first 128 bits of the SHA-256 of the template's normal form. Snapshots store it, so that
+/// form cannot change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TemplateDigest([u8; 16]);
+
+impl TemplateDigest {
+    fn of(mut template: Value) -> Self {
+        if let Some(Value::Object(labels)) = template.pointer_mut("/metadata/labels") {
+            labels.remove("pod-template-hash");
+        }
+        normalize(&mut template);
+        let hash = Sha256::digest(serde_json::to_vec(&template).unwrap_or_default());
+        Self(std::array::from_fn(|index| hash[index]))
+    }
+}
+
+fn normalize(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(normalize),
+        Value::Object(fields) => fields.retain(|name, field| {
+            match (name.as_str(), &mut *field) {
+                ("limits" | "requests" | "overhead", Value::Object(quantities)) => {
+                    quantities.retain(|_, quantity| !quantity.is_null());
+                    quantities.values_mut().for_each(by_value);
+                }
+                ("sizeLimit" | "divisor", quantity) => by_value(quantity),
+                (name, Value::Object(entries)) if FREE_FORM.contains(&name) => {
+                    entries.retain(|_, entry| !entry.is_null())
+                }
+                (_, inner) => normalize(inner),
+            }
+            match field {
+                Value::Null => false,
+                Value::Array(items) => !items.is_empty(),
+                Value::Object(inner) => !(inner.is_empty() && ABSENT_WHEN_EMPTY.contains(&name.as_str())),
+                _ => true,
+            }
+        }),
+        _ => {}
+    }
+}
+
+fn by_value(quantity: &mut Value) {
+    let text = quantity.as_str().map_or_else(|| quantity.to_string(), str::to_owned);
+    if let Ok(amount) = text.parse::<Amount>() {
+        *quantity = amount.to_string().into();
+    }
+}
+
+impl Serialize for TemplateDigest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        json!({DIGEST_FIELD: format!("{:032x}", u128::from_be_bytes(self.0))}).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for TemplateDigest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let template = Value::deserialize(deserializer)?;
+        let alone = template.as_object().filter(|fields| fields.len() == 1);
+        let saved = alone.and_then(|fields| u128::from_str_radix(fields.get(DIGEST_FIELD)?.as_str()?, 16).ok());
+        Ok(saved.map_or_else(|| Self::of(template), |digest| Self(digest.to_be_bytes())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::from_json;
+
+    fn same(a: Value, b: Value) -> bool {
+        TemplateDigest::of(a) == TemplateDigest::of(b)
+    }
+
+    #[test]
+    fn ignores_the_hash_label_spelling_and_emptiness() {
+        assert!(same(
+            json!({"metadata": {"labels": {"a": "b", "pod-template-hash": "x"}, "creationTimestamp": null},
+                "spec": {"volumes": [], "containers": [{"resources": {"limits": {}}}, {"resources": {"requests": {"cpu": 0.5}}}]}}),
+            json!({"metadata": {"labels": {"a": "b"}},
+                "spec": {"containers": [{}, {"resources": {"requests": {"cpu": "500m"}}}]}}),
+        ));
+    }
+
+    #[test]
+    fn other_differences_count() {
+        assert!(!same(json!({"spec": {"namespaceSelector": {}}}), json!({"spec": {}})));
+        assert!(!same(json!({"args": ["a", "b"]}), json!({"args": ["b", "a"]})));
+        assert!(!same(json!({"annotations": {"divisor": "1k"}}), json!({"annotations": {"divisor": "1000"}})));
+    }
+
+    #[test]
+    fn a_saved_digest_reads_back() {
+        let digest = TemplateDigest::of(json!({"spec": {"containers": [{"image": "a"}]}}));
+        assert_eq!(from_json::<TemplateDigest>(json!(digest)), digest);
+    }
+}

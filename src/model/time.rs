@@ -1,0 +1,103 @@
+//! Points in time, to the microsecond: the finest that the API server stores.
+
+use std::fmt;
+use std::num::NonZeroU64;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use compact_str::CompactString;
+use k8s_openapi::jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Microseconds since the epoch, shifted above zero so that an `Option<Time>` takes 8 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Time(NonZeroU64);
+
+const SHIFT: i64 = 1 << 62;
+
+impl Time {
+    /// Saturates at the years -9999 and 9999.
+    pub fn from_micros(micros: i128) -> Self {
+        let (first, last) = (Timestamp::MIN.as_microsecond(), Timestamp::MAX.as_microsecond());
+        let micros = micros.clamp(first.into(), last.into()) as i64;
+        Self(NonZeroU64::MIN.saturating_add((micros + SHIFT - 1) as u64))
+    }
+
+    pub fn micros(self) -> i128 {
+        i128::from(self.0.get() as i64 - SHIFT)
+    }
+
+    pub fn plus_seconds(self, seconds: i64) -> Self {
+        Self::from_micros(self.micros() + i128::from(seconds) * 1_000_000)
+    }
+
+    pub fn plus(self, duration: Duration) -> Self {
+        Self::from_micros(self.micros() + duration.as_micros() as i128)
+    }
+
+    /// Without the fraction, as conditions and events store it.
+    pub fn whole_seconds(self) -> Self {
+        Self::from_micros(self.micros().div_euclid(1_000_000) * 1_000_000)
+    }
+
+    pub fn timestamp(self) -> Timestamp {
+        Timestamp::from_microsecond(self.micros() as i64).unwrap_or(Timestamp::MAX)
+    }
+}
+
+impl From<Timestamp> for Time {
+    fn from(timestamp: Timestamp) -> Self {
+        Self::from_micros(timestamp.as_microsecond().into())
+    }
+}
+
+impl FromStr for Time {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let timestamp = text.parse::<Timestamp>().ok();
+        timestamp
+            .map(Self::from)
+            .with_context(|| format!("{text:?} is not an RFC 3339 time such as 2026-01-31T12:00:00Z"))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.timestamp().fmt(f)
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        CompactString::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_microseconds_and_order() {
+        let time: Time = "1969-12-31T23:59:59.000001Z".parse().unwrap();
+        assert_eq!(time.to_string(), "1969-12-31T23:59:59.000001Z");
+        assert_eq!(time.whole_seconds().to_string(), "1969-12-31T23:59:59Z");
+        assert!(time < time.plus_seconds(2));
+    }
+
+    #[test]
+    fn saturates_instead_of_overflowing() {
+        let time: Time = "2026-01-01T00:00:00+09:00".parse().unwrap();
+        assert!(time.plus_seconds(i64::MAX).to_string().starts_with("9999-"));
+        assert!(time.plus_seconds(i64::MIN) < time);
+        assert!(time.plus(Duration::MAX) > time);
+    }
+}

@@ -1,0 +1,145 @@
+//! Karmada's descheduler: lowers the share of a member that cannot place its pods.
+
+mod binding;
+mod member;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::json;
+
+use self::binding::{BINDING, Binding, Short};
+use self::member::{Figures, Member, State};
+use self::view::Clusters;
+use crate::model::pod::POD;
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET};
+use crate::model::{Bare, Kind, Text, Typed};
+use crate::plan::{
+    Access, Action, ActionResult, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Scope,
+    Snapshot, TableShape,
+};
+
+static CLUSTER: Typed<Bare> =
+    Typed::new("cluster.karmada.io", "v1alpha1", "Cluster", "clusters").cluster_scoped().of("Karmada");
+static MEMBER_KINDS: [&Kind; 3] = [DEPLOYMENT.kind(), REPLICA_SET.kind(), POD.kind()];
+
+pub struct Deschedule {
+    /// How long a pod must have been unschedulable.
+    pub threshold: Duration,
+}
+
+impl Reader for Deschedule {
+    fn name(&self) -> &'static str {
+        "deschedule"
+    }
+
+    fn access(&self) -> Vec<Access> {
+        let mut access = vec![
+            Access::new(&BINDING, &["get", "list", "patch"]),
+            Access::events(),
+            Access::new(&CLUSTER, &["get"]).on("proxy").optional(),
+        ];
+        access.extend(MEMBER_KINDS.map(|kind| Access::list(kind).reach(Reach::Members)));
+        access
+    }
+
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+        let mut queries = scope.subjects(&BINDING);
+        let mut namespaces: BTreeMap<Text, BTreeSet<Text>> = BTreeMap::new();
+        for binding in subjects(have, scope) {
+            for short in binding.short_members().unwrap_or_default() {
+                if binding.dispatches_to(short.name) && !short.name.is_empty() {
+                    namespaces.entry(short.name).or_default().insert(binding.workload_namespace());
+                }
+            }
+        }
+        for (member, namespaces) in namespaces {
+            for kind in MEMBER_KINDS {
+                queries.extend(Query { member, templates: *kind != *POD, ..Query::all(kind) }.across(&namespaces));
+            }
+        }
+        Ok(queries)
+    }
+}
+
+impl Pass for Deschedule {
+    fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
+        let (unavailable, now) = (snapshot.unavailable(), planner.now);
+        let mut members: HashMap<Text, Member<'_>> = HashMap::new();
+        for binding in subjects(snapshot, planner.scope) {
+            let mut judge = |short: &Short| match short.name {
+                name if !binding.dispatches_to(name) => Figures::uncounted(*short, State::DispatchSuspended),
+                name if name.is_empty() || unavailable.contains_key(&name) => {
+                    Figures::uncounted(*short, State::MemberUnavailable)
+                }
+                name => members.entry(name).or_insert_with(|| Member::new(snapshot.member(name))).judge(
+                    &binding,
+                    *short,
+                    self.threshold,
+                    now,
+                ),
+            };
+            planner.propose(match binding.short_members() {
+                Ok(short) => by_members(&binding, &short, short.iter().map(&mut judge).collect()),
+                Err((verdict, why)) => {
+                    Decision::new(BINDING.handle(&binding), verdict, why).with_facts(Clusters::default())
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
+        let Some(binding) = decision.subject.downcast::<Binding>() else { return Vec::new() };
+        let resource = &binding.spec.resource;
+        let about =
+            [decision.subject.clone(), DEPLOYMENT.named(binding.workload_namespace(), &resource.name, &resource.uid)];
+        let event = |about| match &action.result {
+            Some(ActionResult::Applied) => {
+                Some(Event::normal(about, "DescheduleBindingSucceed", decision.message.as_ref()))
+            }
+            Some(result) if result.is_failure() => {
+                Some(Event::warning(about, "DescheduleBindingFailed", result.error()?))
+            }
+            _ => None,
+        };
+        about.iter().filter_map(event).collect()
+    }
+
+    fn tables(&self) -> &'static [TableShape] {
+        view::TABLES
+    }
+
+    fn explains(&self) -> Vec<&'static Kind> {
+        vec![&BINDING, &DEPLOYMENT]
+    }
+
+    fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
+        Ok(view::explain(question, self.threshold))
+    }
+}
+
+fn subjects<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item = Arc<Binding>> + 'a {
+    snapshot.cluster().all(&BINDING).filter(|binding| scope.selects(&binding.metadata))
+}
+
+fn by_members(binding: &Arc<Binding>, short: &[Short], figures: Vec<Figures>) -> Decision {
+    let subject = BINDING.handle(binding);
+    let states = figures.iter().map(|member| member.state);
+    let state = states.min_by_key(|state| (state.verdict().outcome, *state)).unwrap_or(State::NoneUnschedulable);
+    let mut actions = Vec::new();
+    if state == State::UnschedulableReplicas {
+        let mut shares = binding.spec.clusters.to_vec();
+        for (short, member) in short.iter().zip(&figures).filter(|(_, member)| member.target < member.spec) {
+            shares[short.index].replicas = Some(member.target as i32);
+        }
+        actions = vec![Action::patch(&subject, json!({"spec": {"clusters": shares}}))];
+    }
+    let message = view::message(state, &figures);
+    Decision::new(subject, state.verdict(), message).with_facts(Clusters { clusters: figures }).with_actions(actions)
+}

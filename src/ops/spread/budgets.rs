@@ -1,0 +1,82 @@
+//! Predicts PodDisruptionBudgets, so that the dry run shows the evictions that would be allowed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use crate::model::pod::Pod;
+use crate::model::selector::LabelSelector;
+use crate::model::words::some_of;
+use crate::model::{Meta, Typed, objects, slim};
+use crate::plan::{Cluster, Verdict};
+
+pub static BUDGET: Typed<Budget> =
+    Typed::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets").short(&["pdb"]);
+
+/// The API server refuses evictions once a budget lists more disrupted pods than this.
+const MOST_DISRUPTED_PODS: i64 = 2000;
+
+pub const REASONS: [&str; 3] = ["SeveralBudgets", "BudgetStale", "DisruptionBudget"];
+
+slim! {
+    pub struct Budget {
+        metadata: Meta,
+        spec: Spec,
+        status: Status,
+    }
+
+    pub struct Spec {
+        selector: Option<LabelSelector>,
+    }
+
+    pub struct Status {
+        observed_generation: i64,
+        disruptions_allowed: i32,
+        disrupted_pods: BTreeMap<String, Option<String>>,
+    }
+}
+
+objects!(Budget);
+
+/// By name.
+pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
+    let covers = |budget: &Arc<Budget>| {
+        budget.spec.selector.as_ref().is_some_and(|selector| selector.matches(&pod.metadata.labels))
+    };
+    cluster.within(&BUDGET, pod.metadata.namespace).filter(covers).collect()
+}
+
+/// This pass's evictions under each budget.
+#[derive(Default)]
+pub struct Ledger(HashMap<String, i64>);
+
+impl Ledger {
+    pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(Verdict, String)> {
+        let [several, stale, spent] = REASONS.map(Verdict::wait);
+        let budget = match covering {
+            [] => return None,
+            [budget] => budget,
+            _ => {
+                let names = some_of(covering.iter().map(|budget| &budget.metadata.name), 5);
+                return Some((
+                    several,
+                    format!("the server evicts no pod that several disruption budgets cover ({names})"),
+                ));
+            }
+        };
+        let (name, status) = (&budget.metadata.name, &budget.status);
+        let evicted = self.0.get(&budget.metadata.path()).copied().unwrap_or(0);
+        if status.observed_generation < budget.metadata.generation {
+            Some((stale, format!("the status of disruption budget {name} is out of date")))
+        } else if i64::from(status.disruptions_allowed) - evicted < 1
+            || status.disrupted_pods.len() as i64 + evicted > MOST_DISRUPTED_PODS
+        {
+            Some((spent, format!("disruption budget {name} allows no further eviction")))
+        } else {
+            None
+        }
+    }
+
+    pub fn charge(&mut self, covering: &[Arc<Budget>]) {
+        covering.iter().for_each(|budget| *self.0.entry(budget.metadata.path()).or_default() += 1);
+    }
+}

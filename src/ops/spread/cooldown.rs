@@ -1,0 +1,39 @@
+//! `--cooldown`: a group's last eviction is remembered by the label on its event.
+
+use std::collections::HashMap;
+
+use sha2::{Digest, Sha256};
+
+use super::groups::PodGroup;
+use crate::model::event::EVENT;
+use crate::model::{Text, Time};
+use crate::plan::Cluster;
+
+pub const GROUP_LABEL: &str = "kubectl-sched/spread-group";
+
+/// A label value for a group, whose own name may be too long or hold a selector's signs.
+pub fn label_value(group: &str) -> String {
+    Sha256::digest(group).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub struct Memory(HashMap<(Text, &'static str), Time>);
+
+impl Memory {
+    pub fn new(cluster: Cluster<'_>) -> Self {
+        let mut latest = HashMap::new();
+        for event in cluster.all(&EVENT) {
+            let meta = &event.metadata;
+            if let Some((group, time)) =
+                meta.labels.get(GROUP_LABEL).zip(event.last_timestamp.or(meta.creation_timestamp))
+            {
+                let known = latest.entry((meta.namespace, group.as_str())).or_insert(time);
+                *known = time.max(*known);
+            }
+        }
+        Self(latest)
+    }
+
+    pub fn last_eviction(&self, group: &PodGroup) -> Option<Time> {
+        self.0.get(&(group.namespace, label_value(&group.label).as_str())).copied()
+    }
+}

@@ -1,0 +1,168 @@
+//! Judges each pod that shares a domain, charging room and budgets as it goes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Spread;
+use super::budgets::{self, Ledger};
+use super::cooldown::Memory;
+use super::groups::{Grouping, PodGroup};
+use super::room::{Taken, Topology};
+use super::view::{self, Sharing};
+use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
+use crate::model::words::{count, some_of};
+use crate::model::{Text, Time};
+use crate::plan::{Action, Cluster, Decision, Group, Planner, Verdict};
+
+struct Judge<'a, 'p> {
+    spread: &'a Spread,
+    cluster: Cluster<'a>,
+    topology: Topology<'a>,
+    budgets: Ledger,
+    memory: Memory,
+    planner: &'a mut Planner<'p>,
+}
+
+pub fn decide(spread: &Spread, cluster: Cluster<'_>, planner: &mut Planner<'_>) -> Result<()> {
+    let groups = spread.groups(cluster, planner.scope)?;
+    let mut judge = Judge {
+        spread,
+        cluster,
+        topology: Topology::new(spread, cluster),
+        budgets: Ledger::default(),
+        memory: Memory::new(cluster),
+        planner,
+    };
+    groups.iter().for_each(|group| judge.group(group));
+    if let Some(key) = spread.topology_key {
+        let outside = groups
+            .iter()
+            .flat_map(|group| &group.pods)
+            .filter(|pod| pod.is_bound() && judge.topology.domain_of(pod).is_none());
+        let nodes: std::collections::BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
+        if !nodes.is_empty() {
+            planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(nodes, 5)));
+        }
+    }
+    Ok(())
+}
+
+pub fn is_available(pod: &Pod, min_ready_seconds: i64, now: Time) -> bool {
+    let has_settled = |since: Option<Time>| {
+        min_ready_seconds <= 0 || since.is_some_and(|since| since.plus_seconds(min_ready_seconds) < now)
+    };
+    pod.is_bound()
+        && !pod.metadata.is_deleting()
+        && pod.condition("Ready").is_some_and(|ready| ready.status == "True" && has_settled(ready.last_transition_time))
+}
+
+/// The group's available pods with their domains, oldest first.
+pub fn available<'a>(group: &'a PodGroup, topology: &Topology<'_>, now: Time) -> Vec<(&'a Arc<Pod>, Text)> {
+    let pods = group.pods.iter().filter(|pod| is_available(pod, group.min_ready_seconds, now));
+    pods.filter_map(|pod| Some((pod, topology.domain_of(pod)?))).collect()
+}
+
+impl Judge<'_, '_> {
+    fn group(&mut self, group: &PodGroup) {
+        let most = self.spread.max_per_domain;
+        let available = available(group, &self.topology, self.planner.now);
+        let mut by_domain: BTreeMap<Text, Vec<Arc<Pod>>> = BTreeMap::new();
+        available.iter().for_each(|(pod, domain)| by_domain.entry(*domain).or_default().push((*pod).clone()));
+        let crowded: BTreeMap<Text, Arc<[Arc<Pod>]>> = by_domain
+            .into_iter()
+            .filter(|(_, pods)| pods.len() > most)
+            .map(|(domain, pods)| (domain, pods.into()))
+            .collect();
+        if crowded.is_empty() {
+            return;
+        }
+        let mut taken = self.topology.places_taken_by(group);
+        let label = Text::from(group.label.as_str());
+        for (pod, domain) in available {
+            let Some(sharing) =
+                crowded.get(&domain).filter(|_| self.planner.scope.selector.matches(&pod.metadata.labels))
+            else {
+                continue;
+            };
+            let mut facts =
+                Sharing { group: label, domain, available: sharing.len(), pods: sharing.clone(), ..Sharing::default() };
+            let decision = self.pod(group, pod, &mut taken, &mut facts);
+            self.planner
+                .push(decision.with_facts(facts).in_groups([Group { namespace: group.namespace, name: label }]));
+        }
+    }
+
+    fn pod(&mut self, group: &PodGroup, pod: &Arc<Pod>, taken: &mut Taken, facts: &mut Sharing) -> Decision {
+        let subject = POD.handle(pod);
+        let covering = budgets::covering(self.cluster, pod);
+        facts.budgets = covering.iter().map(|budget| budget.metadata.name.to_string()).collect();
+        let shares =
+            format!("it shares {} with {} of {}", facts.domain, count(facts.available - 1, "other pod"), group.label);
+        let stays =
+            |verdict: Verdict, why: &str| Decision::new(subject.clone(), verdict, format!("{shares}, but {why}"));
+
+        if facts.pods.iter().rev().take(self.spread.max_per_domain).any(|kept| Arc::ptr_eq(kept, pod)) {
+            return stays(Verdict::skip("Newest"), "the newest stays");
+        }
+        if let Some(why) = self.protection(pod) {
+            return stays(Verdict::skip("Protected"), &why);
+        }
+        if let Some(until) = self.cooling_until(group) {
+            return stays(
+                Verdict::wait("Cooldown"),
+                &format!("its group had an eviction lately and rests until {until}"),
+            );
+        }
+        let place = match self.topology.find(taken, pod) {
+            Ok(place) => place,
+            Err(objections) => return stays(Verdict::wait("NoRoom"), &view::no_room(&objections)),
+        };
+        if let Some((verdict, why)) = self.budgets.objection(&covering) {
+            return stays(verdict, &why);
+        }
+        let actions = vec![Action::evict(&subject)];
+        if let Err(hold) = self.planner.admit(&subject, &actions) {
+            return hold.decision(subject, &shares);
+        }
+
+        self.budgets.charge(&covering);
+        if let Some(place) = &place {
+            self.topology.take(taken, pod, place);
+            facts.free_domain = Some(place.domain);
+        }
+        if pod.metadata.controller().is_none() {
+            self.planner.warn(format!("{subject} has no controller, so nothing will replace it"));
+        }
+        let room = place.map(|place| format!(", and {} has room", place.domain)).unwrap_or_default();
+        Decision::new(subject, Verdict::act("Duplicate"), shares + &room).with_actions(actions)
+    }
+
+    fn protection(&self, pod: &Pod) -> Option<String> {
+        let annotated = |key: &str| {
+            (pod.metadata.annotations.get(key) == Some("false")).then(|| format!("it is annotated {key}: \"false\""))
+        };
+        // Nobody named these pods, so more is spared.
+        let unnamed = || {
+            let class = pod.spec.priority_class_name;
+            let mut scratch = pod.spec.volumes.iter().filter_map(|volume| volume.empty_dir.as_ref());
+            if matches!(class.as_str(), "system-cluster-critical" | "system-node-critical") {
+                Some(format!("it is {class}"))
+            } else if scratch.any(|volume| volume.medium != "Memory") {
+                Some("it would lose the data in its emptyDir volume".to_owned())
+            } else {
+                annotated(SAFE_TO_EVICT_ANNOTATION)
+            }
+        };
+        let by_owner = matches!(self.spread.grouping, Grouping::ByOwner);
+        annotated(EVICT_ANNOTATION)
+            .or_else(|| by_owner.then(unnamed).flatten())
+            .filter(|_| !self.spread.include_protected)
+    }
+
+    fn cooling_until(&self, group: &PodGroup) -> Option<Time> {
+        let cooldown = self.spread.cooldown?;
+        Some(self.memory.last_eviction(group)?.plus(cooldown)).filter(|until| self.planner.now < *until)
+    }
+}

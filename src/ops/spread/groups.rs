@@ -1,0 +1,128 @@
+//! Which pods belong together, in each of the three ways to say so.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Spread;
+use crate::error::hinted;
+use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
+use crate::model::{Text, Typed};
+use crate::plan::{Cluster, Scope};
+
+pub static WORKLOAD_KINDS: [&Typed<Workload>; 3] = [&DEPLOYMENT, &REPLICA_SET, &STATEFUL_SET];
+
+pub enum Grouping {
+    /// All pods that match `-l`, in each namespace.
+    Selector,
+    Workloads(Vec<(&'static Typed<Workload>, Text)>),
+    ByOwner,
+}
+
+pub struct PodGroup {
+    pub namespace: Text,
+    /// `Deployment/web`, or the selector's text.
+    pub label: String,
+    pub min_ready_seconds: i64,
+    /// Oldest first.
+    pub pods: Vec<Arc<Pod>>,
+}
+
+/// Namespace, kind and name. The kind is empty for a selector's group.
+type Id = (Text, Text, Text);
+
+impl Spread {
+    /// The groups in scope, by namespace, kind and name.
+    pub(super) fn groups(&self, cluster: Cluster<'_>, scope: &Scope) -> Result<Vec<PodGroup>> {
+        let in_scope =
+            |namespace: Text| scope.has_namespace(namespace) && !self.excluded_namespaces.contains(&namespace);
+        let mut members: BTreeMap<Id, Vec<Arc<Pod>>> = BTreeMap::new();
+        let mut assign = |id_of: &dyn Fn(&Pod) -> Option<Id>| {
+            for pod in cluster.all(&POD).filter(|pod| in_scope(pod.metadata.namespace)) {
+                if let Some(id) = id_of(&pod) {
+                    members.entry(id).or_default().push(pod);
+                }
+            }
+        };
+        match &self.grouping {
+            Grouping::Selector => {
+                assign(&|pod| {
+                    scope
+                        .selector
+                        .matches(&pod.metadata.labels)
+                        .then(|| (pod.metadata.namespace, Text::default(), scope.selector.text))
+                });
+            }
+            Grouping::ByOwner => {
+                assign(&|pod| owner_of(cluster, pod).map(|(kind, name)| (pod.metadata.namespace, kind, name)))
+            }
+            Grouping::Workloads(named) => {
+                let mut taken = HashSet::new();
+                for (id, workload) in find_workloads(cluster, scope, named)?
+                    .into_iter()
+                    .filter(|((namespace, ..), _)| in_scope(*namespace))
+                {
+                    let selected = cluster.within(&POD, id.0).filter(|pod| workload.selects(&pod.metadata.labels));
+                    members.insert(id, selected.filter(|pod| taken.insert(Arc::as_ptr(pod))).collect());
+                }
+            }
+        }
+        Ok(members.into_iter().map(|(id, pods)| self.group(cluster, id, pods)).collect())
+    }
+
+    fn group(&self, cluster: Cluster<'_>, (namespace, kind, name): Id, mut pods: Vec<Arc<Pod>>) -> PodGroup {
+        pods.sort_by(|a, b| a.metadata.age_order().cmp(&b.metadata.age_order()));
+        let own = || {
+            let workload =
+                cluster.get(WORKLOAD_KINDS.into_iter().find(|known| kind == known.name)?, &namespace, &name)?;
+            Some(workload.spec.min_ready_seconds.into())
+        };
+        let label = if kind.is_empty() { name.to_string() } else { format!("{kind}/{name}") };
+        PodGroup { namespace, label, min_ready_seconds: self.min_ready_seconds.or_else(own).unwrap_or(0), pods }
+    }
+}
+
+fn find_workloads(
+    cluster: Cluster<'_>,
+    scope: &Scope,
+    named: &[(&'static Typed<Workload>, Text)],
+) -> Result<BTreeMap<Id, Arc<Workload>>> {
+    let mut found = BTreeMap::new();
+    for (kind, name) in named {
+        let matches = |workload: &Arc<Workload>| {
+            **name == *workload.metadata.name && scope.has_namespace(workload.metadata.namespace)
+        };
+        let workloads: Vec<Arc<Workload>> = cluster.all(kind).filter(matches).collect();
+        if workloads.is_empty() {
+            let place =
+                scope.namespace.map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"));
+            return Err(hinted(
+                format!("{} {name} not found in {place}", kind.name.to_lowercase()),
+                "check the name, and -n or -A",
+            ));
+        }
+        found.extend(
+            workloads.into_iter().map(|workload| ((workload.metadata.namespace, kind.name.into(), *name), workload)),
+        );
+    }
+    Ok(found)
+}
+
+/// The kind and name of what a pod's replacement would come from; `None` for pods to leave alone.
+fn owner_of(cluster: Cluster<'_>, pod: &Pod) -> Option<(Text, Text)> {
+    let meta = &pod.metadata;
+    let owner = meta.controller().filter(|owner| !matches!(owner.kind.as_str(), "DaemonSet" | "Job" | "Node"))?;
+    if meta.annotations.get(MIRROR_ANNOTATION).is_some() {
+        return None;
+    }
+    let deployment = || match cluster.get(&REPLICA_SET, &meta.namespace, &owner.name) {
+        Some(set) => set.metadata.controller().filter(|above| above.kind == DEPLOYMENT.name).map(|above| above.name),
+        None => {
+            owner.name.strip_suffix(meta.labels.get("pod-template-hash")?.as_str())?.strip_suffix('-').map(Text::from)
+        }
+    };
+    let deployment = (owner.kind == REPLICA_SET.name).then(deployment).flatten();
+    Some(deployment.map_or((owner.kind, owner.name), |name| (DEPLOYMENT.name.into(), name)))
+}

@@ -1,0 +1,168 @@
+//! OpenShift's one-pod-per-node controller, for any cluster: evicts a workload's pods that share
+//! a node, so that their replacements land apart.
+
+mod budgets;
+mod cooldown;
+mod evictions;
+mod fit;
+mod groups;
+mod operator;
+mod room;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use self::budgets::BUDGET;
+use self::fit::{CLAIM, VOLUME};
+pub use self::groups::{Grouping, WORKLOAD_KINDS};
+pub use self::operator::OperatorLink;
+use self::view::Sharing;
+use crate::model::event::EVENT;
+use crate::model::node::{NAMESPACE, NODE};
+use crate::model::pod::POD;
+use crate::model::{Kind, Text, Time};
+use crate::plan::{
+    Access, Action, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Scope, Snapshot,
+    TableShape,
+};
+
+/// How long kube-apiserver keeps events unless it is told otherwise.
+const DEFAULT_EVENT_TTL: Duration = Duration::from_secs(3600);
+
+pub struct Spread {
+    pub grouping: Grouping,
+    pub min_ready_seconds: Option<i64>,
+    pub topology_key: Option<Text>,
+    pub max_per_domain: usize,
+    pub ignore_room: bool,
+    /// Never together with `ignore_room`.
+    pub fit: bool,
+    pub cooldown: Option<Duration>,
+    pub include_protected: bool,
+    pub excluded_namespaces: Vec<Text>,
+    pub operator: Option<OperatorLink>,
+}
+
+impl Spread {
+    fn workload_kinds(&self) -> impl Iterator<Item = &'static Kind> {
+        WORKLOAD_KINDS.into_iter().map(|typed| typed.kind()).filter(|kind| match &self.grouping {
+            Grouping::Selector => false,
+            Grouping::Workloads(named) => named.iter().any(|(named, _)| named.kind() == *kind),
+            Grouping::ByOwner => true,
+        })
+    }
+
+    fn needs_nodes(&self) -> bool {
+        !self.ignore_room || self.topology_key.is_some()
+    }
+
+    /// Only the operator's condition is ever planned again: a conflicting eviction is just stale.
+    fn judges_pods(&self, snapshot: &Snapshot, scope: &Scope) -> bool {
+        scope.focus.is_none() && self.operator.as_ref().is_none_or(|operator| operator.is_managed(snapshot))
+    }
+}
+
+impl Reader for Spread {
+    fn name(&self) -> &'static str {
+        "spread"
+    }
+
+    fn access(&self) -> Vec<Access> {
+        let mut access = vec![
+            Access::list(&POD),
+            Access::new(&POD, &["create"]).on("eviction"),
+            Access::list(&BUDGET),
+            Access::events(),
+        ];
+        access.extend(self.workload_kinds().map(Access::list));
+        if self.needs_nodes() {
+            access.push(Access::list(&NODE).hint("without --topology-key, --ignore-room evicts without reading nodes"));
+        }
+        if self.fit {
+            // What a node has left depends on every namespace's pods.
+            access.extend([
+                Access::list(&POD).reach(Reach::Everywhere),
+                Access::list(&CLAIM),
+                Access::list(&VOLUME),
+                Access::list(&NAMESPACE),
+            ]);
+        }
+        access.extend(self.cooldown.map(|_| Access::list(&EVENT)));
+        access.extend(self.operator.iter().flat_map(OperatorLink::access));
+        access
+    }
+
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+        let mut queries: Vec<Query> = self.operator.iter().map(OperatorLink::query).collect();
+        if !self.judges_pods(have, scope) {
+            return Ok(queries);
+        }
+        queries.push(match self.grouping {
+            _ if self.fit => Query::all(&POD),
+            Grouping::Selector => scope.list(&POD).labelled(scope.selector.text),
+            _ => scope.list(&POD),
+        });
+        queries.extend(self.workload_kinds().chain([BUDGET.kind()]).map(|kind| scope.list(kind)));
+        queries.extend(self.needs_nodes().then(|| Query::all(&NODE)));
+        queries.extend(self.cooldown.map(|_| scope.list(&EVENT).labelled(cooldown::GROUP_LABEL.into())));
+        if self.fit {
+            let pods = || have.cluster().all(&POD);
+            let mut claiming = pods().filter(|pod| scope.has_namespace(pod.metadata.namespace));
+            if claiming.any(|pod| pod.spec.volumes.iter().any(|volume| volume.persistent_volume_claim.is_some())) {
+                queries.extend([scope.list(&CLAIM), Query::all(&VOLUME)]);
+            }
+            if pods().any(|pod| {
+                pod.spec.affinity.pod_anti_affinity.required.iter().any(|term| term.namespace_selector.is_some())
+            }) {
+                queries.push(Query::all(&NAMESPACE));
+            }
+        }
+        Ok(queries)
+    }
+}
+
+impl Pass for Spread {
+    fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
+        if self.cooldown.is_some_and(|cooldown| cooldown > DEFAULT_EVENT_TTL) {
+            planner.warn("--cooldown remembers evictions by their events, which the server drops after its --event-ttl (1h by default)");
+        }
+        if self.judges_pods(snapshot, planner.scope) {
+            evictions::decide(self, snapshot.cluster(), planner)?;
+        }
+        if let Some(operator) = &self.operator {
+            let decision = operator.decide(snapshot, &planner.decisions, planner.now);
+            planner.push(decision);
+        }
+        Ok(())
+    }
+
+    fn close(&self, decisions: &mut [Decision], now: Time) {
+        if let Some(operator) = &self.operator {
+            operator.close(decisions, now);
+        }
+    }
+
+    fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
+        let event = |facts: &Sharing| Event {
+            label: Some((cooldown::GROUP_LABEL, cooldown::label_value(&facts.group))),
+            ..Event::warning(&decision.subject, "MalscheduledPod", facts.event_message())
+        };
+        decision.facts::<Sharing>().filter(|_| action.was_applied()).map(event).into_iter().collect()
+    }
+
+    fn tables(&self) -> &'static [TableShape] {
+        view::TABLES
+    }
+
+    fn explains(&self) -> Vec<&'static Kind> {
+        std::iter::once(POD.kind()).chain(self.workload_kinds()).collect()
+    }
+
+    fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
+        view::explain(self, question)
+    }
+}

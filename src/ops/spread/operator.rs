@@ -1,0 +1,132 @@
+//! `--operator`: the OpenShift operator that switches the pass on and carries its condition.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::budgets;
+use crate::model::condition::{Conditions, Wanted};
+use crate::model::pod::POD;
+use crate::model::{Handle, Meta, Text, Time, Typed, objects, slim};
+use crate::plan::{Access, Action, ActionResult, Decision, Facts, Query, Row, Snapshot, Step, Verdict};
+
+slim! {
+    pub struct Operator {
+        metadata: Meta,
+        spec: Management,
+        status: Status,
+    }
+
+    pub struct Status {
+        conditions: Conditions,
+    }
+}
+
+objects!(Operator);
+
+/// Both the operator's spec and the decision's facts.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Management {
+    management_state: Text,
+}
+
+impl Facts for Management {
+    fn rows(&self) -> Vec<Row> {
+        Row::one([self.management_state.to_string()])
+    }
+}
+
+pub struct OperatorLink {
+    kind: &'static Typed<Operator>,
+    name: Text,
+    condition: String,
+}
+
+impl OperatorLink {
+    pub fn new(resource: &str, name: Text, controller: &str) -> Self {
+        let resource = Text::from(resource.to_lowercase()).as_str();
+        let (resource, group) = resource.split_once('.').unwrap_or((resource, "operator.openshift.io"));
+        let kind = Box::leak(Box::new(Typed::new(group, "", "", resource).cluster_scoped()));
+        Self { kind, name, condition: format!("{controller}Degraded") }
+    }
+
+    pub fn access(&self) -> [Access; 2] {
+        [Access::new(self.kind, &["get"]).named(&self.name), Access::patch(self.kind, "status").named(&self.name)]
+    }
+
+    pub fn query(&self) -> Query {
+        Query::one(self.kind, Text::default(), self.name)
+    }
+
+    fn find(&self, snapshot: &Snapshot) -> Option<Arc<Operator>> {
+        snapshot.cluster().get(self.kind, "", &self.name)
+    }
+
+    pub fn is_managed(&self, snapshot: &Snapshot) -> bool {
+        self.find(snapshot).is_some_and(|operator| operator.spec.management_state == "Managed")
+    }
+
+    /// The last decision of the pass, after those about `pods`.
+    pub fn decide(&self, snapshot: &Snapshot, pods: &[Decision], now: Time) -> Decision {
+        let kind = snapshot.resolved(self.kind);
+        match self.find(snapshot) {
+            Some(operator) => self.judge(Handle { kind, object: operator.clone() }, &operator, pods, now),
+            None => {
+                let kind = if kind.is_resolved() { kind } else { kind.resolved("v1", kind.plural, kind.plural) };
+                let missing = kind.named(Text::default(), &self.name, "");
+                Decision::new(
+                    missing,
+                    Verdict::skip("OperatorNotFound"),
+                    "the operator does not exist, so no pod is evicted",
+                )
+            }
+        }
+    }
+
+    /// Judges again now that the evictions have their results.
+    pub fn close(&self, decisions: &mut [Decision], now: Time) {
+        let Some((last, pods)) = decisions.split_last_mut() else { return };
+        if let Some(operator) =
+            last.subject.downcast::<Operator>().filter(|_| last.actions.iter().all(|action| action.result.is_none()))
+        {
+            *last = self.judge(last.subject.clone(), &operator, pods, now);
+        }
+    }
+
+    fn judge(&self, subject: Handle, operator: &Operator, pods: &[Decision], now: Time) -> Decision {
+        let blocked = pods.iter().find(|decision| *decision.subject.kind == *POD && is_blocked(decision));
+        let message = blocked.map(|decision| format!("cannot evict {}", decision.subject.meta().path()));
+        let reason = if blocked.is_some() { "SyncError" } else { "AsExpected" };
+        let wanted = Wanted {
+            name: &self.condition,
+            holds: blocked.is_some(),
+            reason,
+            message: message.as_deref(),
+            observed_generation: None,
+        };
+        let mut conditions = operator.status.conditions.clone();
+        let said = match &message {
+            Some(message) => format!("{} is True: {message}", self.condition),
+            None => format!("{} is False", self.condition),
+        };
+        let decision = if conditions.says(&wanted)
+            && conditions.field(&self.condition, "message") == wanted.message.unwrap_or("")
+        {
+            Decision::new(subject, Verdict::skip("UpToDate"), said)
+        } else {
+            conditions.set(&wanted, now);
+            let patch =
+                Action::patch_status(&subject, json!({"conditions": conditions})).at(Step::Record).bookkeeping();
+            Decision::new(subject, Verdict::act(reason), said).with_actions(vec![patch])
+        };
+        decision.with_facts(operator.spec.clone())
+    }
+}
+
+fn is_blocked(decision: &Decision) -> bool {
+    let mut results = decision.actions.iter().filter_map(|action| action.result.as_ref());
+    budgets::REASONS.contains(&decision.verdict.reason)
+        || results.any(|result| result.is_failure() || matches!(result, ActionResult::Refused(_)))
+}

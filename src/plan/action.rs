@@ -1,0 +1,252 @@
+//! One write, with its preconditions, its place in the order of writes, and how it went.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+use crate::model::Handle;
+
+/// Stands in the plan for a secret that is made when the action is applied.
+pub const GENERATED: &str = "<generated>";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Patch,
+    Create,
+    Delete,
+    Evict,
+}
+
+impl Change {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Patch => "patch",
+            Self::Create => "create",
+            Self::Delete => "delete",
+            Self::Evict => "evict",
+        }
+    }
+
+    /// The field of a plan's action that holds its body.
+    pub fn body_field(self) -> &'static str {
+        match self {
+            Self::Patch => "patch",
+            Self::Create => "object",
+            Self::Delete | Self::Evict => "preconditions",
+        }
+    }
+}
+
+/// No write of a step starts before all writes of the step before have ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Change,
+    /// Status that describes what the changes did.
+    Record,
+    /// Sent only if every earlier write of its groups was applied.
+    Finish,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Independent,
+    /// The rest of its group is not tried unless this is applied.
+    Prerequisite,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ActionResult {
+    Applied,
+    Refused(String),
+    Stale(String),
+    Failed(String),
+    NotTried(String),
+    /// The object had changed. Re-planning settles this; if it cannot, this is a failure.
+    Conflict(String),
+    /// A failure after which the write may have been made all the same.
+    Unknown(String),
+}
+
+impl ActionResult {
+    pub const NAMES: [&'static str; 5] = ["Applied", "Refused", "Stale", "Failed", "NotTried"];
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Applied => "Applied",
+            Self::Refused(_) => "Refused",
+            Self::Stale(_) => "Stale",
+            Self::Failed(_) | Self::Conflict(_) | Self::Unknown(_) => "Failed",
+            Self::NotTried(_) => "NotTried",
+        }
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        match self {
+            Self::Applied => None,
+            Self::Refused(why) | Self::Stale(why) | Self::Failed(why) => Some(why),
+            Self::NotTried(why) | Self::Conflict(why) | Self::Unknown(why) => Some(why),
+        }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.name() == "Failed"
+    }
+}
+
+/// A core Event to record.
+#[derive(Clone)]
+pub struct Event {
+    pub about: Handle,
+    pub warning: bool,
+    pub reason: &'static str,
+    pub message: String,
+    /// What the reporter was doing, for platforms whose own events say so.
+    pub action: Option<&'static str>,
+    /// A label by which a later pass finds this event.
+    pub label: Option<(&'static str, String)>,
+}
+
+impl Event {
+    pub fn normal(about: &Handle, reason: &'static str, message: impl Into<String>) -> Self {
+        Self { about: about.clone(), warning: false, reason, message: message.into(), action: None, label: None }
+    }
+
+    pub fn warning(about: &Handle, reason: &'static str, message: impl Into<String>) -> Self {
+        Self { warning: true, ..Self::normal(about, reason, message) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Action {
+    pub change: Change,
+    /// The object as it was read; for a create, its name or name prefix.
+    pub target: Handle,
+    pub subresource: Option<&'static str>,
+    /// Compact JSON: a plan of 15,000 patches cannot afford a tree for each.
+    body: Box<str>,
+    pub step: Step,
+    pub role: Role,
+    /// Needs no approval.
+    pub bookkeeping: bool,
+    /// A JSON pointer to the [`GENERATED`] in the body.
+    pub secret: Option<&'static str>,
+    pub result: Option<ActionResult>,
+}
+
+impl Action {
+    fn new(change: Change, target: Handle, body: &Value) -> Self {
+        Self {
+            change,
+            target,
+            subresource: None,
+            body: body.to_string().as_str().into(),
+            step: Step::Change,
+            role: Role::Independent,
+            bookkeeping: false,
+            secret: None,
+            result: None,
+        }
+    }
+
+    /// A merge patch that only applies to the version that was read.
+    pub fn patch(target: &Handle, mut patch: Value) -> Self {
+        let version = &target.meta().resource_version;
+        if !version.is_empty() {
+            json_patch::merge(&mut patch, &json!({"metadata": {"resourceVersion": version}}));
+        }
+        Self::new(Change::Patch, target.clone(), &patch)
+    }
+
+    pub fn patch_status(target: &Handle, status: Value) -> Self {
+        Self::patch(target, json!({"status": status})).on("status")
+    }
+
+    pub fn create(target: &Handle, mut object: Value) -> Self {
+        json_patch::merge(&mut object, &json!({"apiVersion": target.kind.api_version(), "kind": target.kind.name}));
+        Self::new(Change::Create, target.clone(), &object)
+    }
+
+    pub fn delete(target: &Handle) -> Self {
+        let meta = target.meta();
+        let preconditions = known([("uid", &meta.uid), ("resourceVersion", &meta.resource_version)]);
+        Self::new(Change::Delete, target.clone(), &preconditions)
+    }
+
+    pub fn evict(target: &Handle) -> Self {
+        Self::new(Change::Evict, target.clone(), &known([("uid", &target.meta().uid)]))
+    }
+
+    pub fn on(self, subresource: &'static str) -> Self {
+        Self { subresource: Some(subresource), ..self }
+    }
+
+    pub fn at(self, step: Step) -> Self {
+        Self { step, ..self }
+    }
+
+    pub fn prerequisite(self) -> Self {
+        Self { role: Role::Prerequisite, ..self }
+    }
+
+    pub fn bookkeeping(self) -> Self {
+        Self { bookkeeping: true, ..self }
+    }
+
+    pub fn generating(self, pointer: &'static str) -> Self {
+        Self { secret: Some(pointer), ..self }
+    }
+
+    /// The patch, the new object or the preconditions.
+    pub fn body(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_default()
+    }
+
+    pub fn was_applied(&self) -> bool {
+        self.result == Some(ActionResult::Applied)
+    }
+
+    /// Whether this write was, or may have been, made.
+    pub fn may_have_happened(&self) -> bool {
+        matches!(self.result, Some(ActionResult::Applied | ActionResult::Unknown(_)))
+    }
+
+    /// Whether both write to the same place in the same way, whatever the values.
+    pub fn corresponds_to(&self, other: &Self) -> bool {
+        (self.change, self.subresource) == (other.change, other.subresource) && self.target.key() == other.target.key()
+    }
+
+    /// `patch pod shop/web-1`, `patch shoot dev/web (binding)`.
+    pub fn describe(&self) -> String {
+        let part = self.subresource.map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{} {}{part}", self.change.verb(), self.target)
+    }
+}
+
+fn known<const N: usize>(fields: [(&str, &str); N]) -> Value {
+    let known = fields.into_iter().filter(|(_, value)| !value.is_empty());
+    known.map(|(name, value)| (name.to_owned(), value.into())).collect::<Map<_, _>>().into()
+}
+
+impl Serialize for Action {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("verb", self.change.verb())?;
+        if self.change != Change::Create {
+            map.serialize_entry("target", &self.target)?;
+        }
+        if let Some(subresource) = self.subresource {
+            map.serialize_entry("subresource", subresource)?;
+        }
+        map.serialize_entry(self.change.body_field(), &self.body())?;
+        if self.bookkeeping {
+            map.serialize_entry("bookkeeping", &true)?;
+        }
+        if let Some(result) = &self.result {
+            map.serialize_entry("result", result.name())?;
+            if let Some(error) = result.error() {
+                map.serialize_entry("error", error)?;
+            }
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,177 @@
+//! One subject's outcome, the reason for it, and the writes that follow.
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::Action;
+use crate::model::{Handle, Meta, Present, Text};
+
+/// In order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Outcome {
+    Act,
+    Wait,
+    Skip,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Act => "Act",
+            Self::Wait => "Wait",
+            Self::Skip => "Skip",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub reason: &'static str,
+}
+
+impl Verdict {
+    pub const fn act(reason: &'static str) -> Self {
+        Self { outcome: Outcome::Act, reason }
+    }
+
+    pub const fn wait(reason: &'static str) -> Self {
+        Self { outcome: Outcome::Wait, reason }
+    }
+
+    pub const fn skip(reason: &'static str) -> Self {
+        Self { outcome: Outcome::Skip, reason }
+    }
+}
+
+/// Writes of one group are sent in order, and are planned again together after a conflict.
+/// Different groups are independent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Group {
+    pub namespace: Text,
+    pub name: Text,
+}
+
+impl Group {
+    pub fn of(meta: &Meta) -> Self {
+        Self { namespace: meta.namespace, name: meta.name.as_str().into() }
+    }
+
+    pub fn whole(namespace: Text) -> Self {
+        Self { namespace, name: Text::default() }
+    }
+}
+
+/// The numbers behind a decision. They stay typed until a report asks for them.
+pub trait Facts: Any + erased_serde::Serialize {
+    /// The pass's own cells, one row or several.
+    fn rows(&self) -> Vec<Row>;
+
+    /// Further lines for `-o wide`.
+    fn details(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+erased_serde::serialize_trait_object!(Facts);
+
+pub struct Row {
+    pub cells: Vec<String>,
+    /// Where a row has a verdict of its own, such as one member of a binding.
+    pub verdict: Option<Verdict>,
+}
+
+impl Row {
+    pub fn one<const N: usize>(cells: [String; N]) -> Vec<Self> {
+        vec![Self { cells: cells.into(), verdict: None }]
+    }
+}
+
+/// One table of a pass's report.
+pub struct TableShape {
+    /// The kinds of its subjects; empty for any that no earlier table takes.
+    pub kinds: &'static [&'static str],
+    pub subject: &'static str,
+    pub columns: &'static [&'static str],
+    /// The pass's word for Act.
+    pub verb: &'static str,
+    /// Whether subjects that need nothing are listed even without `-o wide`.
+    pub lists_all: bool,
+}
+
+/// How a what-if decision differs from the real one.
+#[derive(Clone, Copy, Serialize)]
+pub struct WhatIf {
+    /// `None` when there would have been no decision.
+    pub was: Option<Verdict>,
+}
+
+pub struct Decision {
+    pub subject: Handle,
+    pub verdict: Verdict,
+    pub message: Cow<'static, str>,
+    pub facts: Option<Box<dyn Facts>>,
+    pub actions: Vec<Action>,
+    /// Empty when the subject is a group by itself.
+    pub groups: Box<[Group]>,
+    /// Whether it counts towards `--max-changes`.
+    pub counted: bool,
+    pub what_if: Option<Box<WhatIf>>,
+}
+
+impl Decision {
+    pub fn new(subject: Handle, verdict: Verdict, message: impl Into<Cow<'static, str>>) -> Self {
+        let (message, groups) = (message.into(), Box::default());
+        Self { subject, verdict, message, facts: None, actions: Vec::new(), groups, counted: false, what_if: None }
+    }
+
+    pub fn with_facts(self, facts: impl Facts) -> Self {
+        Self { facts: Some(Box::new(facts)), ..self }
+    }
+
+    pub fn with_actions(self, actions: Vec<Action>) -> Self {
+        Self { actions, ..self }
+    }
+
+    pub fn in_groups(self, groups: impl IntoIterator<Item = Group>) -> Self {
+        Self { groups: groups.into_iter().collect(), ..self }
+    }
+
+    pub fn facts<T: Facts>(&self) -> Option<&T> {
+        (self.facts.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn effective_groups(&self) -> Vec<Group> {
+        if self.groups.is_empty() { vec![Group::of(self.subject.meta())] } else { self.groups.to_vec() }
+    }
+
+    /// `Wait (NoRoom): …`, the way `explain` quotes a decision.
+    pub fn summary(&self) -> String {
+        format!("{} ({}): {}", self.verdict.outcome.name(), self.verdict.reason, self.message)
+    }
+}
+
+impl Serialize for Decision {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("subject", &self.subject)?;
+        if !self.actions.is_empty() && !self.subject.meta().uid.is_empty() {
+            map.serialize_entry("subjectUid", &self.subject.meta().uid)?;
+        }
+        map.serialize_entry("outcome", &self.verdict.outcome)?;
+        map.serialize_entry("reason", self.verdict.reason)?;
+        map.serialize_entry("message", &self.message)?;
+        match &self.facts {
+            Some(facts) => map.serialize_entry("facts", facts)?,
+            None => map.serialize_entry("facts", &Present {})?,
+        }
+        map.serialize_entry("actions", &self.actions)?;
+        if let Some(what_if) = &self.what_if {
+            map.serialize_entry("whatIf", what_if)?;
+        }
+        map.end()
+    }
+}

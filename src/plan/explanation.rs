@@ -1,0 +1,64 @@
+//! What `explain` asks a pass, and what it gets back.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Decision, Scope, Snapshot};
+use crate::model::{Handle, Kind, Meta, Object, Text, Time, Typed};
+
+pub struct Question<'a> {
+    pub kind: &'static Kind,
+    pub name: Text,
+    pub scope: &'a Scope,
+    pub now: Time,
+    pub snapshot: &'a Snapshot,
+    /// The pass's whole plan.
+    pub decisions: &'a [Decision],
+}
+
+impl Question<'_> {
+    pub fn is_about(&self, kind: &Kind, namespace: Text, name: &str) -> bool {
+        self.kind == kind && self.name == name && self.scope.has_namespace(namespace)
+    }
+
+    /// The objects asked about: with `-A`, one name may match in several namespaces.
+    pub fn objects<T: Object>(&self, kind: &'static Typed<T>) -> Vec<Arc<T>> {
+        let asked = |meta: &Meta| self.is_about(kind, meta.namespace, &meta.name);
+        self.snapshot.cluster().all(kind).filter(|object| asked(object.meta())).collect()
+    }
+
+    /// Starts an explanation with the decision about this object, if there is one.
+    pub fn begin(&self, about: Handle) -> (Explanation, Option<&Decision>) {
+        let index = self.decisions.iter().position(|decision| decision.subject.is(about.kind, about.meta()));
+        let decision = index.map(|index| &self.decisions[index]);
+        let lines = decision.iter().map(|decision| decision.summary()).collect();
+        (Explanation { about, lines, remedy: String::new(), decisions: index.into_iter().collect() }, decision)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Explanation {
+    pub about: Handle,
+    pub lines: Vec<String>,
+    /// What would change the answer.
+    pub remedy: String,
+    /// Positions in the plan of the decisions that it rests on.
+    #[serde(skip)]
+    pub decisions: Vec<usize>,
+}
+
+impl Explanation {
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// Ends with the pass's own remedy, or the general one for a reason that the core gave.
+    pub fn ending(mut self, decision: Option<&Decision>, remedy: impl Into<String>) -> Self {
+        self.remedy = match decision.map(|decision| decision.verdict.reason) {
+            Some("ChangeLimit") => "a higher --max-changes, or the next pass".to_owned(),
+            _ => remedy.into(),
+        };
+        self
+    }
+}

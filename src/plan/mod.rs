@@ -1,0 +1,25 @@
+//! What every pass speaks: what it may touch, what it reads, and the decisions that it makes.
+
+mod access;
+mod action;
+pub mod approval;
+mod decision;
+mod explanation;
+mod gauge;
+mod pass;
+mod planner;
+mod query;
+mod snapshot;
+
+pub use access::{Access, Reach};
+pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
+pub use decision::{Decision, Facts, Group, Outcome, Row, TableShape, Verdict, WhatIf};
+pub use explanation::{Explanation, Question};
+pub use gauge::Gauge;
+pub use pass::{Pass, Reader};
+pub use planner::{Limits, Planner};
+pub use query::{Query, Scope};
+pub use snapshot::{Cluster, Listing, Snapshot};
+
+/// The version of saved plans and snapshots.
+pub const API_VERSION: &str = "kubectl-sched/v1";

@@ -1,0 +1,125 @@
+//! Everything that a pass has read, in an order that does not depend on how it arrived.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Query;
+use crate::model::{AnyObject, Kind, Object, Text, Typed};
+
+/// The answer to one read.
+#[derive(Clone)]
+pub enum Listing {
+    /// With the kind as the source knows it, which matters for one that the user named.
+    Found(&'static Kind, Arc<[AnyObject]>),
+    /// The server has no such kind.
+    Unserved,
+    /// A member could not be read, and why.
+    Unavailable(String),
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    answers: BTreeMap<Query, Listing>,
+    /// By member and kind; sorted by namespace and name.
+    objects: BTreeMap<(Text, &'static Kind), Vec<AnyObject>>,
+}
+
+impl Snapshot {
+    pub fn extend(&mut self, answers: Vec<(Query, Listing)>) {
+        for (query, listing) in answers {
+            if let Listing::Found(_, found) = &listing {
+                self.objects.entry((query.member, query.kind)).or_default().extend(found.iter().cloned());
+            }
+            self.answers.insert(query, listing);
+        }
+        for objects in self.objects.values_mut() {
+            if !objects.is_sorted_by(|a, b| a.meta().place() < b.meta().place()) {
+                // Where reads overlap, the later copy wins.
+                objects.reverse();
+                objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
+                objects.dedup_by(|a, b| a.meta().place() == b.meta().place());
+            }
+        }
+    }
+
+    pub fn answer(&self, query: &Query) -> Option<&Listing> {
+        self.answers.get(query)
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = (&Query, &Listing)> {
+        self.answers.iter()
+    }
+
+    pub fn has_all(&self, queries: &[Query]) -> bool {
+        queries.iter().all(|query| self.answers.contains_key(query))
+    }
+
+    pub fn serves(&self, kind: &Kind) -> bool {
+        !self.answers().any(|(query, listing)| query.kind == kind && matches!(listing, Listing::Unserved))
+    }
+
+    /// A kind that the user named, as the source found it.
+    pub fn resolved(&self, kind: &'static Kind) -> &'static Kind {
+        let found = self.answers().find_map(|(query, listing)| match listing {
+            Listing::Found(resolved, _) if query.kind == kind => Some(*resolved),
+            _ => None,
+        });
+        found.unwrap_or(kind)
+    }
+
+    /// Each member that could not be read, with the reason.
+    pub fn unavailable(&self) -> BTreeMap<Text, &str> {
+        let failed = self.answers().filter_map(|(query, listing)| match listing {
+            Listing::Unavailable(why) => Some((query.member, why.as_str())),
+            _ => None,
+        });
+        failed.collect()
+    }
+
+    pub fn by_kind(&self) -> impl Iterator<Item = (Text, &'static Kind, &[AnyObject])> {
+        self.objects.iter().map(|((member, kind), objects)| (*member, *kind, objects.as_slice()))
+    }
+
+    /// The cluster that the pass runs against.
+    pub fn cluster(&self) -> Cluster<'_> {
+        self.member(Text::default())
+    }
+
+    pub fn member(&self, member: Text) -> Cluster<'_> {
+        Cluster { snapshot: self, member }
+    }
+}
+
+/// One cluster's objects, typed. Lists come by namespace, then name.
+#[derive(Clone, Copy)]
+pub struct Cluster<'a> {
+    snapshot: &'a Snapshot,
+    member: Text,
+}
+
+impl<'a> Cluster<'a> {
+    fn objects(self, kind: &'static Kind) -> &'a [AnyObject] {
+        self.snapshot.objects.get(&(self.member, kind)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all<T: Object>(self, kind: &'static Typed<T>) -> impl Iterator<Item = Arc<T>> + 'a {
+        self.objects(kind).iter().filter_map(typed)
+    }
+
+    pub fn within<T: Object>(self, kind: &'static Typed<T>, namespace: Text) -> impl Iterator<Item = Arc<T>> + 'a {
+        let objects = self.objects(kind);
+        let start = objects.partition_point(|object| object.meta().namespace < namespace);
+        objects[start..].iter().take_while(move |object| object.meta().namespace == namespace).filter_map(typed)
+    }
+
+    pub fn get<T: Object>(self, kind: &'static Typed<T>, namespace: &str, name: &str) -> Option<Arc<T>> {
+        let objects = self.objects(kind);
+        let index = objects.binary_search_by(|object| object.meta().place().cmp(&(namespace, name))).ok()?;
+        typed(&objects[index])
+    }
+}
+
+fn typed<T: Object>(object: &AnyObject) -> Option<Arc<T>> {
+    (object.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+}

@@ -1,0 +1,21 @@
+//! The only code that prints: results to stdout, everything else to stderr.
+
+mod diff;
+pub mod explain;
+pub mod log;
+pub mod metrics;
+pub mod output;
+mod plan;
+pub mod progress;
+pub mod table;
+
+pub use plan::{Dropped, Mode, Report};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Wide,
+    Json,
+    Yaml,
+}

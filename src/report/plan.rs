@@ -1,0 +1,192 @@
+//! A pass's report: the plan with its results, for people or as data.
+
+use std::io;
+
+use anstyle::Style;
+use serde::Serialize;
+use serde_json::json;
+
+use super::output::Out;
+use super::{Format, diff, log, table};
+use crate::model::words::count;
+use crate::model::{Handle, Time};
+use crate::plan::approval::Unneeded;
+use crate::plan::{API_VERSION, ActionResult, Decision, Outcome, TableShape, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    DryRun,
+    WhatIf,
+    ServerDryRun,
+    Apply,
+}
+
+/// A decision that is only made without the what-if overlay.
+#[derive(Serialize)]
+pub struct Dropped {
+    pub subject: Handle,
+    pub was: Verdict,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    api_version: &'static str,
+    kind: &'static str,
+    pub pass: String,
+    pub now: Time,
+    pub decisions: Vec<Decision>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub no_longer_needed: Vec<Unneeded>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub no_longer_decided: Vec<Dropped>,
+    #[serde(skip)]
+    pub mode: Mode,
+}
+
+impl Report {
+    pub fn new(pass: &str, now: Time, mode: Mode, decisions: Vec<Decision>) -> Self {
+        let (no_longer_needed, no_longer_decided) = (Vec::new(), Vec::new());
+        Self {
+            api_version: API_VERSION,
+            kind: "Plan",
+            pass: pass.to_owned(),
+            now,
+            decisions,
+            no_longer_needed,
+            no_longer_decided,
+            mode,
+        }
+    }
+
+    pub fn has_actions(&self) -> bool {
+        self.decisions.iter().any(|decision| !decision.actions.is_empty())
+    }
+
+    pub fn print(&self, out: &mut Out<'_>, shapes: &[TableShape], format: Format) -> io::Result<()> {
+        match format {
+            Format::Json => out.json(self),
+            Format::Yaml => out.yaml(self),
+            Format::Table | Format::Wide => {
+                let hidden = self.print_changes(out, shapes, format == Format::Wide)?;
+                out.plain(&format!("{}{}", self.summary(hidden), self.closing_words()))
+            }
+        }
+    }
+
+    /// All but the summary. Returns whether some decisions were left out.
+    pub fn print_changes(&self, out: &mut Out<'_>, shapes: &[TableShape], wide: bool) -> io::Result<bool> {
+        let mut tables: Vec<Vec<&Decision>> = vec![Vec::new(); shapes.len()];
+        let mut hidden = false;
+        for decision in &self.decisions {
+            let takes =
+                |shape: &TableShape| shape.kinds.is_empty() || shape.kinds.contains(&decision.subject.kind.name);
+            let matters =
+                decision.verdict.outcome != Outcome::Skip || !decision.actions.is_empty() || decision.what_if.is_some();
+            match shapes.iter().position(takes) {
+                Some(index) if wide || matters || shapes[index].lists_all => tables[index].push(decision),
+                _ => hidden = true,
+            }
+        }
+        for (shape, decisions) in shapes.iter().zip(tables).filter(|(_, decisions)| !decisions.is_empty()) {
+            table::print_decisions(out, shape, &decisions, wide)?;
+            out.plain("")?;
+            for decision in decisions.iter().filter(|_| wide) {
+                print_details(out, decision)?;
+            }
+        }
+        diff::print(out, &self.decisions)?;
+        for Unneeded { subject, verb, target } in &self.no_longer_needed {
+            let target = target.as_ref().map_or_else(|| format!("for {subject}"), ToString::to_string);
+            out.plain(&format!("Approved, but no longer needed in that form: {verb} {target}"))?;
+        }
+        for Dropped { subject, was } in &self.no_longer_decided {
+            out.plain(&format!("No longer decided: {subject} (was {} {})", was.outcome.name(), was.reason))?;
+        }
+        Ok(hidden)
+    }
+
+    pub fn summary(&self, hidden: bool) -> String {
+        let with = |outcome: Outcome| self.decisions.iter().filter(move |decision| decision.verdict.outcome == outcome);
+        let ended = |name: &str| {
+            with(Outcome::Act).filter(|d| table::result_of(d).map(ActionResult::name) == Some(name)).count()
+        };
+        let mut parts = vec![match self.mode {
+            Mode::DryRun | Mode::WhatIf => format!("{} to change", with(Outcome::Act).count()),
+            Mode::ServerDryRun => format!("{} accepted", ended("Applied")),
+            Mode::Apply => format!("{} changed", ended("Applied")),
+        }];
+        let failed = self
+            .decisions
+            .iter()
+            .filter(|decision| table::result_of(decision).is_some_and(ActionResult::is_failure))
+            .count();
+        let others = [
+            (ended("Refused"), "refused"),
+            (ended("Stale"), "stale"),
+            (failed, "failed"),
+            (ended("NotTried"), "not tried"),
+        ];
+        parts.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, word)| format!("{number} {word}")));
+        parts.push(format!("{} waiting", with(Outcome::Wait).count()));
+        let skipped = with(Outcome::Skip).count();
+        parts.push(format!("{skipped} {} nothing", if skipped == 1 { "needs" } else { "need" }));
+        format!("{}{}.", parts.join(", "), if hidden { " (-o wide lists them)" } else { "" })
+    }
+
+    fn closing_words(&self) -> String {
+        match self.mode {
+            Mode::DryRun => " Dry run: nothing was written.".to_owned(),
+            Mode::ServerDryRun => " Server dry run: nothing was written.".to_owned(),
+            Mode::Apply => String::new(),
+            Mode::WhatIf => {
+                let differing = self.decisions.iter().filter(|decision| decision.what_if.is_some()).count()
+                    + self.no_longer_decided.len();
+                format!(" What if: {} would differ; nothing was written.", count(differing, "decision"))
+            }
+        }
+    }
+
+    /// Puts each write that was turned down on stderr, whatever the output format. Returns
+    /// whether any failed.
+    pub fn log_problems(&self) -> bool {
+        let mut failed = false;
+        for action in self.decisions.iter().flat_map(|decision| &decision.actions) {
+            match &action.result {
+                Some(ActionResult::Refused(why)) => {
+                    log::warn(format_args!("the server refused to {}: {why}", action.describe()))
+                }
+                Some(result) if result.is_failure() => {
+                    log::error(
+                        format_args!("cannot {}: {}", action.describe(), result.error().unwrap_or_default()),
+                        None,
+                    );
+                    failed = true;
+                }
+                _ => {}
+            }
+        }
+        failed
+    }
+
+    /// For log collectors: a line for each subject that was written to, and one for the pass.
+    pub fn log_as_json(&self) {
+        for decision in self.decisions.iter().filter(|decision| !decision.actions.is_empty()) {
+            let (Verdict { outcome, reason }, result) =
+                (decision.verdict, table::result_of(decision).map(ActionResult::name));
+            let fields = json!({"pass": self.pass, "subject": decision.subject, "outcome": outcome, "reason": reason, "result": result});
+            log::info(&decision.message, fields);
+        }
+        log::info(self.summary(false) + &self.closing_words(), json!({"pass": self.pass}));
+    }
+}
+
+fn print_details(out: &mut Out<'_>, decision: &Decision) -> io::Result<()> {
+    let lines = decision.facts.as_ref().map(|facts| facts.details()).unwrap_or_default();
+    if !lines.is_empty() {
+        out.line(Style::new().bold(), &decision.subject.to_string())?;
+        lines.iter().try_for_each(|line| out.plain(&format!("  {line}")))?;
+        out.plain("")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Hands a run's metrics to a file or a Pushgateway, since a Job is gone before any scrape.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use http::{Method, Uri, header};
+use percent_encoding::percent_decode_str;
+
+use super::{Flags, values};
+use crate::client::{USER_AGENT, Url, causes, clock, environment_proxy};
+use crate::report::metrics::{self, Run};
+use crate::report::{Mode, Report, log, output};
+
+const PUSH_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub struct Export<'a> {
+    pass: &'static str,
+    flags: &'a Flags,
+    started: Instant,
+}
+
+impl<'a> Export<'a> {
+    pub fn begin(pass: &'static str, flags: &'a Flags) -> Self {
+        Self { pass, flags, started: Instant::now() }
+    }
+
+    /// `own` is further Prometheus text to go with the run's metrics.
+    pub async fn finish(self, report: Option<&Report>, succeeded: bool, own: &str) -> Result<()> {
+        let run = Run { pass: self.pass, report, succeeded, ended: clock(), duration: self.started.elapsed() };
+        let text = |earlier: &str| anyhow::Ok(metrics::render(&run.gauges(earlier))? + own);
+        if let Some(gateway) = self.flags.pushgateway.as_deref().and_then(values::http_url) {
+            // POST replaces only the families that it holds, which spares the time of the last success.
+            let method = if succeeded { Method::PUT } else { Method::POST };
+            let pushed = tokio::time::timeout(PUSH_TIMEOUT, self.push(&gateway, method, text("")?)).await;
+            if let Err(error) = pushed.context("it did not answer in time").flatten() {
+                log::warn(format_args!(
+                    "cannot push metrics to the Pushgateway at {}: {error:#}",
+                    gateway.host().unwrap_or_default()
+                ));
+            }
+        }
+        let Some(path) = &self.flags.metrics_file else { return Ok(()) };
+        let earlier = path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
+        output::to_file(path, true, |out| Ok(out.write_all(text(&earlier)?.as_bytes())?))
+    }
+
+    /// The grouping key keeps passes, namespaces and dry runs from replacing each other's metrics.
+    fn path(&self, gateway: &Uri) -> String {
+        let base = gateway.path().trim_end_matches('/');
+        if base.contains("/metrics/job") {
+            return base.to_owned();
+        }
+        let mut key = Url::default()
+            .segment("metrics")
+            .segment("job")
+            .segment("kubectl-sched")
+            .segment("pass")
+            .segment(self.pass);
+        if let Some(namespace) = self.flags.namespaces.or(None) {
+            key = key.segment("scope").segment(&namespace);
+        }
+        if self.flags.mode() != Mode::Apply {
+            key = key.segment("dry_run").segment("true");
+        }
+        format!("{base}{}", key.as_str())
+    }
+
+    async fn push(&self, gateway: &Uri, method: Method, text: String) -> Result<()> {
+        let authority = gateway.authority().map_or("", |authority| authority.as_str());
+        let (login, host) = authority.rsplit_once('@').map_or((None, authority), |(login, host)| (Some(login), host));
+        // kube's client is a plain HTTP client once it has no cluster credentials.
+        let mut config = kube::Config::new(format!("{}://{host}", gateway.scheme_str().unwrap_or("http")).parse()?);
+        config.default_retry = false;
+        config.proxy_url = environment_proxy(&config.cluster_url)?;
+        // An image without CA certificates can still push over plain HTTP.
+        config.root_cert = (gateway.scheme_str() == Some("http")).then(Vec::new);
+        let mut request = http::Request::builder()
+            .method(method)
+            .uri(self.path(gateway))
+            .header(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)
+            .header(header::USER_AGENT, USER_AGENT);
+        if let Some(login) = login {
+            let login = BASE64_STANDARD.encode(percent_decode_str(login).collect::<Vec<u8>>());
+            request = request.header(header::AUTHORIZATION, format!("Basic {login}"));
+        }
+        let brief = |error: kube::Error| anyhow!(causes(&error));
+        let client = kube::Client::try_from(config).map_err(brief)?;
+        let status = client.send(request.body(text.into_bytes().into())?).await.map_err(brief)?.status();
+        ensure!(status.is_success(), "it answered {status}");
+        Ok(())
+    }
+}

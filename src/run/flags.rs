@@ -1,0 +1,200 @@
+//! The flags that every pass has.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum, ValueHint};
+
+use super::values;
+use crate::client::{Connection, Identity};
+use crate::error::usage;
+use crate::model::selector::Selector;
+use crate::model::{Handle, Text, Time};
+use crate::report::{Format, Mode};
+use crate::source::input;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum DryRun {
+    None,
+    Client,
+    Server,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Common options")]
+pub struct Flags {
+    /// Only show what would change; `server` also has the server try each write
+    #[arg(long, value_name = "WHERE", num_args = 0..=1, require_equals = true, default_missing_value = "client")]
+    pub dry_run: Option<DryRun>,
+
+    /// Read objects from this file, folder, snapshot or `-`, never from a cluster (repeatable)
+    #[arg(short = 'f', long = "filename", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub namespaces: NamespaceFlags,
+
+    /// Decide only on subjects with these labels
+    #[arg(short = 'l', long)]
+    pub selector: Option<Selector>,
+
+    /// How to print the result
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    pub output: Format,
+
+    /// Act on at most N subjects; the others wait
+    #[arg(long, value_name = "N")]
+    pub max_changes: Option<usize>,
+
+    /// Exit with status 3 when the plan holds any action
+    #[arg(long)]
+    pub exit_code: bool,
+
+    /// Judge the rules at this time instead of the clock's
+    #[arg(long, value_name = "RFC3339")]
+    pub now: Option<Time>,
+
+    /// What if: merge these objects over the real ones; implies a dry run (repeatable)
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Debugging")]
+    pub with: Vec<PathBuf>,
+
+    /// What if: leave this object out; implies a dry run (repeatable)
+    #[arg(long, value_name = "KIND/[NAMESPACE/]NAME", help_heading = "Debugging")]
+    pub without: Vec<String>,
+
+    /// Also save what was read, without secrets, for -f to replay
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Debugging")]
+    pub save_snapshot: Option<PathBuf>,
+
+    /// Make only changes that this saved plan has too
+    #[arg(long, value_name = "PLAN", value_hint = ValueHint::FilePath, help_heading = "Debugging")]
+    pub approved: Option<PathBuf>,
+
+    /// Show the diff and ask; then make only the changes shown
+    #[arg(long, help_heading = "Debugging")]
+    pub confirm: bool,
+
+    /// Start no write after this long; report, and exit with status 1
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Running unattended")]
+    pub timeout: Option<Duration>,
+
+    /// Hold this Lease during the pass; if another holder has it, do nothing
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = values::lease, help_heading = "Running unattended")]
+    pub lease: Option<Handle>,
+
+    /// Send at most N independent writes at once
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Running unattended")]
+    pub concurrency: u16,
+
+    /// Write the pass's Prometheus metrics to this file
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = "Running unattended")]
+    pub metrics_file: Option<PathBuf>,
+
+    /// Push the pass's Prometheus metrics to this Pushgateway
+    #[arg(long, value_name = "URL", help_heading = "Running unattended")]
+    pub pushgateway: Option<String>,
+
+    #[command(flatten)]
+    pub connection: ConnectionFlags,
+}
+
+#[derive(Args, Clone)]
+pub struct NamespaceFlags {
+    /// Decide in this namespace [default: the context's; with -f, all]
+    #[arg(short, long, value_parser = values::namespace)]
+    pub namespace: Option<Text>,
+
+    /// Decide in all namespaces
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
+}
+
+impl NamespaceFlags {
+    /// `None` for all. As in kubectl, `-A` wins over `-n`.
+    pub fn or(&self, default: Option<Text>) -> Option<Text> {
+        self.namespace.or(default).filter(|_| !self.all_namespaces)
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Connection")]
+pub struct ConnectionFlags {
+    /// Use this kubeconfig instead of KUBECONFIG or ~/.kube/config
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub kubeconfig: Option<PathBuf>,
+
+    /// Use this kubeconfig context
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+
+    /// Act as this user or service account
+    #[arg(long = "as", value_name = "USER", value_parser = values::identity)]
+    pub as_user: Option<String>,
+
+    /// Act as a member of this group (repeatable)
+    #[arg(long, value_name = "GROUP", value_parser = values::identity, requires = "as_user")]
+    pub as_group: Vec<String>,
+
+    /// Give up on a single request after this long; 0 never does
+    #[arg(long, value_name = "DURATION", value_parser = values::request_timeout)]
+    pub request_timeout: Option<Duration>,
+
+    /// Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]
+    #[arg(long, value_name = "N")]
+    pub chunk_size: Option<u32>,
+
+    /// Do not ask the server to compress its replies
+    #[arg(long)]
+    pub disable_compression: bool,
+}
+
+impl ConnectionFlags {
+    pub fn settings(&self) -> Connection {
+        Connection {
+            kubeconfig: self.kubeconfig.clone(),
+            context: self.context.clone().filter(|name| !name.is_empty()),
+            impersonate: self.as_user.clone().map(|user| Identity { user, groups: self.as_group.clone() }),
+            request_timeout: values::limit(self.request_timeout),
+            chunk_size: self.chunk_size,
+            disable_compression: self.disable_compression,
+        }
+    }
+}
+
+impl Flags {
+    pub fn mode(&self) -> Mode {
+        match self.dry_run {
+            _ if !self.with.is_empty() || !self.without.is_empty() => Mode::WhatIf,
+            _ if !self.files.is_empty() => Mode::DryRun,
+            Some(DryRun::Client) => Mode::DryRun,
+            Some(DryRun::Server) => Mode::ServerDryRun,
+            Some(DryRun::None) | None => Mode::Apply,
+        }
+    }
+
+    /// Refuses flags that contradict each other.
+    pub fn check(&self) -> Result<()> {
+        let never_writes = !self.files.is_empty() || self.mode() == Mode::WhatIf;
+        let from_stdin = self.files.iter().chain(&self.with).chain(&self.approved).filter(|path| input::is_stdin(path));
+        let problem = if never_writes && self.dry_run.is_some_and(|choice| choice != DryRun::Client) {
+            "-f, --with and --without never send a write, so they only go with --dry-run=client"
+        } else if self.confirm && self.mode() != Mode::Apply {
+            "--confirm applies changes, so it does not go with --dry-run, -f, --with or --without"
+        } else if from_stdin.count() > 1 {
+            "standard input (-) can be read only once"
+        } else if self.pushgateway.as_deref().is_some_and(|url| values::http_url(url).is_none()) {
+            "--pushgateway needs an http:// or https:// URL"
+        } else {
+            return Ok(());
+        };
+        Err(usage(problem))
+    }
+
+    pub fn check_read_only(&self, command: &str) -> Result<()> {
+        if self.confirm || self.approved.is_some() {
+            return Err(usage(format!("{command} changes nothing, so it takes neither --confirm nor --approved")));
+        }
+        self.check()
+    }
+}

@@ -1,0 +1,48 @@
+//! The one way through: read, decide, apply, report. It knows no pass by name.
+
+pub mod explain;
+mod export;
+pub mod flags;
+pub mod pass;
+mod planning;
+mod review;
+mod session;
+pub mod values;
+
+use anyhow::Result;
+
+use self::export::Export;
+pub use self::flags::Flags;
+use self::session::Session;
+use crate::apply::Stop;
+use crate::plan::{Gauge, Reader, Scope, Snapshot};
+use crate::report::{metrics, output};
+use crate::source::MemberSources;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Finished = 0,
+    Failed = 1,
+    Usage = 2,
+    HasActions = 3,
+}
+
+/// Prints the gauges that a reader makes of what it read.
+pub async fn gauges(reader: &dyn Reader, make: fn(&Snapshot, &Scope) -> Vec<Gauge>, flags: &Flags) -> Result<Exit> {
+    flags.check_read_only(reader.name())?;
+    let (export, stop) = (Export::begin(reader.name(), flags), Stop::on_signals()?);
+    let _deadline = stop.after(values::limit(flags.timeout));
+    let read = stop.race(async {
+        let session = Session::open(flags, reader.name(), reader.access(), &MemberSources::default()).await?;
+        let now = session.now();
+        let mut real = session.read(reader, &session.scope).await?;
+        let imagined = session.imagine(reader, now, &mut real).await?;
+        session.warn_of_idle_edits();
+        session.save(reader, now, &real)?;
+        metrics::render(&make(imagined.as_ref().unwrap_or(&real), &session.scope))
+    });
+    let text = read.await.flatten();
+    export.finish(None, text.is_ok(), text.as_deref().unwrap_or_default()).await?;
+    output::text_to_stdout(&text?)?;
+    Ok(Exit::Finished)
+}

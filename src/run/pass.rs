@@ -1,0 +1,199 @@
+//! Runs one pass. A dry run is this same path, stopped before the writes.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{Exit, Export, Flags, Session, planning, review, values};
+use crate::apply::lease::{self, Attempt};
+use crate::apply::rounds::{MOST_ROUNDS, Rounds};
+use crate::apply::{Executor, Stop};
+use crate::client::Api;
+use crate::error::hinted;
+use crate::plan::approval::Approval;
+use crate::plan::{Limits, Pass, Planner, Scope};
+use crate::report::{Mode, Report, log, output};
+use crate::source::MemberSources;
+
+const PAUSE_BETWEEN_ROUNDS: Duration = Duration::from_millis(25);
+
+struct Run<'a> {
+    pass: &'a dyn Pass,
+    flags: &'a Flags,
+    stop: Stop,
+}
+
+struct Finished {
+    report: Report,
+    /// Something could not be read, or the pass was stopped.
+    incomplete: bool,
+}
+
+pub async fn run(pass: &dyn Pass, flags: &Flags, members: &MemberSources) -> Result<Exit> {
+    flags.check()?;
+    if flags.confirm {
+        review::require_terminal()?;
+    }
+    let export = Export::begin(pass.name(), flags);
+    let run = Run { pass, flags, stop: Stop::on_signals()? };
+    let Finished { report, incomplete } = match run.go(members).await {
+        Ok(Some(finished)) => finished,
+        Ok(None) => return Ok(Exit::Finished),
+        Err(error) => {
+            export.finish(None, false, "").await.unwrap_or_else(|also| log::warn(format_args!("{also:#}")));
+            return Err(error);
+        }
+    };
+    let printed = output::to_stdout(|out| report.print(out, pass.tables(), flags.output));
+    let failed = report.log_problems() || incomplete;
+    if log::is_json() {
+        report.log_as_json();
+    }
+    export.finish(Some(&report), !failed, "").await?;
+    printed?;
+    Ok(match (failed, flags.exit_code && report.has_actions()) {
+        (true, _) => Exit::Failed,
+        (false, true) => Exit::HasActions,
+        (false, false) => Exit::Finished,
+    })
+}
+
+impl Run<'_> {
+    /// `None` when there is nothing to report: another holder has the lease, or the user said no.
+    async fn go(&self, members: &MemberSources) -> Result<Option<Finished>> {
+        let (pass, flags, stop) = (self.pass, self.flags, &self.stop);
+        let mut deadline = stop.after(values::limit(flags.timeout));
+        let mut limits = Limits { max_changes: flags.max_changes, approval: None };
+        if let Some(path) = &flags.approved {
+            limits.approval = Some(stop.race(review::load(path, pass.name())).await??);
+        }
+        let session = stop.race(Session::open(flags, pass.name(), pass.access(), members)).await??;
+        if flags.mode() == Mode::Apply && flags.now.is_some() {
+            log::warn("--now is set, so this real run judges at a time other than the clock's");
+        }
+        if flags.confirm {
+            let shown = self.plan(&session, &limits, Mode::DryRun).await?;
+            if !shown.report.has_actions() {
+                return Ok(Some(shown));
+            }
+            // A person's time to read does not count against the deadline.
+            drop(deadline);
+            if !stop.race(review::confirm(&shown.report, pass.tables(), flags.output)).await?? {
+                log::info("Nothing was written.", json!({}));
+                return Ok(None);
+            }
+            deadline = stop.after(values::limit(flags.timeout));
+            limits.approval = Some(Approval::from_decisions(&shown.report.decisions));
+        }
+        let finished = match session.source.api() {
+            Some(api) if matches!(flags.mode(), Mode::Apply | Mode::ServerDryRun) => {
+                self.under_lease(&session, api, &limits).await?
+            }
+            _ => Some(self.plan(&session, &limits, flags.mode()).await?),
+        };
+        drop(deadline);
+        Ok(finished.map(|mut finished| {
+            let unneeded = limits.approval.map(|approval| approval.unneeded(&finished.report.decisions));
+            finished.report.no_longer_needed = unneeded.unwrap_or_default();
+            finished
+        }))
+    }
+
+    async fn plan(&self, session: &Session<'_>, limits: &Limits, mode: Mode) -> Result<Finished> {
+        let now = session.now();
+        let planned = self.stop.race(planning::plan(session, self.pass, now, limits)).await??;
+        planned.warnings.iter().for_each(log::warn);
+        session.warn_of_idle_edits();
+        let incomplete = session.source.api().is_some() && !planned.snapshot.unavailable().is_empty();
+        let mut report = Report::new(self.pass.name(), now, mode, planned.decisions);
+        report.no_longer_decided = planned.dropped;
+        Ok(Finished { report, incomplete })
+    }
+
+    async fn under_lease(&self, session: &Session<'_>, api: &Api, limits: &Limits) -> Result<Option<Finished>> {
+        let Some(lease) = self.flags.lease.as_ref().filter(|_| self.flags.mode() == Mode::Apply) else {
+            return self.apply(session, api, limits).await.map(Some);
+        };
+        match self.stop.race(lease::acquire(api, lease, &self.stop, || self.check_clock(api))).await?? {
+            Attempt::HeldBy(holder) => {
+                log::info(
+                    format_args!("{lease} is held by {holder}, so this pass does nothing"),
+                    json!({"holder": holder}),
+                );
+                Ok(None)
+            }
+            Attempt::Won(held) => {
+                let finished = self.apply(session, api, limits).await;
+                held.release().await;
+                finished.map(Some)
+            }
+        }
+    }
+
+    async fn apply(&self, session: &Session<'_>, api: &Api, limits: &Limits) -> Result<Finished> {
+        let Finished { mut report, mut incomplete } = self.plan(session, limits, self.flags.mode()).await?;
+        self.check_clock(api)?;
+        let (now, started) = (report.now, Instant::now());
+        let executor = Executor::new(
+            self.pass,
+            api,
+            &self.stop,
+            report.mode == Mode::ServerDryRun,
+            self.flags.concurrency.into(),
+            now,
+        );
+        let mut rounds = Rounds::new(report.decisions);
+        for round in 1.. {
+            let focus = executor.run_round(&mut rounds.current).await;
+            if focus.is_empty() || round == MOST_ROUNDS || self.stop.reason().is_some() {
+                break;
+            }
+            log::debug(format_args!("planning {} groups again after a conflict", focus.len()));
+            let scope = Scope { focus: Some(focus.clone()), ..session.scope.clone() };
+            let again = self.stop.race(async {
+                // At random, so that two passes that met once do not meet again.
+                tokio::time::sleep(PAUSE_BETWEEN_ROUNDS * (1 + getrandom::u32().unwrap_or(0) % (1 << round))).await;
+                let snapshot = session.read(self.pass, &scope).await?;
+                incomplete |= !snapshot.unavailable().is_empty();
+                planning::decide(self.pass, &snapshot, Planner::new(now, &scope, limits.clone(), rounds.all()))
+            });
+            match again.await.flatten() {
+                Ok((fresh, warnings)) => {
+                    warnings.iter().for_each(log::warn);
+                    rounds.replace(&focus, fresh);
+                }
+                Err(error) => {
+                    log::error(format_args!("cannot plan again after a conflict: {error:#}"), None);
+                    break;
+                }
+            }
+        }
+        report.decisions = rounds.finish();
+        executor.conclude(&report.decisions).await;
+        log::debug(format_args!("wrote for {} ms", started.elapsed().as_millis()));
+        if let Some(reason) = self.stop.reason() {
+            log::error(reason, Some("the report shows what was done; the next pass does the rest"));
+            incomplete = true;
+        }
+        Ok(Finished { report, incomplete })
+    }
+
+    /// Rules compare the clock with times that the cluster wrote.
+    fn check_clock(&self, api: &Api) -> Result<()> {
+        let (skew, tolerance) = (api.clock_skew(), self.pass.clock_tolerance_seconds());
+        let writes = self.pass.access().iter().any(|access| access.is_write());
+        if writes
+            && self.flags.mode() == Mode::Apply
+            && self.flags.now.is_none()
+            && skew > Duration::from_secs(tolerance)
+        {
+            let message = format!(
+                "this machine's clock is {} s from the server's, more than the {tolerance} s allowed; nothing was written",
+                skew.as_secs()
+            );
+            return Err(hinted(message, "set the clock, or state the time with --now"));
+        }
+        Ok(())
+    }
+}

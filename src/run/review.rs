@@ -1,0 +1,51 @@
+//! Where approval comes from: a saved plan, or a person at the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::error::usage;
+use crate::plan::TableShape;
+use crate::plan::approval::{Approval, SavedPlan};
+use crate::report::output::{self, Out};
+use crate::report::{Format, Report};
+use crate::source::documents;
+use crate::source::input::{self, Input};
+
+pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
+    let failure = format!("cannot use {} as the approved plan", input::label(path));
+    let path = path.to_owned();
+    let read = move || -> Result<Approval> {
+        let input = Input::open_whole(&path)?;
+        let plan: SavedPlan = if input.is_json {
+            serde_json::from_reader(input.text)?
+        } else {
+            serde_saphyr::from_reader_with_options(input.text, documents::yaml_options())
+                .map_err(|error| anyhow!("{error}"))?
+        };
+        Approval::from_saved(plan, pass)
+    };
+    tokio::task::spawn_blocking(read).await?.context(failure)
+}
+
+pub fn require_terminal() -> Result<()> {
+    if io::stdin().is_terminal() {
+        return Ok(());
+    }
+    Err(usage("--confirm needs a terminal; in a script, save a plan with --dry-run -o json and pass it to --approved"))
+}
+
+/// Shows the plan and asks. Anything but yes is no.
+pub async fn confirm(report: &Report, shapes: &[TableShape], format: Format) -> Result<bool> {
+    // On stderr, with the question: stdout is for the result, and may be redirected.
+    output::to_stderr(|out: &mut Out<'_>| {
+        let hidden = report.print_changes(out, shapes, format == Format::Wide)?;
+        write!(out.raw(), "{} Apply these changes? [y/N] ", report.summary(hidden))?;
+        io::stderr().flush()
+    })?;
+    let answer = tokio::task::spawn_blocking(|| io::stdin().lines().next().transpose())
+        .await?
+        .context("cannot read the answer")?;
+    Ok(answer.is_some_and(|answer| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
+}

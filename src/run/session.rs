@@ -1,0 +1,126 @@
+//! Opens what a run reads from, and reads it in the stages that a pass asks for.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::Flags;
+use crate::client::clock;
+use crate::model::{Text, Time};
+use crate::plan::{Access, Listing, Query, Reach, Reader, Scope, Snapshot};
+use crate::report::{Mode, log, output, progress};
+use crate::source::files::{Files, Wanted};
+use crate::source::overlay::Overlay;
+use crate::source::{MemberSources, Members, Origin, Source, saved};
+
+pub struct Session<'a> {
+    pub source: Source,
+    pub scope: Scope,
+    flags: &'a Flags,
+    overlay: Option<Overlay>,
+}
+
+impl<'a> Session<'a> {
+    pub async fn open(flags: &'a Flags, command: &str, declared: Vec<Access>, members: &MemberSources) -> Result<Self> {
+        let connection = flags.connection.settings();
+        members.check_contexts(&connection)?;
+        let api = if flags.files.is_empty() { Some(connection.connect().await?) } else { None };
+        let home: Text = flags
+            .namespaces
+            .namespace
+            .unwrap_or_else(|| api.as_ref().map_or("default", |api| api.default_namespace()).into());
+
+        let load = {
+            let (flags, members) = (flags.clone(), members.clone());
+            let (mut all, mut of_members) =
+                (wanted(&declared, home, |_| true), wanted(&declared, home, |reach| reach == Reach::Members));
+            move || -> Result<(Option<Overlay>, Members, Origin)> {
+                let overlay = (flags.mode() == Mode::WhatIf)
+                    .then(|| Overlay::load(&flags.with, &flags.without, &all))
+                    .transpose()?;
+                all.whole = overlay.as_ref().map(Overlay::names).unwrap_or_default();
+                of_members.whole.clone_from(&all.whole);
+                let members = Members::load(&members, &connection, &of_members)?;
+                let origin = match api {
+                    Some(api) => Origin::Cluster(api),
+                    None => Origin::Files(Files::load(&flags.files, &all)?),
+                };
+                Ok((overlay, members, origin))
+            }
+        };
+        let _progress = progress::start("Reading files", None);
+        // Off the async threads, so that a signal or the deadline is heard while stdin blocks.
+        let (overlay, members, origin) = tokio::task::spawn_blocking(load).await??;
+        let source = Source { origin, members, declared };
+
+        let saved = source.saved();
+        let default_namespace =
+            if source.api().is_some() { Some(home) } else { saved.and_then(|header| header.scope.namespace) };
+        let saved_selector =
+            saved.filter(|header| header.pass == command).map(|header| header.scope.selector).unwrap_or_default();
+        let selector = flags.selector.clone().map_or_else(|| saved_selector.parse(), Ok)?;
+        let scope = Scope { namespace: flags.namespaces.or(default_namespace), selector, focus: None };
+        Ok(Self { source, scope, flags, overlay })
+    }
+
+    /// The time to judge at. Ask before reading, and only once for each plan.
+    pub fn now(&self) -> Time {
+        self.flags.now.or_else(|| self.source.saved()?.now).unwrap_or_else(clock)
+    }
+
+    pub async fn read(&self, reader: &dyn Reader, scope: &Scope) -> Result<Snapshot> {
+        in_stages(reader, scope, async |queries| self.source.answer(queries).await).await
+    }
+
+    /// What would have been read under the overlay, if there is one. It starts from `real`, so
+    /// that nothing but the overlay differs, and adds to it what only the overlay made necessary.
+    pub async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
+        let Some(overlay) = &self.overlay else { return Ok(None) };
+        let answer = async |queries: Vec<Query>| {
+            let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
+            real.extend(self.source.answer(unread).await?);
+            let mut answers = Vec::new();
+            for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
+                answers.push((*query, overlay.apply(&self.source, reader, now, query, listing).await?));
+            }
+            Ok(answers)
+        };
+        in_stages(reader, &self.scope, answer).await.map(Some)
+    }
+
+    pub fn warn_of_idle_edits(&self) {
+        self.overlay.iter().for_each(Overlay::warn_of_idle_edits);
+    }
+
+    pub fn save(&self, reader: &dyn Reader, now: Time, snapshot: &Snapshot) -> Result<()> {
+        let write = |path| output::to_file(path, false, |out| saved::write(out, reader, &self.scope, now, snapshot));
+        self.flags.save_snapshot.as_deref().map_or(Ok(()), write)
+    }
+}
+
+fn wanted(declared: &[Access], namespace: Text, reaches: impl Fn(Reach) -> bool) -> Wanted {
+    let read = declared.iter().filter(|access| access.is_read() && reaches(access.reach));
+    let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
+    kinds.sort();
+    kinds.dedup();
+    Wanted { kinds, namespace, ..Wanted::default() }
+}
+
+async fn in_stages(
+    reader: &dyn Reader,
+    scope: &Scope,
+    mut answer: impl AsyncFnMut(Vec<Query>) -> Result<Vec<(Query, Listing)>>,
+) -> Result<Snapshot> {
+    let (mut snapshot, started) = (Snapshot::default(), Instant::now());
+    let _progress = progress::start("Reading", None);
+    loop {
+        let mut queries = reader.reads(&snapshot, scope)?;
+        queries.retain(|query| snapshot.answer(query).is_none());
+        if queries.is_empty() {
+            let objects: usize = snapshot.by_kind().map(|(_, _, objects)| objects.len()).sum();
+            log::debug(format_args!("read {objects} objects in {} ms", started.elapsed().as_millis()));
+            return Ok(snapshot);
+        }
+        snapshot.extend(answer(queries).await?);
+    }
+}

@@ -1,0 +1,73 @@
+//! Parsers for flag values. Their errors are usage errors.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use http::Uri;
+
+use crate::model::lease::LEASE;
+use crate::model::selector::{is_dns_label, is_subdomain};
+use crate::model::{Handle, Text};
+
+/// Go's syntax. kube's parser also takes nothing at all, and drops a minus sign.
+pub fn duration(text: &str) -> Result<Duration> {
+    ensure!(!text.contains('-'), "a duration cannot be negative");
+    match text.parse::<kube::core::Duration>() {
+        Ok(duration) if text.contains(|c: char| c.is_ascii_digit()) => Ok(duration.into()),
+        _ => bail!("expected a duration with units, such as 90s, 5m or 1h30m"),
+    }
+}
+
+/// kubectl takes a bare number of seconds here.
+pub fn request_timeout(text: &str) -> Result<Duration> {
+    text.parse().map(Duration::from_secs).or_else(|_| duration(text))
+}
+
+/// Zero stands for no limit.
+pub fn limit(duration: Option<Duration>) -> Option<Duration> {
+    duration.filter(|duration| !duration.is_zero())
+}
+
+pub fn namespace(text: &str) -> Result<Text> {
+    ensure!(is_dns_label(text), "a namespace has up to 63 lower-case letters, digits and dashes");
+    Ok(text.into())
+}
+
+pub fn lease(text: &str) -> Result<Handle> {
+    let (space, name) = text.split_once('/').context("expected NAMESPACE/NAME")?;
+    ensure!(is_subdomain(name), "{name:?} is not a valid name for a Lease");
+    Ok(LEASE.named(namespace(space)?, name, ""))
+}
+
+/// `KIND/NAME`, with the kind as the user spelt it.
+pub fn kind_and_name(text: &str) -> Result<(&str, Text)> {
+    let parts = text.split_once('/').filter(|(kind, name)| !kind.is_empty() && !name.is_empty() && !name.contains('/'));
+    parts.map(|(kind, name)| (kind, name.into())).with_context(|| format!("{text:?} is not KIND/NAME"))
+}
+
+/// A user or group, which travels in a header.
+pub fn identity(text: &str) -> Result<String> {
+    ensure!(!text.is_empty() && !text.contains(char::is_control), "expected a name without control characters");
+    Ok(text.to_owned())
+}
+
+/// Not a clap parser, whose error would print a password in the URL.
+pub fn http_url(text: &str) -> Option<Uri> {
+    text.parse::<Uri>().ok().filter(|url| {
+        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_gos() {
+        assert_eq!(duration("1h30m").unwrap(), Duration::from_secs(5400));
+        assert_eq!(duration("0").unwrap(), Duration::ZERO);
+        for bad in ["", "+", "-5m", "+-5m", "5", "5d", "m", "1e400h", "99999999999999999999999h"] {
+            assert!(duration(bad).is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Answers reads from files, keeping only the kinds that will be asked for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::documents::{self, Found};
+use super::input::{self, Input};
+use super::saved::{self, Header};
+use crate::model::{AnyObject, Kind, Text};
+use crate::plan::{Listing, Query};
+use crate::report::{log, progress};
+
+/// What to keep of the files.
+#[derive(Clone, Default)]
+pub struct Wanted {
+    pub kinds: Vec<&'static Kind>,
+    /// For hand-written objects without one.
+    pub namespace: Text,
+    /// Objects of these names are also kept whole, for an overlay to be merged over.
+    pub whole: BTreeSet<Text>,
+}
+
+impl Wanted {
+    /// The kind that an object is of, if it is wanted.
+    pub fn kind_of(&self, found: &Found<'_>) -> Result<Option<&'static Kind>> {
+        if let Some(kind) = self.kinds.iter().find(|kind| kind.describes(found.api_version, found.kind)) {
+            return Ok(Some(kind));
+        }
+        for kind in self.kinds.iter().filter(|kind| kind.name == found.kind) {
+            ensure!(!found.api_version.is_empty(), "the {} has no apiVersion; add {}", kind.name, kind.api_version());
+            if found.api_version.split_once('/').is_some_and(|(group, _)| group == kind.group) {
+                log::warn(format_args!(
+                    "ignoring {} of {}: only {} is read",
+                    kind.plural,
+                    found.api_version,
+                    kind.api_version()
+                ));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Calls `sink` with each object of these files and folders, and the name of its file.
+pub fn each_object(paths: &[PathBuf], mut sink: impl FnMut(Found<'_>, &str) -> Result<()>) -> Result<()> {
+    input::expand(paths)?.iter().try_for_each(|path| {
+        let label = input::label(path);
+        let read = Input::open(path).and_then(|input| documents::read(input, &mut |found| sink(found, &label)));
+        read.with_context(|| format!("cannot read {label}"))
+    })
+}
+
+/// The object's own name or, in a manifest that leaves it to the server, one made from its prefix.
+pub fn name_of(object: &Value, ordinal: usize) -> Result<String> {
+    let field = |name: &str| object["metadata"][name].as_str().filter(|text| !text.is_empty());
+    let generated = || field("generateName").map(|prefix| format!("{prefix}{ordinal}"));
+    field("name").map(str::to_owned).or_else(generated).context("the object has no metadata.name")
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// By member and kind.
+    shelves: BTreeMap<(Text, &'static Kind), Shelf>,
+    pub snapshot: Option<Header>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    resolved: Option<&'static Kind>,
+    objects: Vec<AnyObject>,
+    whole: BTreeMap<(Text, Text), Value>,
+}
+
+impl Files {
+    pub fn load(paths: &[PathBuf], wanted: &Wanted) -> Result<Self> {
+        let mut files = Self::default();
+        each_object(paths, |found, _| files.take(&found, wanted))?;
+        for read in files.snapshot.iter().flat_map(|header| &header.reads) {
+            if let Some((kind, [version, name])) =
+                wanted.kinds.iter().find(|kind| kind.resource() == read.resource).zip(read.resolved)
+            {
+                files.shelves.entry((read.member, kind)).or_default().resolved =
+                    Some(kind.resolved(&version, &name, kind.plural));
+            }
+        }
+        for ((_, kind), shelf) in &mut files.shelves {
+            shelf.keep_later_copies(shelf.resolved.unwrap_or(kind));
+        }
+        if files.shelves.is_empty() && files.snapshot.is_none() {
+            let paths: Vec<String> = paths.iter().map(|path| input::label(path)).collect();
+            let kinds: Vec<&str> = wanted.kinds.iter().map(|kind| kind.plural).collect();
+            log::warn(format_args!("nothing relevant in {}: no {}", paths.join(", "), kinds.join(", ")));
+        }
+        Ok(files)
+    }
+
+    fn take(&mut self, found: &Found<'_>, wanted: &Wanted) -> Result<()> {
+        if saved::is_snapshot(found) {
+            ensure!(self.snapshot.is_none(), "only one snapshot can be replayed at a time");
+            self.snapshot = Some(serde_json::from_str(found.json).context("the snapshot's header is damaged")?);
+            return Ok(());
+        }
+        let Some(kind) = wanted.kind_of(found)? else { return Ok(()) };
+        let shelf = self.shelves.entry((found.member.into(), kind)).or_default();
+        if !kind.is_resolved() && shelf.resolved.is_none() {
+            shelf.resolved =
+                Some(kind.resolved(found.api_version.rsplit('/').next().unwrap_or_default(), found.kind, kind.plural));
+        }
+        let whole = || serde_json::from_str::<Value>(found.json).unwrap_or_default();
+        let mut object =
+            kind.decode(found.json).with_context(|| format!("{} {}", found.kind, whole()["metadata"]["name"]))?;
+        let Some(meta) = Arc::get_mut(&mut object).map(|object| object.meta_mut()) else {
+            bail!("a new object is shared")
+        };
+        if meta.name.is_empty() {
+            meta.name = name_of(&whole(), shelf.objects.len() + 1)?.into();
+        }
+        if kind.namespaced && meta.namespace.is_empty() {
+            meta.namespace = wanted.namespace;
+        }
+        if let Some(name) = wanted.whole.iter().find(|name| ***name == *meta.name) {
+            shelf.whole.insert((meta.namespace, *name), whole());
+        }
+        shelf.objects.push(object);
+        progress::advance(1);
+        Ok(())
+    }
+
+    /// `member` is whose shelf to look on: a member's own file has its objects unmarked.
+    pub fn answer(&self, member: Text, query: &Query) -> Result<Listing> {
+        let shelf = self.shelves.get(&(member, query.kind));
+        let matches = query.filter()?;
+        let objects = shelf.iter().flat_map(|shelf| &shelf.objects).filter(|object| matches(object.meta()));
+        Ok(Listing::Found(shelf.and_then(|shelf| shelf.resolved).unwrap_or(query.kind), objects.cloned().collect()))
+    }
+
+    pub fn fetch(&self, member: Text, kind: &'static Kind, namespace: Text, name: Text) -> Option<Value> {
+        self.shelves.get(&(member, kind))?.whole.get(&(namespace, name)).cloned()
+    }
+}
+
+impl Shelf {
+    fn keep_later_copies(&mut self, kind: &Kind) {
+        self.objects.reverse();
+        self.objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
+        let mut repeated = Vec::new();
+        self.objects.dedup_by(|a, b| {
+            let same = a.meta().place() == b.meta().place();
+            repeated.extend(same.then(|| a.meta().path()));
+            same
+        });
+        repeated.dedup();
+        if !repeated.is_empty() {
+            let names = crate::model::words::some_of(repeated, 5);
+            log::warn(format_args!("duplicate {} in the input, of which the later copy counts: {names}", kind.name));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! One whole list from a server, page by page. It is complete or it is an error.
+
+use bytes::Bytes;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio::task::JoinHandle;
+
+use super::protobuf::{self, Decode, PageDecoder};
+use crate::client::{Api, Failure, JSON, Request, Retries, Url};
+use crate::model::{AnyObject, Kind};
+use crate::report::{log, progress};
+
+/// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
+const PROTOBUF_PAGE: u32 = 20_000;
+/// A JSON page is held whole while it is decoded.
+const JSON_PAGE: u32 = 2_000;
+const MOST_STARTS: u32 = 4;
+const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Json,
+    Protobuf(Decode),
+    Metadata,
+}
+
+enum Page {
+    Decoded(Vec<AnyObject>),
+    /// Being decoded on another thread while the next page is fetched.
+    Decoding(JoinHandle<Result<Vec<AnyObject>, Failure>>),
+}
+
+impl Page {
+    async fn objects(self) -> Result<Vec<AnyObject>, Failure> {
+        match self {
+            Self::Decoded(objects) => Ok(objects),
+            Self::Decoding(task) => task.await.map_err(|error| Failure::Invalid(error.to_string()))?,
+        }
+    }
+}
+
+pub async fn read(api: &Api, kind: &'static Kind, url: &Url, encoding: Encoding) -> Result<Vec<AnyObject>, Failure> {
+    let (accept, page_size) = match encoding {
+        Encoding::Json => (JSON, JSON_PAGE),
+        Encoding::Metadata => (METADATA_LIST, JSON_PAGE),
+        Encoding::Protobuf(_) => (protobuf::ACCEPT, PROTOBUF_PAGE),
+    };
+    let url = match api.chunk_size.unwrap_or(page_size) {
+        0 => url.clone(),
+        limit => url.clone().param("limit", &limit.to_string()),
+    };
+    let (mut objects, mut token, mut starts) = (Vec::new(), String::new(), 1);
+    let mut previous = Page::Decoded(Vec::new());
+    loop {
+        let request = Request::get(url.clone().param("continue", &token)).accepting(accept);
+        let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding)).await;
+        objects.extend(previous.objects().await?);
+        (previous, token) = match fetched {
+            Ok((page, next)) if next.is_empty() => {
+                objects.extend(page.objects().await?);
+                return Ok(objects);
+            }
+            Ok((_, next)) if next == token => {
+                return Err(Failure::Invalid("the server sends the same page again and again".into()));
+            }
+            Ok(fetched) => fetched,
+            // Going on with the token in the error would mix two points in time.
+            Err(failure) if failure.code() == Some(410) && starts < MOST_STARTS => {
+                log::debug(format_args!("the page token for {} expired; starting again", kind.resource()));
+                objects.clear();
+                starts += 1;
+                (Page::Decoded(Vec::new()), String::new())
+            }
+            // Only the first page's 404 means that the kind is not served.
+            Err(failure) if failure.code() == Some(404) && !token.is_empty() => {
+                return Err(Failure::Invalid(failure.to_string()));
+            }
+            Err(failure) => return Err(failure),
+        };
+    }
+}
+
+async fn fetch_page(
+    api: &Api,
+    kind: &'static Kind,
+    request: &Request,
+    encoding: Encoding,
+) -> Result<(Page, String), Failure> {
+    let mut reply = api.send(request).await?;
+    if let (Encoding::Protobuf(decode), true) = (encoding, reply.is_protobuf) {
+        let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
+        let mut decoder = PageDecoder::new(kind, decode);
+        while let Some(chunk) = reply.chunk().await? {
+            progress::advance(decoder.feed(&chunk).map_err(damaged)?);
+        }
+        let (objects, token) = decoder.finish().map_err(damaged)?;
+        return Ok((Page::Decoded(objects), token));
+    }
+    let (items, token) = split_json(&reply.bytes().await?)?;
+    progress::advance(items.len());
+    let decode = move || items.iter().map(|item| decode_json(kind, item)).collect();
+    Ok((Page::Decoding(tokio::task::spawn_blocking(decode)), token))
+}
+
+#[derive(Deserialize)]
+struct JsonPage<'a> {
+    #[serde(default)]
+    metadata: ListMeta,
+    /// Required, so that any other JSON cannot pass for an empty list. Go writes `null` for none.
+    #[serde(borrow, deserialize_with = "Option::deserialize")]
+    items: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+struct ListMeta {
+    r#continue: Option<String>,
+}
+
+/// The items of a page, undecoded, and the token of the next.
+pub fn split_json(body: &Bytes) -> Result<(Vec<Bytes>, String), Failure> {
+    let page: JsonPage<'_> =
+        serde_json::from_slice(body).map_err(|error| Failure::Broken(format!("it is not a whole list ({error})")))?;
+    let items = page.items.unwrap_or_default().iter().map(|item| body.slice_ref(item.get().as_bytes())).collect();
+    Ok((items, page.metadata.r#continue.unwrap_or_default()))
+}
+
+pub fn decode_json(kind: &Kind, item: &[u8]) -> Result<AnyObject, Failure> {
+    let decoded = std::str::from_utf8(item).map_err(anyhow::Error::from).and_then(|json| kind.decode(json));
+    decoded.map_err(|error| {
+        let object: serde_json::Value = serde_json::from_slice(item).unwrap_or_default();
+        Failure::Invalid(format!("{} {}: {error}", kind.name, object["metadata"]["name"]))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_list_is_a_list() {
+        let whole = br#"{"items":[{"metadata":{"name":"a"}}],"metadata":{"continue":"next"}}"#;
+        assert_eq!(split_json(&Bytes::from_static(whole)).unwrap().1, "next");
+        assert!(split_json(&Bytes::from_static(br#"{"items":null}"#)).unwrap().0.is_empty());
+        assert!(split_json(&Bytes::from_static(br#"{"kind":"Status"}"#)).is_err());
+        for end in 0..whole.len() {
+            assert!(split_json(&Bytes::from_static(&whole[..end])).is_err());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The ways to a Karmada member cluster: its files, its context, or the control plane's proxy.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use tokio::sync::OnceCell;
+
+use super::files::{Files, Wanted};
+use crate::client::{Api, Connection, Url};
+use crate::error::usage;
+use crate::model::Text;
+use crate::model::words::some_of;
+
+/// The member flags.
+#[derive(Clone, Default)]
+pub struct MemberSources {
+    pub files: Vec<(Text, PathBuf)>,
+    pub contexts: Vec<(Text, String)>,
+    pub timeout: Option<Duration>,
+}
+
+impl MemberSources {
+    pub fn check_contexts(&self, connection: &Connection) -> Result<()> {
+        let known = if self.contexts.is_empty() { Vec::new() } else { connection.context_names()? };
+        match self.contexts.iter().find(|(_, context)| !known.contains(context)) {
+            Some((_, context)) => Err(usage(format!(
+                "--member-context: the kubeconfig has no context {context:?}; it has {}",
+                some_of(known, 10)
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Members {
+    files: BTreeMap<Text, Files>,
+    /// Connected on first use, so that no credential plugin runs for a member that is not read.
+    contexts: BTreeMap<Text, (Connection, OnceCell<Result<Api, String>>)>,
+    timeout: Option<Duration>,
+}
+
+impl Members {
+    pub fn load(sources: &MemberSources, connection: &Connection, wanted: &Wanted) -> Result<Self> {
+        let mut members = Self { timeout: sources.timeout, ..Self::default() };
+        for (member, context) in &sources.contexts {
+            // `--as` names an identity of the control plane.
+            let connection = Connection { context: Some(context.clone()), impersonate: None, ..connection.clone() };
+            members.contexts.insert(*member, (connection, OnceCell::new()));
+        }
+        let mut paths: BTreeMap<Text, Vec<PathBuf>> = BTreeMap::new();
+        for (member, path) in &sources.files {
+            paths.entry(*member).or_default().push(path.clone());
+        }
+        for (member, paths) in paths {
+            members.files.insert(member, Files::load(&paths, wanted)?);
+        }
+        Ok(members)
+    }
+
+    pub fn files(&self, member: Text) -> Option<&Files> {
+        self.files.get(&member)
+    }
+
+    pub async fn connect(&self, member: Text, control_plane: &Api) -> Result<Api> {
+        let api = match self.contexts.get(&member) {
+            Some((connection, api)) => {
+                let connect = || async { connection.connect().await.map_err(|error| format!("{error:#}")) };
+                api.get_or_init(connect).await.clone().map_err(|why| anyhow!(why))?
+            }
+            None => control_plane.behind(
+                Url::group("cluster.karmada.io", "v1alpha1").segment("clusters").segment(&member).segment("proxy"),
+            ),
+        };
+        Ok(api.answering_within(self.timeout))
+    }
+}

@@ -1,0 +1,140 @@
+//! Objects in: from a cluster, from files or from a snapshot, behind one interface.
+
+pub mod cluster;
+pub mod documents;
+pub mod files;
+pub mod input;
+pub mod list;
+mod members;
+pub mod overlay;
+pub mod protobuf;
+pub mod saved;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::{Context, Result};
+use futures::{StreamExt, TryStreamExt, future, stream};
+use serde_json::Value;
+
+use self::files::Files;
+pub use self::members::{MemberSources, Members};
+use crate::client::Api;
+use crate::model::{Kind, Text};
+use crate::plan::{Access, Listing, Query};
+
+const READS_AT_ONCE_PER_CLUSTER: usize = 4;
+
+pub enum Origin {
+    Cluster(Api),
+    Files(Files),
+}
+
+pub struct Source {
+    pub origin: Origin,
+    pub members: Members,
+    /// The declarations of the passes that read from it.
+    pub declared: Vec<Access>,
+}
+
+/// The server lacks a kind that the pass cannot do without.
+#[derive(Debug)]
+pub struct Unserved(pub &'static Kind);
+
+impl fmt::Display for Unserved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "this cluster does not serve {}", self.0.resource())?;
+        match self.0.platform {
+            "" => Ok(()),
+            platform => write!(f, ": {platform} is not installed here"),
+        }
+    }
+}
+
+impl std::error::Error for Unserved {}
+
+impl Source {
+    pub fn api(&self) -> Option<&Api> {
+        match &self.origin {
+            Origin::Cluster(api) => Some(api),
+            Origin::Files(_) => None,
+        }
+    }
+
+    pub fn saved(&self) -> Option<&saved::Header> {
+        match &self.origin {
+            Origin::Cluster(_) => None,
+            Origin::Files(files) => files.snapshot.as_ref(),
+        }
+    }
+
+    /// Answers reads side by side. A member that fails is unavailable; any other failure is an error.
+    pub async fn answer(&self, queries: Vec<Query>) -> Result<Vec<(Query, Listing)>> {
+        let mut by_cluster: BTreeMap<Text, Vec<Query>> = BTreeMap::new();
+        for query in queries {
+            by_cluster.entry(query.member).or_default().push(query);
+        }
+        let clusters = by_cluster.into_iter().map(|(member, queries)| async move {
+            // In order, so that of several failures the same one is always reported.
+            let answers =
+                stream::iter(&queries).map(|query| self.answer_one(query)).buffered(READS_AT_ONCE_PER_CLUSTER);
+            let listings = match answers.try_collect::<Vec<Listing>>().await {
+                Err(error) if !member.is_empty() && self.saved().is_none() => {
+                    vec![Listing::Unavailable(format!("{error:#}")); queries.len()]
+                }
+                other => other?,
+            };
+            anyhow::Ok(queries.into_iter().zip(listings))
+        });
+        Ok(future::try_join_all(clusters).await?.into_iter().flatten().collect())
+    }
+
+    async fn answer_one(&self, query: &Query) -> Result<Listing> {
+        let verb = if query.name.is_some() { "get" } else { "list" };
+        let access = Access::find(&self.declared, verb, query.kind, None)
+            .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
+        let listing = match self.place_of(query.member).await? {
+            Place::Server(api) => {
+                let answer = cluster::answer(&api, query).await;
+                answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?
+            }
+            Place::Shelf(files, member) => {
+                let recorded =
+                    files.snapshot.as_ref().map(|header| header.check(&Query { member, ..*query })).transpose()?;
+                recorded.flatten().map_or_else(|| files.answer(member, query), Ok)?
+            }
+        };
+        if matches!(listing, Listing::Unserved) && !access.optional {
+            return Err(Unserved(query.kind).into());
+        }
+        Ok(listing)
+    }
+
+    /// One object before it is reduced, from the cluster that `query` reads.
+    pub async fn fetch(&self, query: &Query, namespace: Text, name: Text) -> Result<Option<Value>> {
+        match self.place_of(query.member).await? {
+            Place::Server(api) => {
+                let found = cluster::fetch(&api, query.kind, namespace, &name, query.name.is_none()).await;
+                found.map_err(|failure| api.explain(&failure, &format!("read {} {name}", query.kind.resource()), None))
+            }
+            Place::Shelf(files, member) => Ok(files.fetch(member, query.kind, namespace, name)),
+        }
+    }
+
+    async fn place_of(&self, member: Text) -> Result<Place<'_>> {
+        if let Some(files) = self.members.files(member) {
+            return Ok(Place::Shelf(files, Text::default()));
+        }
+        match &self.origin {
+            Origin::Cluster(api) if member.is_empty() => Ok(Place::Server(api.clone())),
+            Origin::Cluster(api) => self.members.connect(member, api).await.map(Place::Server),
+            Origin::Files(files) if member.is_empty() || files.snapshot.is_some() => Ok(Place::Shelf(files, member)),
+            Origin::Files(_) => anyhow::bail!("no --member-file {member}=FILE was given"),
+        }
+    }
+}
+
+enum Place<'a> {
+    Server(Api),
+    Shelf(&'a Files, Text),
+}

@@ -1,0 +1,137 @@
+//! What if: objects merged over the real ones, added to them, or left out.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::Source;
+use super::files::{self, Wanted};
+use crate::error::usage;
+use crate::model::words::some_of;
+use crate::model::{AnyObject, Kind, Text, Time};
+use crate::plan::{Listing, Query, Reader};
+use crate::report::log;
+
+#[derive(Default)]
+pub struct Overlay(Vec<Edit>);
+
+struct Edit {
+    kind: &'static Kind,
+    namespace: Text,
+    name: Text,
+    /// Merge patches in order; none to leave the object out.
+    patches: Vec<Value>,
+    had_effect: Cell<bool>,
+}
+
+impl Overlay {
+    pub fn load(with: &[PathBuf], without: &[String], wanted: &Wanted) -> Result<Self> {
+        let mut overlay = Self::default();
+        files::each_object(with, |found, file| {
+            let Some(kind) = wanted.kind_of(&found)? else {
+                log::warn(format_args!(
+                    "--with {file}: ignoring the {} of {:?}, which this pass does not read",
+                    found.kind, found.api_version
+                ));
+                return Ok(());
+            };
+            let patch: Value = serde_json::from_str(found.json)?;
+            let name = files::name_of(&patch, overlay.0.len() + 1)?;
+            let namespace = patch["metadata"]["namespace"]
+                .as_str()
+                .filter(|name| !name.is_empty())
+                .map_or(wanted.namespace, Text::from);
+            overlay.edit(kind, namespace, &name).patches.push(patch);
+            Ok(())
+        })?;
+        for spelling in without {
+            let (word, namespace, name) = match spelling.split('/').collect::<Vec<_>>()[..] {
+                [word, name] if !name.is_empty() => (word, wanted.namespace, name),
+                [word, namespace, name] if !name.is_empty() => (word, namespace.into(), name),
+                _ => return Err(usage(format!("--without {spelling:?} is not KIND/NAME or KIND/NAMESPACE/NAME"))),
+            };
+            let kind = wanted.kinds.iter().find(|kind| kind.answers_to(word)).ok_or_else(|| {
+                let known = some_of(wanted.kinds.iter().map(|kind| kind.plural), 20);
+                usage(format!("--without: this pass reads no {word:?}, only {known}"))
+            })?;
+            overlay.edit(kind, namespace, name).patches.clear();
+        }
+        Ok(overlay)
+    }
+
+    fn edit(&mut self, kind: &'static Kind, namespace: Text, name: &str) -> &mut Edit {
+        let (namespace, name) = (if kind.namespaced { namespace } else { Text::default() }, Text::from(name));
+        let index = self.0.iter().position(|edit| (edit.kind, edit.namespace, edit.name) == (kind, namespace, name));
+        let index = index.unwrap_or_else(|| {
+            self.0.push(Edit { kind, namespace, name, patches: Vec::new(), had_effect: Cell::new(false) });
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
+
+    pub fn names(&self) -> BTreeSet<Text> {
+        self.0.iter().map(|edit| edit.name).collect()
+    }
+
+    /// The answer that the source would give if the edits had been made.
+    pub async fn apply(
+        &self,
+        source: &Source,
+        reader: &dyn Reader,
+        now: Time,
+        query: &Query,
+        listing: &Listing,
+    ) -> Result<Listing> {
+        let applies = |edit: &&Edit| {
+            edit.kind == query.kind && query.namespace.is_none_or(|namespace| namespace == edit.namespace)
+        };
+        let edits: Vec<&Edit> = self.0.iter().filter(applies).collect();
+        let (kind, mut objects): (&'static Kind, Vec<AnyObject>) = match listing {
+            Listing::Found(kind, objects) if !edits.is_empty() => (kind, objects.to_vec()),
+            Listing::Unserved if edits.iter().any(|edit| !edit.patches.is_empty()) => (query.kind, Vec::new()),
+            _ => return Ok(listing.clone()),
+        };
+        let matches = query.filter()?;
+        for edit in edits {
+            let before = objects.len();
+            objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
+            if !edit.patches.is_empty() {
+                let real = source.fetch(query, edit.namespace, edit.name).await?;
+                let merged = edit.merge_over(real, reader, now);
+                let object =
+                    kind.decode(&merged.to_string()).with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
+                objects.extend(matches(object.meta()).then_some(object));
+            }
+            edit.had_effect.set(edit.had_effect.get() || !edit.patches.is_empty() || objects.len() < before);
+        }
+        Ok(Listing::Found(kind, objects.into()))
+    }
+
+    /// A misspelt name would otherwise read as "it makes no difference".
+    pub fn warn_of_idle_edits(&self) {
+        for edit in self.0.iter().filter(|edit| !edit.had_effect.get()) {
+            let flag = if edit.patches.is_empty() { "--without" } else { "--with" };
+            let object = edit.kind.named(edit.namespace, &edit.name, "");
+            log::warn(format_args!("{flag}: {object} is not among what the pass read, so it changes nothing"));
+        }
+    }
+}
+
+impl Edit {
+    fn merge_over(&self, real: Option<Value>, reader: &dyn Reader, now: Time) -> Value {
+        let is_new = real.is_none();
+        let mut object = real.unwrap_or_else(|| json!({}));
+        self.patches.iter().for_each(|patch| json_patch::merge(&mut object, patch));
+        json_patch::merge(&mut object, &json!({"metadata": {"name": self.name, "namespace": self.namespace}}));
+        if is_new {
+            if object["metadata"]["creationTimestamp"].is_null() {
+                object["metadata"]["creationTimestamp"] = json!(now);
+            }
+            reader.admit_added(self.kind, &mut object);
+        }
+        object
+    }
+}

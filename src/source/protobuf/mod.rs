@@ -1,0 +1,232 @@
+//! Kubernetes' protobuf form, for the kinds that are many. A list is reduced item by item while
+//! it arrives, so a page of any size costs the memory of one item.
+
+mod affinity;
+mod meta;
+mod node;
+mod pod;
+mod workload;
+
+use anyhow::{Result, bail, ensure};
+use bytes::{Buf, Bytes, BytesMut};
+use prost::Message;
+
+use crate::model::node::NODE;
+use crate::model::pod::POD;
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET};
+use crate::model::{AnyObject, Kind};
+
+pub const MEDIA_TYPE: &str = "application/vnd.kubernetes.protobuf";
+pub const ACCEPT: &str = "application/vnd.kubernetes.protobuf,application/json";
+const MAGIC: &[u8] = b"k8s\0";
+/// Far above etcd's limit for one object; a larger length can only be damage.
+const LARGEST_FIELD: u64 = 64 << 20;
+
+pub type Decode = fn(&Kind, Bytes) -> Result<AnyObject>;
+
+pub fn decoder_for(kind: &Kind) -> Option<Decode> {
+    let known: [(&Kind, Decode); 5] = [
+        (&POD, pod::decode),
+        (&NODE, node::decode),
+        (&DEPLOYMENT, workload::decode_deployment),
+        (&REPLICA_SET, workload::decode_replica_set),
+        (&STATEFUL_SET, workload::decode_stateful_set),
+    ];
+    known.into_iter().find(|(known, _)| *known == kind).map(|(_, decode)| decode)
+}
+
+/// The envelope of every reply, and equally the type in its field 1.
+#[derive(Message)]
+struct Pair {
+    #[prost(bytes = "bytes", tag = "2")]
+    second: Bytes,
+}
+
+/// A list's metadata, and equally a Status: field 3 is the page token or the message.
+#[derive(Message)]
+struct Third {
+    #[prost(string, tag = "3")]
+    text: String,
+}
+
+/// The message of an error reply; empty if it has none.
+pub fn status_message(body: Bytes) -> String {
+    let envelope = body.strip_prefix(MAGIC).and_then(|rest| Pair::decode(rest).ok());
+    envelope.and_then(|envelope| Third::decode(envelope.second).ok()).map(|status| status.text).unwrap_or_default()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Magic,
+    BeforeList,
+    /// With the number of the list's bytes that are still to come.
+    InList(u64),
+    AfterList,
+}
+
+pub struct PageDecoder {
+    kind: &'static Kind,
+    decode: Decode,
+    buffer: BytesMut,
+    place: Place,
+    is_typed: bool,
+    token: Option<String>,
+    objects: Vec<AnyObject>,
+}
+
+impl PageDecoder {
+    pub fn new(kind: &'static Kind, decode: Decode) -> Self {
+        Self {
+            kind,
+            decode,
+            buffer: BytesMut::new(),
+            place: Place::Magic,
+            is_typed: false,
+            token: None,
+            objects: Vec::new(),
+        }
+    }
+
+    /// Returns how many objects this chunk completed.
+    pub fn feed(&mut self, chunk: &[u8]) -> Result<usize> {
+        let before = self.objects.len();
+        self.buffer.extend_from_slice(chunk);
+        if self.place == Place::Magic && self.buffer.len() >= MAGIC.len() {
+            ensure!(self.buffer.split_to(MAGIC.len()) == MAGIC, "it is not Kubernetes protobuf");
+            self.place = Place::BeforeList;
+        }
+        while self.place != Place::Magic && self.take_field()? {}
+        Ok(self.objects.len() - before)
+    }
+
+    /// The objects and the token of the next page. A reply that ends early is an error.
+    pub fn finish(self) -> Result<(Vec<AnyObject>, String)> {
+        match self.token {
+            Some(token) if self.place == Place::AfterList && self.buffer.is_empty() => Ok((self.objects, token)),
+            _ => bail!("the list ends early"),
+        }
+    }
+
+    /// False when the next field has not arrived whole.
+    fn take_field(&mut self) -> Result<bool> {
+        let mut rest = &self.buffer[..];
+        let Some(key) = varint(&mut rest)? else { return Ok(false) };
+        let Some(length) = varint(&mut rest)? else { return Ok(false) };
+        let (field, header) = (key >> 3, self.buffer.len() - rest.len());
+        // Envelopes and lists have only length-delimited fields.
+        ensure!(key & 7 == 2, "field {field} has the wrong type");
+        if (self.place, field) == (Place::BeforeList, 2) {
+            ensure!(self.is_typed, "it does not say what it lists");
+            self.buffer.advance(header);
+            self.place = Place::InList(length);
+            return Ok(true);
+        }
+        ensure!(length <= LARGEST_FIELD, "field {field} claims {length} bytes");
+        if (rest.len() as u64) < length {
+            return Ok(false);
+        }
+        self.buffer.advance(header);
+        let content = self.buffer.split_to(length as usize).freeze();
+        match (self.place, field) {
+            (Place::InList(left), _) => {
+                let Some(left) = left.checked_sub(header as u64 + length) else { bail!("an item overruns the list") };
+                self.place = if left == 0 { Place::AfterList } else { Place::InList(left) };
+                self.take_list_field(field, content)?;
+            }
+            (Place::BeforeList, 1) => {
+                let listed = Pair::decode(content)?.second;
+                ensure!(listed == format!("{}List", self.kind.name), "it is not a list of {}", self.kind.plural);
+                self.is_typed = true;
+            }
+            (Place::AfterList, 3 | 4) => {}
+            _ => bail!("the envelope has an unexpected field {field}"),
+        }
+        Ok(true)
+    }
+
+    fn take_list_field(&mut self, field: u64, content: Bytes) -> Result<()> {
+        match field {
+            1 if self.token.is_none() => self.token = Some(Third::decode(content)?.text),
+            2 => {
+                let object = (self.decode)(self.kind, content)?;
+                ensure!(!object.meta().name.is_empty(), "an item has no name");
+                self.objects.push(object);
+            }
+            // Skipping it, as protobuf would, could drop an item whose tag was damaged.
+            _ => bail!("the list has an unexpected field {field}"),
+        }
+        Ok(())
+    }
+}
+
+/// `None` while its last byte is still to come.
+fn varint(bytes: &mut &[u8]) -> Result<Option<u64>> {
+    if bytes.len() < 10 && bytes.iter().all(|byte| byte & 0x80 != 0) {
+        return Ok(None);
+    }
+    Ok(Some(prost::encoding::decode_varint(bytes)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn field(number: u8, content: &[u8]) -> Vec<u8> {
+        let mut bytes = vec![number << 3 | 2];
+        prost::encoding::encode_varint(content.len() as u64, &mut bytes);
+        [&bytes, content].concat()
+    }
+
+    fn reply(names: &[String], token: &str) -> Vec<u8> {
+        let items = names
+            .iter()
+            .flat_map(|name| field(2, &[field(1, &field(1, name.as_bytes())), field(2, &field(10, b"n1"))].concat()));
+        let list: Vec<u8> = field(1, &field(3, token.as_bytes())).into_iter().chain(items).collect();
+        [MAGIC, &field(1, &field(2, b"PodList")), &field(2, &list)].concat()
+    }
+
+    fn decode(bytes: &[u8], chunk: usize) -> Result<(Vec<String>, String)> {
+        let mut decoder = PageDecoder::new(&POD, pod::decode);
+        bytes.chunks(chunk).try_for_each(|chunk| decoder.feed(chunk).map(drop))?;
+        let (objects, token) = decoder.finish()?;
+        Ok((objects.iter().map(|object| object.meta().name.to_string()).collect(), token))
+    }
+
+    fn names() -> impl Strategy<Value = Vec<String>> {
+        prop::collection::vec("[a-z]{1,200}", 0..6)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn chunk_boundaries_do_not_matter(names in names(), token in "[a-z]{0,9}", chunk in 1..300usize) {
+            prop_assert_eq!(decode(&reply(&names, &token), chunk).unwrap(), (names, token));
+        }
+
+        #[test]
+        fn a_truncated_reply_is_an_error(names in names(), cut in any::<prop::sample::Index>()) {
+            let bytes = reply(&names, "");
+            prop_assert!(decode(&bytes[..cut.index(bytes.len())], 7).is_err());
+        }
+
+        #[test]
+        fn a_damaged_reply_is_never_a_shorter_list(names in names(), at in any::<prop::sample::Index>(), bit in 0..8u8) {
+            let mut bytes = reply(&names, "");
+            let at = at.index(bytes.len());
+            bytes[at] ^= 1 << bit;
+            if let Ok((read, _)) = decode(&bytes, 64) {
+                prop_assert_eq!(read.len(), names.len());
+            }
+        }
+
+        #[test]
+        fn noise_never_panics(noise in prop::collection::vec(any::<u8>(), 0..200)) {
+            prop_assert!(decode(&[MAGIC, &noise].concat(), 16).is_err());
+            let _ = pod::decode(&POD, noise.into());
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Pods.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytes::Bytes;
+use prost::Message;
+
+use super::affinity::{WireAffinity, WireToleration};
+use super::meta::{Entry, First, QuantityEntry, WireMeta, WireTime, each, labels, list, quantities, str, text};
+use crate::model::pod::{
+    self, ClaimSource, Container, ContainerStatus, EmptyDir, Pod, PodStatus, Port, Resources, Shape, Volume,
+};
+use crate::model::{AnyObject, Kind, Named};
+
+#[derive(Message)]
+struct WirePod {
+    #[prost(message, required, tag = "1")]
+    metadata: WireMeta,
+    #[prost(message, required, tag = "2")]
+    spec: WireSpec,
+    #[prost(message, required, tag = "3")]
+    status: WireStatus,
+}
+
+#[derive(Message)]
+struct WireSpec {
+    #[prost(message, repeated, tag = "1")]
+    volumes: Vec<WireVolume>,
+    #[prost(message, repeated, tag = "2")]
+    containers: Vec<WireContainer>,
+    #[prost(int64, optional, tag = "5")]
+    active_deadline_seconds: Option<i64>,
+    #[prost(message, repeated, tag = "7")]
+    node_selector: Vec<Entry>,
+    #[prost(bytes = "bytes", tag = "10")]
+    node_name: Bytes,
+    #[prost(message, required, tag = "18")]
+    affinity: WireAffinity,
+    #[prost(message, repeated, tag = "20")]
+    init_containers: Vec<WireContainer>,
+    #[prost(message, repeated, tag = "22")]
+    tolerations: Vec<WireToleration>,
+    #[prost(bytes = "bytes", tag = "24")]
+    priority_class_name: Bytes,
+    #[prost(int32, tag = "25")]
+    priority: i32,
+    #[prost(message, repeated, tag = "32")]
+    overhead: Vec<QuantityEntry>,
+    #[prost(message, repeated, tag = "38")]
+    scheduling_gates: Vec<First>,
+    #[prost(message, optional, tag = "40")]
+    resources: Option<WireResources>,
+}
+
+#[derive(Message)]
+struct WireVolume {
+    #[prost(message, required, tag = "2")]
+    source: WireVolumeSource,
+}
+
+#[derive(Message)]
+struct WireVolumeSource {
+    #[prost(message, optional, tag = "2")]
+    empty_dir: Option<First>,
+    #[prost(message, optional, tag = "10")]
+    persistent_volume_claim: Option<First>,
+}
+
+#[derive(Message)]
+struct WireContainer {
+    #[prost(bytes = "bytes", tag = "1")]
+    name: Bytes,
+    #[prost(message, repeated, tag = "6")]
+    ports: Vec<WirePort>,
+    #[prost(message, required, tag = "8")]
+    resources: WireResources,
+    #[prost(bytes = "bytes", tag = "24")]
+    restart_policy: Bytes,
+}
+
+#[derive(Message)]
+struct WirePort {
+    #[prost(int32, tag = "2")]
+    host_port: i32,
+    #[prost(bytes = "bytes", tag = "4")]
+    protocol: Bytes,
+    #[prost(bytes = "bytes", tag = "5")]
+    host_ip: Bytes,
+}
+
+#[derive(Message)]
+struct WireResources {
+    #[prost(message, repeated, tag = "1")]
+    limits: Vec<QuantityEntry>,
+    #[prost(message, repeated, tag = "2")]
+    requests: Vec<QuantityEntry>,
+}
+
+#[derive(Message)]
+struct WireStatus {
+    #[prost(bytes = "bytes", tag = "1")]
+    phase: Bytes,
+    #[prost(message, repeated, tag = "2")]
+    conditions: Vec<WireCondition>,
+    #[prost(message, repeated, tag = "8")]
+    container_statuses: Vec<WireContainerStatus>,
+    #[prost(bytes = "bytes", tag = "9")]
+    qos_class: Bytes,
+    #[prost(message, repeated, tag = "10")]
+    init_container_statuses: Vec<WireContainerStatus>,
+}
+
+#[derive(Message)]
+struct WireCondition {
+    #[prost(bytes = "bytes", tag = "1")]
+    name: Bytes,
+    #[prost(bytes = "bytes", tag = "2")]
+    status: Bytes,
+    #[prost(message, required, tag = "4")]
+    last_transition_time: WireTime,
+    #[prost(bytes = "bytes", tag = "5")]
+    reason: Bytes,
+    #[prost(bytes = "bytes", tag = "6")]
+    message: Bytes,
+}
+
+#[derive(Message)]
+struct WireContainerStatus {
+    #[prost(bytes = "bytes", tag = "1")]
+    name: Bytes,
+    #[prost(message, repeated, tag = "10")]
+    allocated_resources: Vec<QuantityEntry>,
+    #[prost(message, optional, tag = "11")]
+    resources: Option<WireResources>,
+}
+
+pub fn decode(kind: &Kind, bytes: Bytes) -> Result<AnyObject> {
+    let wire = WirePod::decode(bytes)?;
+    Ok(Arc::new(Pod {
+        metadata: wire.metadata.slim(kind)?,
+        spec: wire.spec.slim()?.into(),
+        status: wire.status.slim()?,
+    }))
+}
+
+impl WireSpec {
+    fn slim(&self) -> Result<Shape> {
+        Ok(Shape {
+            node_name: text(&self.node_name)?,
+            containers: list(&self.containers, WireContainer::slim)?,
+            init_containers: list(&self.init_containers, WireContainer::slim)?,
+            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            overhead: quantities(&self.overhead)?,
+            scheduling_gates: list(&self.scheduling_gates, |gate| Ok(Named { name: text(&gate.text)? }))?,
+            priority: self.priority,
+            priority_class_name: text(&self.priority_class_name)?,
+            active_deadline_seconds: self.active_deadline_seconds,
+            node_selector: labels(&self.node_selector)?,
+            affinity: self.affinity.slim()?,
+            tolerations: list(&self.tolerations, WireToleration::slim)?,
+            volumes: pod::kept_volumes(each(&self.volumes, |volume| volume.source.slim())?),
+        })
+    }
+}
+
+impl WireVolumeSource {
+    fn slim(&self) -> Result<Volume> {
+        let first = |source: &Option<First>| source.as_ref().map(|source| text(&source.text)).transpose();
+        Ok(Volume {
+            empty_dir: first(&self.empty_dir)?.map(|medium| EmptyDir { medium }),
+            persistent_volume_claim: first(&self.persistent_volume_claim)?.map(|claim_name| ClaimSource { claim_name }),
+        })
+    }
+}
+
+impl WireContainer {
+    fn slim(&self) -> Result<Container> {
+        let port = |port: &WirePort| {
+            Ok(Port { host_port: port.host_port, host_ip: text(&port.host_ip)?, protocol: text(&port.protocol)? })
+        };
+        Ok(Container {
+            name: text(&self.name)?,
+            resources: self.resources.slim()?,
+            restart_policy: text(&self.restart_policy)?,
+            ports: pod::kept_ports(each(&self.ports, port)?),
+        })
+    }
+}
+
+impl WireResources {
+    fn slim(&self) -> Result<Resources> {
+        Ok(Resources { requests: quantities(&self.requests)?, limits: quantities(&self.limits)? })
+    }
+}
+
+impl WireStatus {
+    fn slim(&self) -> Result<PodStatus> {
+        let conditions = self.conditions.iter().filter_map(|condition| condition.slim().transpose());
+        Ok(PodStatus {
+            phase: text(&self.phase)?,
+            qos_class: text(&self.qos_class)?,
+            conditions: conditions.collect::<Result<_>>()?,
+            container_statuses: pod::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
+            init_container_statuses: pod::kept_statuses(each(
+                &self.init_container_statuses,
+                WireContainerStatus::slim,
+            )?),
+        })
+    }
+}
+
+impl WireCondition {
+    fn slim(&self) -> Result<Option<pod::PodCondition>> {
+        let since = self.last_transition_time.slim();
+        Ok(pod::kept_condition(str(&self.name)?, str(&self.status)?, str(&self.reason)?, str(&self.message)?, since))
+    }
+}
+
+impl WireContainerStatus {
+    fn slim(&self) -> Result<ContainerStatus> {
+        Ok(ContainerStatus {
+            name: text(&self.name)?,
+            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            allocated_resources: quantities(&self.allocated_resources)?,
+        })
+    }
+}
