@@ -4,6 +4,7 @@
 mod apply;
 mod client;
 mod cmd;
+mod deploy;
 mod error;
 mod model;
 mod ops;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::passes::AllRules;
+use super::passes::{AllRules, hiding};
 use crate::error::usage;
 use crate::plan::Pass;
 use crate::run::{self, Exit, Flags, values};
@@ -15,7 +15,7 @@ Examples:
   kubectl sched explain deploy/web -f snapshot.json --with bigger-quota.yaml";
 
 /// Flags of every pass that have no meaning for a command that only reads and explains.
-const UNUSED: [&str; 9] = [
+const UNUSED: &[&str] = &[
     "dry_run",
     "exit_code",
     "save_snapshot",
@@ -33,7 +33,7 @@ const UNUSED: [&str; 9] = [
 /// Give it the scope and the rule flags that you give the pass. `spread` groups by owner here,
 /// unless -l is given.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = |arg| if UNUSED.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg })]
+#[command(after_help = EXAMPLES, mut_args = hiding(UNUSED))]
 pub struct Command {
     /// The object, as kubectl spells it: pod/web-1, or po web-1
     #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]

@@ -1,10 +1,21 @@
 //! The command line: one file per subcommand, with its flags, help and wiring.
 
+mod assign_seed;
+mod check;
+mod completion;
 mod deschedule;
 mod explain;
+mod gate;
+mod manifests;
+mod metrics;
 mod passes;
+mod problems;
+mod scores;
 mod spread;
 mod words;
+mod workers;
+
+use std::ffi::OsString;
 
 use anyhow::Result;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -24,6 +35,8 @@ Examples:
 
 Exit status: 0 finished, 1 something could not be read or written, 2 wrong usage,
 3 the plan holds actions (with --exit-code).";
+
+const ANY_CLUSTER: &str = "choose another cluster with --context; `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
 
 /// Run scheduling controllers as single passes: read, decide, show the diff and the reasons, apply
 #[derive(Parser)]
@@ -47,11 +60,21 @@ enum Command {
     #[command(flatten)]
     Pass(Box<PassCommand>),
     Explain(Box<explain::Command>),
+    Check(Box<check::Command>),
+    Manifests(manifests::Command),
+    Completion(completion::Command),
 }
 
+/// What `completions/kubectl_complete-sched` calls. It is kept from clap, whose scripts would offer it.
+const COMPLETE: &str = "__complete";
+
 pub fn main() -> Exit {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == COMPLETE) {
+        return execute(completion::candidates(words[2..].to_vec())).unwrap_or(Exit::Failed);
+    }
     let mut command = Cli::command();
-    let words = words::subcommand_first(&command, std::env::args_os().collect());
+    let words = words::subcommand_first(&command, words);
     let cli = match command.try_get_matches_from_mut(words).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
@@ -61,24 +84,29 @@ pub fn main() -> Exit {
         }
     };
     log::init(cli.log_format, cli.verbose > 0);
-    execute(cli.command).unwrap_or_else(|error| {
-        let elsewhere =
-            "choose another cluster with --context; `spread`, `scores --nodes` and `gate` work on any cluster";
+    execute(cli.command.run()).unwrap_or_else(|error| {
         let unserved = error.downcast_ref::<Unserved>().filter(|unserved| !unserved.0.platform.is_empty());
-        log::error(format_args!("{error:#}"), hint_of(&error).or(unserved.map(|_| elsewhere)));
+        log::error(format_args!("{error:#}"), hint_of(&error).or(unserved.map(|_| ANY_CLUSTER)));
         if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
     })
 }
 
-fn execute(command: Command) -> Result<Exit> {
+impl Command {
+    async fn run(self) -> Result<Exit> {
+        match self {
+            Self::Pass(pass) => pass.run().await,
+            Self::Explain(explain) => explain.run().await,
+            Self::Check(check) => check.run().await,
+            Self::Manifests(manifests) => manifests.run(),
+            Self::Completion(completion) => completion.run(),
+        }
+    }
+}
+
+fn execute(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
     // Each thread has a malloc arena of its own, so more of them cost memory and gain nothing.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
-    let exit = runtime.block_on(async {
-        match command {
-            Command::Pass(pass) => pass.run().await,
-            Command::Explain(explain) => explain.run().await,
-        }
-    });
+    let exit = runtime.block_on(work);
     // A read of stdin that was abandoned must not keep the process alive.
     runtime.shutdown_background();
     exit

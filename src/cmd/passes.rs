@@ -1,40 +1,97 @@
 //! The list of passes. A new one is added here, and nowhere else outside its own files.
 
 use anyhow::Result;
-use clap::{Args, Subcommand};
+use clap::{Arg, Args, Subcommand};
 
-use super::{deschedule, spread};
-use crate::plan::Pass;
+use super::{assign_seed, deschedule, gate, metrics, problems, scores, spread, workers};
+use crate::ops::netcon::metrics::{Metrics, gauges};
+use crate::plan::{Pass, Reader};
 use crate::run::{self, Exit, Flags};
 use crate::source::MemberSources;
 
 #[derive(Subcommand)]
 pub enum PassCommand {
     Deschedule(deschedule::Command),
+    Gate(gate::Command),
+    AssignSeed(assign_seed::Command),
     Spread(spread::Command),
+    Scores(scores::Command),
+    Problems(problems::Command),
+    Workers(workers::Command),
+    Metrics(metrics::Command),
 }
+
+/// What a pass's CronJob does unless it is told otherwise.
+pub struct Unattended {
+    pub name: &'static str,
+    pub schedule: &'static str,
+    /// The ids of the user's flags that displace a default, and that default.
+    pub defaults: &'static [(&'static [&'static str], &'static str)],
+}
+
+pub const UNATTENDED: [Unattended; 8] = [
+    Unattended { name: "deschedule", schedule: "*/2 * * * *", defaults: &[(&["max_changes"], "--max-changes=10")] },
+    Unattended { name: "gate", schedule: "* * * * *", defaults: &[] },
+    Unattended { name: "assign-seed", schedule: "* * * * *", defaults: &[] },
+    Unattended {
+        name: "spread",
+        schedule: "*/10 * * * *",
+        defaults: &[
+            (&["by_owner", "workloads", "selector"], "--by-owner"),
+            (&["fit", "ignore_room"], "--fit"),
+            (&["cooldown"], "--cooldown=30m"),
+            (&["max_changes"], "--max-changes=5"),
+        ],
+    },
+    Unattended { name: "scores", schedule: "* * * * *", defaults: &[] },
+    Unattended {
+        name: "problems",
+        schedule: "* * * * *",
+        defaults: &[(&["max_changes"], "--max-changes=10"), (&["max_deletes"], "--max-deletes=20")],
+    },
+    Unattended { name: "workers", schedule: "* * * * *", defaults: &[] },
+    Unattended { name: "metrics", schedule: "* * * * *", defaults: &[] },
+];
 
 impl PassCommand {
     pub fn flags(&self) -> &Flags {
         match self {
             Self::Deschedule(command) => &command.flags,
+            Self::Gate(command) => &command.flags,
+            Self::AssignSeed(command) => &command.flags,
             Self::Spread(command) => &command.flags,
+            Self::Scores(command) => &command.flags,
+            Self::Problems(command) => &command.flags,
+            Self::Workers(command) => &command.flags,
+            Self::Metrics(command) => &command.flags,
         }
     }
 
-    pub fn pass(&self) -> Result<Box<dyn Pass>> {
-        Ok(match self {
+    /// `None` for `metrics`, which decides nothing.
+    fn pass(&self) -> Result<Option<Box<dyn Pass>>> {
+        Ok(Some(match self {
             Self::Deschedule(command) => Box::new(command.rules.pass()),
+            Self::Gate(command) => Box::new(command.rules.pass()),
+            Self::AssignSeed(command) => Box::new(command.rules.pass()?),
             Self::Spread(command) => Box::new(command.pass()?),
-        })
+            Self::Scores(command) => command.rules.pass(command.rules.nodes)?,
+            Self::Problems(command) => Box::new(command.rules.pass()),
+            Self::Workers(command) => Box::new(command.rules.pass()),
+            Self::Metrics(_) => return Ok(None),
+        }))
+    }
+
+    pub fn reader(&self) -> Result<Box<dyn Reader>> {
+        Ok(self.pass()?.map_or_else(|| Box::new(Metrics) as Box<dyn Reader>, |pass| pass))
     }
 
     pub async fn run(&self) -> Result<Exit> {
-        let members = match self {
-            Self::Deschedule(command) => command.rules.members(),
-            _ => MemberSources::default(),
-        };
-        run::pass::run(self.pass()?.as_ref(), self.flags(), &members).await
+        let members =
+            if let Self::Deschedule(command) = self { command.rules.members() } else { MemberSources::default() };
+        match self.pass()? {
+            Some(pass) => run::pass::run(pass.as_ref(), self.flags(), &members).await,
+            None => run::gauges(&Metrics, gauges, self.flags()).await,
+        }
     }
 }
 
@@ -43,13 +100,46 @@ impl PassCommand {
 pub struct AllRules {
     #[command(flatten, next_help_heading = "Rules of deschedule")]
     pub deschedule: deschedule::Rules,
+    #[command(flatten, next_help_heading = "Rules of gate")]
+    gate: gate::Rules,
+    #[command(flatten, next_help_heading = "Rules of assign-seed")]
+    assign_seed: assign_seed::Rules,
     #[command(flatten, next_help_heading = "Rules of spread")]
     spread: spread::Rules,
+    #[command(flatten, next_help_heading = "Rules of scores")]
+    pub scores: scores::Rules,
+    #[command(flatten, next_help_heading = "Rules of problems")]
+    problems: problems::Rules,
+    #[command(flatten, next_help_heading = "Rules of workers")]
+    workers: workers::Rules,
 }
 
 impl AllRules {
     /// `has_selector` chooses `spread`'s groups, as it does for the pass itself.
     pub fn passes(&self, has_selector: bool) -> Result<Vec<Box<dyn Pass>>> {
-        Ok(vec![Box::new(self.deschedule.pass()), Box::new(self.spread.pass_without_workloads(has_selector))])
+        Ok(vec![
+            Box::new(self.deschedule.pass()),
+            Box::new(self.gate.pass()),
+            Box::new(self.assign_seed.pass()?),
+            Box::new(self.spread.pass_without_workloads(has_selector)),
+            self.scores.pass(false)?,
+            self.scores.pass(true)?,
+            Box::new(self.problems.pass()),
+            Box::new(self.workers.pass()),
+        ])
     }
+
+    pub fn readers(&self, has_selector: bool) -> Result<Vec<Box<dyn Reader>>> {
+        Ok(self
+            .passes(has_selector)?
+            .into_iter()
+            .map(|pass| pass as Box<dyn Reader>)
+            .chain([Box::new(Metrics) as _])
+            .collect())
+    }
+}
+
+/// Keeps flags that every pass accepts out of the help of a command for which they mean nothing.
+pub fn hiding(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
+    move |arg| if ids.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }
 }

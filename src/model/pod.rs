@@ -149,6 +149,12 @@ impl Pod {
         !self.has_ended() && !self.metadata.is_deleting()
     }
 
+    /// The Deployment that the name of its ReplicaSet points to.
+    pub fn deployment_by_name(&self) -> Option<&'static str> {
+        let set = self.metadata.controller().filter(|owner| owner.kind == "ReplicaSet")?.name.as_str();
+        set.strip_suffix(self.metadata.labels.get("pod-template-hash")?.as_str())?.strip_suffix('-')
+    }
+
     pub fn is_bound(&self) -> bool {
         !self.spec.node_name.is_empty()
     }

@@ -22,8 +22,10 @@ pub struct Access {
     pub subresource: Option<&'static str>,
     pub verbs: &'static [&'static str],
     pub reach: Reach,
-    /// Only these objects; empty for all.
-    pub names: Vec<String>,
+    /// Only the object of this name.
+    pub name: Option<Text>,
+    /// Only some clusters or flags call for it, so `check` does not insist on it.
+    pub situational: bool,
     /// A server without this kind is no error.
     pub optional: bool,
     /// What to try when the server forbids this.
@@ -33,7 +35,7 @@ pub struct Access {
 impl Access {
     pub fn new(kind: &'static Kind, verbs: &'static [&'static str]) -> Self {
         let reach = if kind.namespaced { Reach::Scope } else { Reach::Everywhere };
-        Self { kind, subresource: None, verbs, reach, names: Vec::new(), optional: false, hint: None }
+        Self { kind, subresource: None, verbs, reach, name: None, situational: false, optional: false, hint: None }
     }
 
     pub fn list(kind: &'static Kind) -> Self {
@@ -57,7 +59,11 @@ impl Access {
     }
 
     pub fn named(self, name: &str) -> Self {
-        Self { names: vec![name.to_owned()], ..self }
+        Self { name: Some(name.into()), ..self }
+    }
+
+    pub fn situational(self) -> Self {
+        Self { situational: true, optional: true, ..self }
     }
 
     pub fn optional(self) -> Self {

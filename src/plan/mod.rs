@@ -17,7 +17,7 @@ pub use decision::{Decision, Facts, Group, Outcome, Row, TableShape, Verdict, Wh
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
 pub use pass::{Pass, Reader};
-pub use planner::{Limits, Planner};
+pub use planner::{Hold, Limits, Planner};
 pub use query::{Query, Scope};
 pub use snapshot::{Cluster, Listing, Snapshot};
 

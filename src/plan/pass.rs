@@ -11,6 +11,11 @@ pub trait Reader {
     /// The subcommand.
     fn name(&self) -> &'static str;
 
+    /// The subcommand with any flag that makes it another job altogether.
+    fn title(&self) -> &'static str {
+        self.name()
+    }
+
     /// Everything that it may read and write with its present flags.
     fn access(&self) -> Vec<Access>;
 

@@ -43,6 +43,14 @@ impl Scope {
         Query { namespace: self.namespace.filter(|_| kind.namespaced), ..Query::all(kind) }
     }
 
+    /// The same, but after a conflict only in the namespaces in focus.
+    pub fn lists_in_focus(&self, kind: &'static Kind) -> Vec<Query> {
+        match &self.focus {
+            Some(focus) => Query::all(kind).across(&focus.iter().map(|group| group.namespace).collect()),
+            None => vec![self.list(kind)],
+        }
+    }
+
     /// The reads that find the subjects: after a conflict, only those in focus.
     pub fn subjects(&self, kind: &'static Kind) -> Vec<Query> {
         match &self.focus {

@@ -1,5 +1,6 @@
 //! The only code that prints: results to stdout, everything else to stderr.
 
+pub mod check;
 mod diff;
 pub mod explain;
 pub mod log;

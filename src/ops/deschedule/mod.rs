@@ -42,7 +42,7 @@ impl Reader for Deschedule {
         let mut access = vec![
             Access::new(&BINDING, &["get", "list", "patch"]),
             Access::events(),
-            Access::new(&CLUSTER, &["get"]).on("proxy").optional(),
+            Access::new(&CLUSTER, &["get"]).on("proxy").situational(),
         ];
         access.extend(MEMBER_KINDS.map(|kind| Access::list(kind).reach(Reach::Members)));
         access

@@ -119,9 +119,7 @@ fn owner_of(cluster: Cluster<'_>, pod: &Pod) -> Option<(Text, Text)> {
     }
     let deployment = || match cluster.get(&REPLICA_SET, &meta.namespace, &owner.name) {
         Some(set) => set.metadata.controller().filter(|above| above.kind == DEPLOYMENT.name).map(|above| above.name),
-        None => {
-            owner.name.strip_suffix(meta.labels.get("pod-template-hash")?.as_str())?.strip_suffix('-').map(Text::from)
-        }
+        None => pod.deployment_by_name().map(Text::from),
     };
     let deployment = (owner.kind == REPLICA_SET.name).then(deployment).flatten();
     Some(deployment.map_or((owner.kind, owner.name), |name| (DEPLOYMENT.name.into(), name)))

@@ -1,0 +1,75 @@
+//! `kubectl sched check`
+
+use anyhow::Result;
+use clap::Args;
+
+use super::passes::{AllRules, UNATTENDED};
+use crate::deploy::check::{self, Finding};
+use crate::deploy::permissions::{self, Setting};
+use crate::model::Handle;
+use crate::model::selector::Selector;
+use crate::report::{Format, Mode, output};
+use crate::run::flags::{ConnectionFlags, NamespaceFlags};
+use crate::run::{Exit, values};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl sched check -A
+  kubectl sched check spread -n shop --fit
+  kubectl sched check gate -A --as system:serviceaccount:kube-system:kubectl-sched-gate";
+
+/// Say which passes this cluster serves, and which permissions you lack for each
+///
+/// Give it the scope and the rule flags that you give the pass. With PASS, the exit status is 1
+/// if that pass could not run.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// Check only this pass
+    #[arg(value_parser = UNATTENDED.map(|pass| pass.name))]
+    pass: Option<String>,
+
+    #[command(flatten)]
+    namespaces: NamespaceFlags,
+
+    /// Check `spread` as it runs with this selector, rather than by owner
+    #[arg(short = 'l', long)]
+    selector: Option<Selector>,
+
+    /// Also check that this Lease can be held
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = values::lease)]
+    lease: Option<Handle>,
+
+    /// How to print the result
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: Format,
+
+    #[command(flatten)]
+    connection: ConnectionFlags,
+
+    #[command(flatten)]
+    rules: AllRules,
+}
+
+impl Command {
+    pub async fn run(&self) -> Result<Exit> {
+        let mut readers = self.rules.readers(self.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
+        if let Some(name) = &self.pass {
+            let title = if name == "scores" && self.rules.scores.nodes { "scores --nodes" } else { name };
+            readers.retain(|reader| reader.title() == title);
+        }
+        let api = self.connection.settings().connect().await?;
+        let namespace = self.namespaces.or(Some(api.default_namespace().into()));
+        let setting = Setting { namespace, mode: Mode::Apply, lease: self.lease.as_ref(), impersonate: None };
+        let mut findings: Vec<Finding> = Vec::new();
+        for reader in &readers {
+            findings.push(check::examine(&api, reader.title(), permissions::needed(reader.as_ref(), &setting)).await?);
+        }
+        output::to_stdout(|out| crate::report::check::print(out, &findings, self.output))?;
+        Ok(if self.pass.is_none() || findings.iter().all(|finding| finding.ready) {
+            Exit::Finished
+        } else {
+            Exit::Failed
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! `kubectl sched gate`
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::model::Text;
+use crate::model::selector::validate_label;
+use crate::ops::gate::{Calculator, Gate};
+use crate::run::Flags;
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl sched gate -n research --dry-run
+  kubectl sched gate -A --strict-fifo
+  kubectl sched gate -A --as system:serviceaccount:aaq:aaq-controller";
+
+/// Release the gated pods that fit their application-aware quotas
+///
+/// Takes the pods by priority, then age, and charges each before judging the next, so no quota is
+/// exceeded. Works beside KubeVirt's Application-Aware Quota, or on any cluster with the manifests
+/// in manifests/gate-standalone.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Rules {
+    /// The scheduling gate to lift
+    #[arg(long, value_name = "NAME", default_value = "ApplicationAwareQuotaGate", value_parser = gate_name)]
+    gate_name: Text,
+
+    /// Let no pod overtake an earlier one that waits for the same quota
+    #[arg(long)]
+    strict_fifo: bool,
+
+    /// How to charge virtual machines [default: as the AAQ object says, else VmiPodUsage]
+    #[arg(long, value_name = "MODE")]
+    vmi_calculator: Option<Calculator>,
+}
+
+fn gate_name(text: &str) -> Result<Text> {
+    anyhow::ensure!(validate_label(text, &[]).is_ok(), "a gate is named like a label key, such as example.com/quota");
+    Ok(text.into())
+}
+
+impl Rules {
+    pub fn pass(&self) -> Gate {
+        Gate { name: self.gate_name, strict_fifo: self.strict_fifo, calculator: self.vmi_calculator }
+    }
+}

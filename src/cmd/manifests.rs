@@ -1,0 +1,233 @@
+//! `kubectl sched manifests`
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, ValueEnum};
+
+use super::Cli;
+use super::passes::{PassCommand, UNATTENDED, Unattended};
+use crate::deploy::cronjob::{CronJob, KUBECONFIG_PATH};
+use crate::deploy::permissions::{self, Setting};
+use crate::deploy::rbac;
+use crate::error::usage;
+use crate::model::Text;
+use crate::model::selector::is_dns_label;
+use crate::report::{Mode, log, output};
+use crate::run::{Exit, values};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl sched manifests spread --image registry.example.com/kubectl-sched:1 | kubectl apply -f -
+  kubectl sched manifests gate --scope namespace --namespace research -- --strict-fifo
+  kubectl sched manifests deschedule --kubeconfig-secret karmada | kubectl --context host apply -f -
+  kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -";
+
+/// No registry can serve this name, so a forgotten --image never runs a stranger's code.
+const LOCAL_IMAGE: &str = concat!("localhost/kubectl-sched:", env!("CARGO_PKG_VERSION"));
+/// A Job's name is its CronJob's and 11 more characters.
+const LONGEST_NAME: usize = 52;
+
+/// Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs
+///
+/// The pod meets the restricted Pod Security profile. The pass gets a deadline, a lease and, if it
+/// evicts, deletes or cuts replicas, a cautious change limit; flags after -- win over those.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// The pass to run
+    #[arg(value_parser = UNATTENDED.map(|pass| pass.name))]
+    pass: String,
+
+    /// The name of the CronJob, its ServiceAccount and its Lease [default: kubectl-sched-PASS]
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
+
+    /// The namespace that the CronJob runs in
+    #[arg(short, long, default_value = "kube-system", value_parser = values::namespace)]
+    namespace: Text,
+
+    /// When to run [default: every minute; deschedule every 2, spread every 10]
+    #[arg(long, value_name = "CRON", value_parser = schedule)]
+    schedule: Option<String>,
+
+    /// The image that you built from the Containerfile
+    #[arg(long, value_name = "REF", default_value = LOCAL_IMAGE, value_parser = image)]
+    image: String,
+
+    /// Decide in all namespaces, or only in the CronJob's own
+    #[arg(long, default_value = "cluster")]
+    scope: Scope,
+
+    /// Run against another API server, by the key `kubeconfig` of this Secret; grants nothing here
+    #[arg(long, value_name = "SECRET", value_parser = secret_name)]
+    kubeconfig_secret: Option<String>,
+
+    /// Print only the ServiceAccount and its RBAC, to apply on that other server
+    #[arg(long)]
+    rbac_only: bool,
+
+    /// Flags for the pass
+    #[arg(last = true, value_name = "PASS FLAGS")]
+    pass_flags: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Scope {
+    Cluster,
+    Namespace,
+}
+
+fn name(text: &str) -> Result<String> {
+    ensure!(
+        is_dns_label(text) && text.len() <= LONGEST_NAME,
+        "expected up to {LONGEST_NAME} lower-case letters, digits and dashes"
+    );
+    Ok(text.to_owned())
+}
+
+fn secret_name(text: &str) -> Result<String> {
+    ensure!(crate::model::selector::is_subdomain(text), "expected the name of a Secret");
+    Ok(text.to_owned())
+}
+
+fn image(text: &str) -> Result<String> {
+    ensure!(
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_graphic()),
+        "expected an image such as registry.example.com/kubectl-sched:1"
+    );
+    Ok(text.to_owned())
+}
+
+fn schedule(text: &str) -> Result<String> {
+    if let Some(period) = text.strip_prefix("@every ") {
+        values::duration(period)?;
+    } else if text != "@midnight" {
+        // The parser also knows seconds, years, `L`, `W` and `#`; Kubernetes does not.
+        let without_names = ["JUL", "WED"].iter().fold(text.to_uppercase(), |text, name| text.replace(name, ""));
+        let is_classic =
+            text.starts_with('@') || text.split_whitespace().count() == 5 && !without_names.contains(['L', 'W', '#']);
+        ensure!(is_classic, "expected five fields, such as \"*/5 * * * *\", or a word such as @hourly");
+        let parser = croner::parser::CronParser::builder().sloppy_ranges(true).build();
+        parser.parse(text).map_err(|error| anyhow!("{error}"))?;
+    }
+    Ok(text.to_owned())
+}
+
+/// Parses a command line as the pod's container will.
+fn parse(args: &[String]) -> Result<(PassCommand, ArgMatches)> {
+    let complaint = |error: clap::Error| {
+        let text = error.to_string();
+        let first = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect::<Vec<_>>().join(" ");
+        usage(if error.use_stderr() {
+            format!("after --: {}", first.trim_start_matches("error: "))
+        } else {
+            "--help does not belong after --".to_owned()
+        })
+    };
+    let mut matches = Cli::command().no_binary_name(true).try_get_matches_from(args).map_err(complaint)?;
+    let command = PassCommand::from_arg_matches(&matches).map_err(complaint)?;
+    Ok((command, matches.remove_subcommand().map(|(_, own)| own).unwrap_or_default()))
+}
+
+impl Command {
+    pub fn run(&self) -> Result<Exit> {
+        let unattended = UNATTENDED.iter().find(|pass| pass.name == self.pass).ok_or_else(|| usage("no such pass"))?;
+        let name = self.name.clone().unwrap_or_else(|| format!("kubectl-sched-{}", self.pass));
+        let args = self.container_args(unattended, &name)?;
+        let (command, _) = parse(&args)?;
+        let (reader, flags) = (command.reader()?, command.flags());
+        flags.check()?;
+
+        let connection = flags.connection.settings();
+        let setting = Setting {
+            namespace: flags.namespaces.or(None),
+            mode: flags.mode(),
+            lease: flags.lease.as_ref(),
+            impersonate: connection.impersonate.as_ref(),
+        };
+        let elsewhere = self.kubeconfig_secret.is_some() && !self.rbac_only;
+        let needed = if elsewhere { Vec::new() } else { permissions::needed(reader.as_ref(), &setting) };
+        let mut objects = rbac::objects(&name, self.namespace, &needed);
+        if !self.rbac_only {
+            let job = CronJob {
+                name: &name,
+                namespace: self.namespace,
+                schedule: self.schedule.as_deref().unwrap_or(unattended.schedule),
+                image: &self.image,
+                args: &args,
+                timeout: values::limit(flags.timeout).unwrap_or(Duration::from_secs(3600)),
+                kubeconfig_secret: self.kubeconfig_secret.as_deref(),
+            };
+            objects.push(job.object());
+            if self.image == LOCAL_IMAGE {
+                log::warn(format_args!(
+                    "no image is published, and {LOCAL_IMAGE} is only a local name: build the Containerfile and pass --image"
+                ));
+            }
+        }
+        output::to_stdout(|out| {
+            objects.iter().try_for_each(|object| {
+                writeln!(out.raw(), "---")?;
+                out.yaml(object)
+            })
+        })?;
+        Ok(Exit::Finished)
+    }
+
+    /// The subcommand, the defaults that the user's flags leave standing, then those flags.
+    fn container_args(&self, unattended: &Unattended, name: &str) -> Result<Vec<String>> {
+        let (command, given) = parse(&[std::slice::from_ref(&self.pass), &self.pass_flags].concat())?;
+        let is_given =
+            |id: &str| given.try_contains_id(id).is_ok() && given.value_source(id) == Some(ValueSource::CommandLine);
+        if ["confirm", "files", "with", "without"].into_iter().any(is_given) {
+            return Err(usage("--confirm, -f, --with and --without have no place in a CronJob"));
+        }
+        if self.scope == Scope::Namespace && is_given("all_namespaces") {
+            return Err(usage("--scope namespace contradicts -A"));
+        }
+        if command
+            .flags()
+            .pushgateway
+            .as_deref()
+            .and_then(values::http_url)
+            .is_some_and(|url| url.authority().is_some_and(|a| a.as_str().contains('@')))
+        {
+            return Err(usage(
+                "the --pushgateway URL holds a login, which would be printed; add it to the CronJob from a Secret, as $(VARIABLE)",
+            ));
+        }
+        for id in ["approved", "save_snapshot", "metrics_file", "member_file", "scheduler_config", "kubeconfig"]
+            .into_iter()
+            .filter(|id| is_given(id))
+        {
+            log::warn(format_args!(
+                "--{} names a file, so add a volume for it: the pod has none",
+                id.replace('_', "-")
+            ));
+        }
+
+        let scope = if self.scope == Scope::Cluster {
+            "--all-namespaces".to_owned()
+        } else {
+            format!("--namespace={}", self.namespace)
+        };
+        let mut defaults: Vec<(&[&str], String)> = vec![(&["namespace", "all_namespaces"], scope)];
+        defaults.extend(unattended.defaults.iter().map(|(unless, word)| (*unless, (*word).to_owned())));
+        defaults.extend([
+            (&["timeout"][..], "--timeout=4m".to_owned()),
+            (&["request_timeout"], "--request-timeout=1m".to_owned()),
+        ]);
+        // A read-only job needs no lease, and so no right to write one.
+        if command.flags().mode() == Mode::Apply && self.pass != "metrics" && !is_given("nodes") {
+            defaults.push((&["lease"], format!("--lease={}/{name}", self.namespace)));
+        }
+        defaults.extend(
+            self.kubeconfig_secret.as_ref().map(|_| (&["kubeconfig"][..], format!("--kubeconfig={KUBECONFIG_PATH}"))),
+        );
+        let standing =
+            defaults.into_iter().filter(|(unless, _)| !unless.iter().any(|id| is_given(id))).map(|(_, word)| word);
+        Ok(std::iter::once(self.pass.clone()).chain(standing).chain(self.pass_flags.iter().cloned()).collect())
+    }
+}

@@ -1,0 +1,71 @@
+//! Asks a server whether it serves a pass's kinds, and whether the caller has its permissions.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use futures::future::try_join_all;
+use http::Method;
+use serde::Serialize;
+use serde_json::json;
+
+use super::permissions::Permission;
+use crate::client::{Api, Failure, Request, Url};
+use crate::model::Kind;
+use crate::source::cluster;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub pass: &'static str,
+    pub ready: bool,
+    /// The resources that it needs and the server lacks.
+    pub not_served: Vec<String>,
+    /// What provides the first of those.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub needs: &'static str,
+    pub missing_permissions: Vec<Permission>,
+}
+
+pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permission>) -> Result<Finding> {
+    let explain = |failure: Failure| api.explain(&failure, &format!("check {pass}"), None);
+    let kinds: BTreeSet<&'static Kind> = permissions.iter().map(|permission| permission.kind).collect();
+    let is_served = async |kind: &&'static Kind| match cluster::discover(api, kind).await {
+        // An aggregated API whose server is down.
+        Err(failure) if failure.code() == Some(503) && !kind.platform.is_empty() => Ok(false),
+        found => found.map(|found| found.is_some()),
+    };
+    let served = try_join_all(kinds.iter().map(is_served)).await.map_err(explain)?;
+    let unserved: Vec<&Kind> =
+        kinds.into_iter().zip(served).filter(|(_, served)| !served).map(|(kind, _)| kind).collect();
+    let is_required =
+        |kind: &&Kind| permissions.iter().any(|permission| permission.kind == *kind && !permission.optional);
+    let lacking: Vec<&Kind> = unserved.iter().copied().filter(is_required).collect();
+
+    // The server authorizes a list before it finds that the kind is unknown, so that verb still counts.
+    permissions
+        .retain(|permission| !permission.optional || permission.verb == "list" || !unserved.contains(&permission.kind));
+    let allowed =
+        try_join_all(permissions.iter().map(|permission| is_allowed(api, permission))).await.map_err(explain)?;
+    let missing: Vec<Permission> = permissions
+        .into_iter()
+        .zip(allowed)
+        .filter(|(_, allowed)| !allowed)
+        .map(|(permission, _)| permission)
+        .collect();
+    Ok(Finding {
+        pass,
+        ready: lacking.is_empty() && missing.iter().all(|permission| permission.situational),
+        not_served: lacking.iter().map(|kind| kind.resource()).collect(),
+        needs: lacking.first().map_or("", |kind| kind.platform),
+        missing_permissions: missing,
+    })
+}
+
+async fn is_allowed(api: &Api, permission: &Permission) -> Result<bool, Failure> {
+    let (resource, subresource) = permission.resource.split_once('/').unwrap_or((&permission.resource, ""));
+    let Permission { namespace, group, name, verb, .. } = permission;
+    let attributes = json!({"namespace": namespace, "group": group, "resource": resource, "subresource": subresource, "name": name, "verb": verb});
+    let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": {"resourceAttributes": attributes}});
+    let url = Url::group("authorization.k8s.io", "v1").segment("selfsubjectaccessreviews");
+    Ok(api.call(&Request::write(Method::POST, url, &review)).await?["status"]["allowed"] == true)
+}

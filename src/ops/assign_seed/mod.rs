@@ -1,0 +1,162 @@
+//! Gardener's shoot scheduler: gives each new Shoot a Seed.
+
+mod distance;
+mod filters;
+mod garden;
+mod kinds;
+mod networks;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::json;
+
+pub use self::filters::Rule;
+use self::garden::{Garden, Obstacle};
+use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
+use crate::model::{Kind, Text, Time};
+use crate::plan::{
+    Access, Action, Decision, Event, Explanation, Outcome, Pass, Planner, Query, Question, Reach, Reader, Scope,
+    Snapshot, TableShape, Verdict,
+};
+
+pub struct AssignSeed {
+    /// The rule for every shoot whose purpose is not testing.
+    pub strategy: Rule,
+    pub garden_namespace: Text,
+    pub scheduler_name: String,
+}
+
+impl Reader for AssignSeed {
+    fn name(&self) -> &'static str {
+        "assign-seed"
+    }
+
+    fn access(&self) -> Vec<Access> {
+        let mut access = vec![
+            // Every project's shoots use up the seeds.
+            Access::list(&SHOOT).reach(Reach::Everywhere),
+            Access::patch(&SHOOT, "binding"),
+            Access::patch(&SHOOT, "status"),
+            Access::list(&SEED),
+            Access::list(&PROJECT),
+            Access::list(&PROFILE),
+            Access::list(&NAMESPACED_PROFILE).optional(),
+            Access::events(),
+        ];
+        access.extend(
+            (self.strategy == Rule::MinimalDistance)
+                .then(|| Access::list(&CONFIG_MAP).reach(Reach::Namespace(self.garden_namespace))),
+        );
+        access
+    }
+
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+        let mut queries = vec![
+            Query::all(&SHOOT),
+            Query::all(&SEED),
+            Query::all(&PROJECT),
+            Query::all(&PROFILE),
+            scope.list(&NAMESPACED_PROFILE),
+        ];
+        if self.strategy == Rule::MinimalDistance {
+            queries
+                .push(Query::all(&CONFIG_MAP).within(self.garden_namespace).labelled(distance::REGION_CONFIG.into()));
+        }
+        Ok(queries)
+    }
+}
+
+impl Pass for AssignSeed {
+    fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
+        let (cluster, now) = (snapshot.cluster(), planner.now);
+        let mut garden = Garden::new(cluster, self.strategy);
+        let mut shoots: Vec<Arc<Shoot>> =
+            cluster.all(&SHOOT).filter(|s| s.spec.seed_name.is_none() && planner.scope.selects(&s.metadata)).collect();
+        shoots.sort_by_key(|shoot| shoot.metadata.creation_timestamp.unwrap_or(now));
+        let decisions: Vec<Option<Decision>> =
+            shoots.iter().map(|shoot| self.skip(shoot).or_else(|| assign(&mut garden, shoot, planner))).collect();
+        // A younger shoot may have filled a seed, so those that wait are explained from the final usage.
+        for (shoot, decision) in shoots.iter().zip(decisions) {
+            planner.push(decision.unwrap_or_else(|| match garden.funnel(shoot) {
+                Ok(funnel) => wait(shoot, ("NoSeed", funnel.losses_in_words()), now).with_facts(funnel),
+                Err(obstacle) => wait(shoot, obstacle, now),
+            }));
+        }
+        Ok(())
+    }
+
+    fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
+        let event = match decision.verdict.outcome {
+            _ if !action.was_applied() => return Vec::new(),
+            Outcome::Act => Event::normal(
+                &decision.subject,
+                "SchedulingSuccessful",
+                format!("Scheduled to seed {}", action.body()["spec"]["seedName"]),
+            ),
+            _ => Event::warning(&decision.subject, "SchedulingFailed", description(&decision.message)),
+        };
+        vec![Event { action: Some("Reconcile"), ..event }]
+    }
+
+    fn tables(&self) -> &'static [TableShape] {
+        view::TABLES
+    }
+
+    fn explains(&self) -> Vec<&'static Kind> {
+        vec![&SHOOT]
+    }
+
+    fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
+        Ok(question.objects(&SHOOT).iter().map(|shoot| view::explain(question, shoot)).collect())
+    }
+}
+
+impl AssignSeed {
+    fn skip(&self, shoot: &Arc<Shoot>) -> Option<Decision> {
+        let (reason, message) = if shoot.metadata.is_deleting() {
+            ("Deleting", "the shoot is being deleted".to_owned())
+        } else if shoot.scheduler() != self.scheduler_name {
+            ("OtherScheduler", format!("it belongs to the scheduler {}", shoot.scheduler()))
+        } else if shoot.spec.provider.workers.iter().any(|pool| pool.control_plane.is_some()) {
+            ("SelfHosted", "it hosts its own control plane".to_owned())
+        } else {
+            return None;
+        };
+        Some(Decision::new(SHOOT.handle(shoot), Verdict::skip(reason), message))
+    }
+}
+
+/// `None` if no seed can be chosen.
+fn assign(garden: &mut Garden<'_>, shoot: &Arc<Shoot>, planner: &mut Planner<'_>) -> Option<Decision> {
+    let funnel = garden.funnel(shoot).ok()?;
+    let (choice, subject) = (funnel.choice?, SHOOT.handle(shoot));
+    let actions = vec![Action::patch(&subject, json!({"spec": {"seedName": funnel.name(choice)}})).on("binding")];
+    let message = funnel.choice_in_words(choice);
+    if let Err(hold) = planner.admit(&subject, &actions) {
+        return Some(hold.decision(subject, &message));
+    }
+    garden.assign(shoot, choice);
+    Some(Decision::new(subject, Verdict::act("Scheduled"), message).with_facts(funnel).with_actions(actions))
+}
+
+fn description(message: &str) -> String {
+    format!("Failed to schedule Shoot: {message}")
+}
+
+fn wait(shoot: &Arc<Shoot>, (reason, message): Obstacle, now: Time) -> Decision {
+    let (subject, last, description) =
+        (SHOOT.handle(shoot), shoot.status.last_operation.as_ref(), description(&message));
+    let mut actions = Vec::new();
+    if last.is_none_or(|last| *last.description != *description) {
+        let mut operation = json!({"type": "Create", "state": "Pending", "lastUpdateTime": now.whole_seconds(), "description": description});
+        if last.is_none() {
+            operation["progress"] = json!(0);
+        }
+        actions.push(Action::patch_status(&subject, json!({"lastOperation": operation})).bookkeeping());
+    }
+    Decision::new(subject, Verdict::wait(reason), message).with_actions(actions)
+}

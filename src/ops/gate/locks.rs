@@ -1,0 +1,115 @@
+//! AAQ's lock on a namespace. Listing pods in it before releasing them tells every other actor
+//! that they may start at any moment, even if this pass dies.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::kinds::{LOCK, Lock};
+use crate::model::pod::Pod;
+use crate::model::{Handle, Text};
+use crate::plan::{Action, Cluster, Decision, Group, Step, Verdict};
+
+const NAME: &str = "aaqjqc";
+const NAMESPACE_LOCK: &str = "application-aware-resource-quota-lock";
+const CLUSTER_LOCK: &str = "application-aware-cluster-resource-quota-lock";
+
+#[derive(Default)]
+struct State {
+    read: Option<Arc<Lock>>,
+    /// The pods that a held lock names.
+    named: BTreeSet<String>,
+    is_held: bool,
+    /// Promised pods that stay gated and stay promised.
+    kept: BTreeSet<String>,
+    releases: Vec<String>,
+    /// The position in the plan of the first release.
+    first_release: Option<usize>,
+}
+
+pub struct Locks {
+    by_namespace: BTreeMap<Text, State>,
+    /// The values that a take sets.
+    ours: &'static [&'static str],
+}
+
+impl Locks {
+    pub fn new(cluster: Cluster<'_>, cluster_quotas: bool) -> Self {
+        let state = |lock: Arc<Lock>| {
+            let is_held = lock.status.controller_lock.values().any(|held| *held);
+            let named = lock.status.pods_in_job_queue.iter().filter(|_| is_held).cloned().collect();
+            (lock.metadata.namespace, State { read: Some(lock), named, is_held, ..State::default() })
+        };
+        let by_namespace = cluster.all(&LOCK).filter(|lock| lock.metadata.name == NAME).map(state).collect();
+        Self { by_namespace, ours: if cluster_quotas { &[NAMESPACE_LOCK, CLUSTER_LOCK] } else { &[NAMESPACE_LOCK] } }
+    }
+
+    pub fn names(&self, pod: &Pod) -> bool {
+        self.by_namespace
+            .get(&pod.metadata.namespace)
+            .is_some_and(|state| state.named.contains(pod.metadata.name.as_str()))
+    }
+
+    fn state(&mut self, pod: &Pod) -> &mut State {
+        self.by_namespace.entry(pod.metadata.namespace).or_default()
+    }
+
+    pub fn keep_promise(&mut self, pod: &Pod) {
+        self.state(pod).kept.insert(pod.metadata.name.to_string());
+    }
+
+    pub fn drop_promise(&mut self, pod: &Pod) {
+        self.state(pod).kept.remove(pod.metadata.name.as_str());
+    }
+
+    pub fn release(&mut self, pod: &Pod, decision: usize) {
+        self.drop_promise(pod);
+        let state = self.state(pod);
+        state.releases.push(pod.metadata.name.to_string());
+        state.first_release.get_or_insert(decision);
+    }
+
+    /// Puts each namespace's take in front of its first release.
+    pub fn add_takes(&self, decisions: &mut [Decision]) {
+        for (namespace, state) in &self.by_namespace {
+            let Some(first) = state.first_release else { continue };
+            let lock = state.handle(*namespace);
+            let queue: Vec<&String> = state.releases.iter().chain(&state.kept).collect();
+            let held: BTreeMap<&str, bool> = self.ours.iter().map(|name| (*name, true)).collect();
+            let create =
+                || Action::create(&lock, json!({"metadata": {"name": NAME, "namespace": namespace}, "spec": {}}));
+            let take = Action::patch_status(&lock, json!({"podsInJobQueue": queue, "controllerLock": held}));
+            let actions = state.read.is_none().then(create).into_iter().chain([take]);
+            decisions[first].actions.splice(0..0, actions.map(|action| action.prerequisite().bookkeeping()));
+        }
+    }
+
+    /// The decisions that clear the locks of these namespaces, where nothing stays promised.
+    pub fn clears(&self, in_play: impl Fn(Text) -> bool) -> Vec<Decision> {
+        let is_due = |state: &State| (state.is_held || state.first_release.is_some()) && state.kept.is_empty();
+        let clear = |(namespace, state): (&Text, &State)| {
+            let read = state.read.iter().flat_map(|lock| lock.status.controller_lock.keys().map(Text::as_str));
+            let taken = self.ours.iter().copied().filter(|_| state.first_release.is_some());
+            let free: BTreeMap<&str, bool> = read.chain(taken).map(|name| (name, false)).collect();
+            let lock = state.handle(*namespace);
+            let patch = Action::patch_status(&lock, json!({"podsInJobQueue": null, "controllerLock": free}));
+            let message = if state.is_held {
+                "the lock was held, and no pod stays promised"
+            } else {
+                "the lock is cleared after the releases"
+            };
+            let actions = vec![patch.at(Step::Finish).bookkeeping()];
+            Decision::new(lock, Verdict::act("Unlocked"), message)
+                .with_actions(actions)
+                .in_groups([Group::whole(*namespace)])
+        };
+        self.by_namespace.iter().filter(|(namespace, state)| is_due(state) && in_play(**namespace)).map(clear).collect()
+    }
+}
+
+impl State {
+    fn handle(&self, namespace: Text) -> Handle {
+        self.read.as_ref().map_or_else(|| LOCK.named(namespace, NAME, ""), |lock| LOCK.handle(lock))
+    }
+}

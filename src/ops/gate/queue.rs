@@ -1,0 +1,145 @@
+//! The queue of gated pods: each is judged against the ledger, and charged to it if released.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::kinds::Settings;
+use super::ledger::Ledger;
+use super::locks::Locks;
+use super::usage::Meter;
+use super::view::{self, Excess, Standing};
+use super::{Gate, reach};
+use crate::model::Time;
+use crate::model::pod::{POD, Pod};
+use crate::model::quantity::{Amount, Amounts};
+use crate::model::words::some_of;
+use crate::plan::{Action, Cluster, Decision, Group, Planner, Scope, Verdict};
+
+pub struct Queue<'a> {
+    gate: &'a Gate,
+    cluster: Cluster<'a>,
+    pub settings: Settings,
+    pub ledger: Ledger,
+    pub locks: Locks,
+    pub meter: Meter,
+}
+
+impl<'a> Queue<'a> {
+    /// With the ledger charged for every pod that runs or is promised.
+    pub fn open(gate: &'a Gate, cluster: Cluster<'a>, scope: &Scope, now: Time) -> Result<Self> {
+        let settings = Settings::of(cluster, gate.calculator)?;
+        let (ledger, locks) = (Ledger::open(cluster, scope)?, Locks::new(cluster, settings.cluster_quotas));
+        let mut queue =
+            Self { gate, cluster, settings, ledger, locks, meter: Meter::new(cluster, settings.calculator, now) };
+        for pod in cluster.all(&POD) {
+            if queue.is_promised(&pod) {
+                queue.locks.keep_promise(&pod);
+            }
+            let covering = if queue.counts(&pod) { queue.ledger.covering(&pod) } else { Vec::new() };
+            if !covering.is_empty() {
+                queue.ledger.charge(&covering, pod.metadata.namespace, &*queue.meter.usage(&pod)?);
+            }
+        }
+        queue.ledger.accounts.iter_mut().for_each(|account| account.before = account.used.clone());
+        Ok(queue)
+    }
+
+    pub fn is_promised(&self, pod: &Pod) -> bool {
+        self.gate.holds(pod) && self.locks.names(pod)
+    }
+
+    /// Whether a pod uses quota before this pass releases anything.
+    pub fn counts(&self, pod: &Pod) -> bool {
+        pod.spec.scheduling_gates.is_empty() || self.is_promised(pod)
+    }
+
+    pub fn decide(&mut self, planner: &mut Planner<'_>) -> Result<()> {
+        let scope = planner.scope;
+        let is_subject = |pod: &Arc<Pod>| {
+            self.gate.holds(pod)
+                && reach::is_selected(scope, pod.metadata.namespace)
+                && scope.selector.matches(&pod.metadata.labels)
+        };
+        let mut pods: Vec<Arc<Pod>> = self.cluster.all(&POD).filter(is_subject).collect();
+        // The sort is stable, and the pods come by namespace and name.
+        pods.sort_by_cached_key(|pod| {
+            (!self.is_promised(pod), Reverse(pod.spec.priority), pod.metadata.creation_timestamp)
+        });
+        planner.decisions.reserve_exact(pods.len() + 2 * self.ledger.accounts.len());
+        for (index, pod) in pods.iter().enumerate() {
+            let mut standing = Standing::new(index + 1, pod.spec.priority);
+            let decision = self.judge(pod, &mut standing, planner)?;
+            match decision.verdict.reason {
+                "Fits" => self.locks.release(pod, planner.decisions.len()),
+                "ExceedsQuota" | "OtherGates" => self.locks.drop_promise(pod),
+                _ => {}
+            }
+            planner.push(decision.with_facts(standing).in_groups([Group::whole(pod.metadata.namespace)]));
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, pod: &Arc<Pod>, standing: &mut Standing, planner: &mut Planner<'_>) -> Result<Decision> {
+        let subject = POD.handle(pod);
+        let mut others =
+            pod.spec.scheduling_gates.iter().map(|gate| gate.name).filter(|name| *name != self.gate.name).peekable();
+        if reach::is_terminating(self.cluster, pod.metadata.namespace) {
+            return Ok(Decision::new(subject, Verdict::skip("NamespaceTerminating"), "its namespace is being deleted"));
+        }
+        if others.peek().is_some() {
+            return Ok(Decision::new(
+                subject,
+                Verdict::wait("OtherGates"),
+                format!("it also waits at the gate {}", some_of(others, 5)),
+            ));
+        }
+        if self.settings.has_sidecar_evaluators {
+            return Ok(Decision::new(
+                subject,
+                Verdict::wait("SidecarEvaluators"),
+                "AAQ has sidecar evaluators, so only AAQ can tell its usage",
+            ));
+        }
+
+        let (demand, covering, is_promised) =
+            (self.meter.usage(pod)?, self.ledger.covering(pod), self.is_promised(pod));
+        standing.demand = Some(demand.clone());
+        standing.exceeded = covering.iter().flat_map(|index| self.excesses(*index, &demand, is_promised)).collect();
+        if !standing.exceeded.is_empty() {
+            for excess in standing.exceeded.iter().filter(|_| self.gate.strict_fifo) {
+                self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
+            }
+            return Ok(Decision::new(subject, Verdict::wait("ExceedsQuota"), view::shortfall(&standing.exceeded)));
+        }
+        let accounts = covering.iter().map(|index| &self.ledger.accounts[*index]);
+        let mut wanted = accounts.filter(|account| account.hard.iter().any(|(key, _)| demand.get(key) != Amount::ZERO));
+        if let Some((account, ahead)) = wanted.find_map(|account| Some((account, account.closed_by.as_ref()?))) {
+            standing.behind = account.quota.meta().name.as_str().into();
+            let message = format!("pod {ahead} is ahead of it and waits for quota {}", standing.behind);
+            return Ok(Decision::new(subject, Verdict::wait("BehindEarlierPod"), message));
+        }
+
+        let fits = if covering.is_empty() { "no quota covers it" } else { "it fits every quota that covers it" };
+        let actions = vec![Action::patch(&subject, json!({"spec": {"schedulingGates": null}}))];
+        if let Err(hold) = planner.admit(&subject, &actions) {
+            return Ok(hold.decision(subject, fits));
+        }
+        if !is_promised {
+            self.ledger.charge(&covering, pod.metadata.namespace, &demand);
+        }
+        Ok(Decision::new(subject, Verdict::act("Fits"), fits).with_actions(actions))
+    }
+
+    fn excesses(&self, index: usize, demand: &Amounts, is_charged: bool) -> impl Iterator<Item = Excess> {
+        let account = &self.ledger.accounts[index];
+        account.hard.iter().filter_map(move |(resource, hard)| {
+            let requested = demand.get(resource);
+            let used = account.used.get(resource) - if is_charged { requested } else { Amount::ZERO };
+            let excess = || Excess { account: index, quota: account.quota.clone(), resource, requested, used, hard };
+            (requested != Amount::ZERO && used + requested > hard).then(excess)
+        })
+    }
+}

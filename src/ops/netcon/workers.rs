@@ -1,0 +1,145 @@
+//! `workers`: sets each Worker's readiness from the Lease that it renews.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::kinds::{WORKER, Worker};
+use crate::model::condition::Wanted;
+use crate::model::lease::{LEASE, Lease};
+use crate::model::{Kind, Text, Time};
+use crate::plan::{
+    Access, Action, Decision, Event, Explanation, Facts, Pass, Planner, Query, Question, Reach, Reader, Row, Scope,
+    Snapshot, TableShape, Verdict,
+};
+
+const DEFAULT_LEASE_SECONDS: i64 = 5;
+
+pub struct Workers {
+    pub lease_namespace: Text,
+}
+
+#[derive(Serialize)]
+struct Heartbeat {
+    alive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires: Option<Time>,
+}
+
+impl Facts for Heartbeat {
+    fn rows(&self) -> Vec<Row> {
+        Row::one([
+            if self.alive { "yes" } else { "no" }.to_owned(),
+            self.expires.map_or("never renewed".to_owned(), |time| time.whole_seconds().to_string()),
+        ])
+    }
+}
+
+impl Reader for Workers {
+    fn name(&self) -> &'static str {
+        "workers"
+    }
+
+    fn access(&self) -> Vec<Access> {
+        vec![
+            Access::new(&WORKER, &["get", "list"]),
+            Access::patch(&WORKER, "status"),
+            Access::list(&LEASE).reach(Reach::Namespace(self.lease_namespace)),
+            // Where the events of cluster-scoped objects go.
+            Access::events().reach(Reach::Namespace("default".into())),
+        ]
+    }
+
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+        Ok([scope.subjects(&WORKER), vec![Query::all(&LEASE).within(self.lease_namespace)]].concat())
+    }
+}
+
+impl Pass for Workers {
+    fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
+        let (cluster, scope) = (snapshot.cluster(), planner.scope);
+        for worker in cluster.all(&WORKER).filter(|worker| scope.selects(&worker.metadata)) {
+            planner.propose(match cluster.get(&LEASE, &self.lease_namespace, &worker.metadata.name) {
+                Some(lease) => judge(&worker, &lease, planner.now),
+                None => Decision::new(
+                    WORKER.handle(&worker),
+                    Verdict::wait("NoLease"),
+                    format!("it has no Lease in namespace {}", self.lease_namespace),
+                ),
+            });
+        }
+        Ok(())
+    }
+
+    fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
+        Vec::from_iter(
+            action
+                .was_applied()
+                .then(|| Event::normal(&decision.subject, decision.verdict.reason, decision.message.as_ref())),
+        )
+    }
+
+    /// A Lease lasts only a few seconds.
+    fn clock_tolerance_seconds(&self) -> u64 {
+        3
+    }
+
+    fn tables(&self) -> &'static [TableShape] {
+        &[TableShape {
+            kinds: &[],
+            subject: "WORKER",
+            columns: &["ALIVE", "LEASE EXPIRES"],
+            verb: "update",
+            lists_all: false,
+        }]
+    }
+
+    fn explains(&self) -> Vec<&'static Kind> {
+        vec![&WORKER]
+    }
+
+    fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
+        let explain = |worker: &Arc<Worker>| {
+            let (mut explanation, decision) = question.begin(WORKER.handle(worker));
+            let heartbeat = decision.and_then(Decision::facts::<Heartbeat>);
+            if let Some(expires) = heartbeat.and_then(|heartbeat| heartbeat.expires) {
+                explanation.say(format!("Its Lease runs until {expires}, and it is now {}", question.now));
+            }
+            let remedy = match heartbeat {
+                Some(Heartbeat { alive: true, .. }) => "its Lease running out",
+                Some(_) => "the worker renewing its Lease",
+                None => "a Lease of its name, or the right --lease-namespace",
+            };
+            explanation.ending(decision, remedy)
+        };
+        Ok(question.objects(&WORKER).iter().map(explain).collect())
+    }
+}
+
+fn judge(worker: &Arc<Worker>, lease: &Lease, now: Time) -> Decision {
+    let (subject, expires) = (WORKER.handle(worker), lease.expires(DEFAULT_LEASE_SECONDS));
+    let alive = expires.is_some_and(|end| end > now);
+    let (verdict, reason, message) = if alive {
+        (Verdict::act("Ready"), "HealthCheck", "the worker renews its Lease")
+    } else {
+        (Verdict::act("NotReady"), "HealthCheckFail", "the worker does not renew its Lease")
+    };
+    let decision = if alive == worker.is_ready() {
+        Decision::new(subject, Verdict::skip("UpToDate"), message)
+    } else {
+        let mut conditions = worker.status.conditions.clone();
+        let observed_generation = Some(worker.metadata.generation);
+        conditions
+            .set(&Wanted { name: "Ready", holds: alive, reason, message: Some(message), observed_generation }, now);
+        let mut status = json!({"conditions": conditions});
+        if worker.status.worker_info.is_none() {
+            // The CRD requires it.
+            status["workerInfo"] = json!({"externalIPAddress": "", "externalPort": 0, "hostname": "", "cpuUsedPercent": "", "memoryUsedPercent": ""});
+        }
+        let actions = vec![Action::patch_status(&subject, status)];
+        Decision::new(subject, verdict, message).with_actions(actions)
+    };
+    decision.with_facts(Heartbeat { alive, expires })
+}
