@@ -44,16 +44,15 @@ impl With for Value {
 }
 
 /// Answers a reader's own reads from `objects`. A `member` field puts an object in that cluster.
-pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> Snapshot {
+pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow::Result<Snapshot> {
     let mut snapshot = Snapshot::default();
     loop {
-        let queries = reader.reads(&snapshot, scope).unwrap();
+        let queries = reader.reads(&snapshot, scope)?;
         if snapshot.has_all(&queries) {
-            return snapshot;
+            return Ok(snapshot);
         }
         let answers = queries.into_iter().map(|query| {
-            let kind =
-                if query.kind.is_resolved() { query.kind } else { query.kind.resolved("v1", "Operator", "operators") };
+            let kind = query.kind;
             let here = objects
                 .iter()
                 .filter(|o| o["kind"] == kind.name && Text::from(o["member"].as_str().unwrap_or("")) == query.member);
@@ -67,7 +66,7 @@ pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> Snapsh
 
 pub fn try_plan(pass: &dyn Pass, objects: &[Value], scope: &Scope, limits: Limits) -> anyhow::Result<Vec<Decision>> {
     let mut planner = Planner::new(now(), scope, limits, []);
-    pass.decide(&snapshot(pass, scope, objects), &mut planner)?;
+    pass.decide(&snapshot(pass, scope, objects)?, &mut planner)?;
     Ok(planner.decisions)
 }
 

@@ -55,7 +55,8 @@ impl Command {
         // Into memory first, because the generator panics on a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), "kubectl-sched", &mut script);
-        output::text_to_stdout(&String::from_utf8_lossy(&script))?;
+        // Its bash script spells a hyphenated name in two ways, and then completes no subcommand's flags.
+        output::text_to_stdout(&String::from_utf8_lossy(&script).replace("kubectl__subcmd__sched", "kubectl__sched"))?;
         Ok(Exit::Finished)
     }
 }
@@ -65,6 +66,10 @@ pub async fn candidates(typed: Vec<OsString>) -> Result<Exit> {
     let mut before: Vec<OsString> = std::iter::once("kubectl-sched".into()).chain(typed).collect();
     let current = if before.len() > 1 { before.pop().unwrap_or_default() } else { OsString::new() };
     let mut words = words::subcommand_first(&Cli::command(), before);
+    if words.get(1).unwrap_or(&current).to_string_lossy().starts_with('-') && awaits_flag_or_value(&words, &current) {
+        // Before the subcommand, any pass can stand in for the flags that all of them have.
+        words.insert(1, "workers".into());
+    }
     let connection = Connection {
         kubeconfig: value_of(&words, "--kubeconfig").map(Into::into),
         context: value_of(&words, "--context"),
@@ -115,6 +120,11 @@ pub async fn candidates(typed: Vec<OsString>) -> Result<Exit> {
         writeln!(out.raw(), ":{}", NO_FILES + if goes_on { NO_SPACE } else { 0 })
     })?;
     Ok(Exit::Finished)
+}
+
+fn awaits_flag_or_value(before: &[OsString], current: &OsString) -> bool {
+    let with_current = [before, &["word".into()]].concat();
+    current.to_string_lossy().starts_with('-') || words::subcommand_first(&Cli::command(), with_current)[1] != "word"
 }
 
 fn value_of(words: &[OsString], flag: &str) -> Option<String> {

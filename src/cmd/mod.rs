@@ -25,6 +25,7 @@ use crate::error::{Usage, hint_of};
 use crate::report::log::{self, LogFormat};
 use crate::run::Exit;
 use crate::source::Unserved;
+use crate::source::input::STACK_FOR_NESTING;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -105,7 +106,11 @@ impl Command {
 
 fn execute(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
     // Each thread has a malloc arena of its own, so more of them cost memory and gain nothing.
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .thread_stack_size(STACK_FOR_NESTING)
+        .enable_all()
+        .build()?;
     let exit = runtime.block_on(work);
     // A read of stdin that was abandoned must not keep the process alive.
     runtime.shutdown_background();

@@ -82,7 +82,10 @@ impl PassCommand {
     }
 
     pub fn reader(&self) -> Result<Box<dyn Reader>> {
-        Ok(self.pass()?.map_or_else(|| Box::new(Metrics) as Box<dyn Reader>, |pass| pass))
+        Ok(match self.pass()? {
+            Some(pass) => pass,
+            None => Box::new(Metrics),
+        })
     }
 
     pub async fn run(&self) -> Result<Exit> {

@@ -32,14 +32,17 @@ pub fn objects(name: &str, home: Text, permissions: &[Permission]) -> Vec<Value>
     objects
 }
 
+/// An API group, an object's name if the rule is limited to one, and verbs.
+type RuleKey<'a> = (&'a str, Option<&'a String>, BTreeSet<&'a str>);
+
 /// One rule for the resources of a group that share their verbs.
 fn rules(permissions: &[Permission]) -> Vec<Value> {
-    let mut resources: BTreeMap<(&str, Option<&String>, BTreeSet<&str>), Vec<&str>> = BTreeMap::new();
+    let mut resources: BTreeMap<RuleKey<'_>, Vec<&str>> = BTreeMap::new();
     for same in permissions.chunk_by(|a, b| (a.group, &a.resource, &a.name) == (b.group, &b.resource, &b.name)) {
         let verbs = same.iter().map(|permission| permission.verb).collect();
         resources.entry((same[0].group, same[0].name.as_ref(), verbs)).or_default().push(&same[0].resource);
     }
-    let rule = |((group, name, verbs), resources): ((&str, Option<&String>, BTreeSet<&str>), Vec<&str>)| {
+    let rule = |((group, name, verbs), resources): (RuleKey<'_>, Vec<&str>)| {
         let mut rule = json!({"apiGroups": [group], "resources": resources, "verbs": verbs});
         if let Some(name) = name {
             rule["resourceNames"] = json!([name]);

@@ -43,6 +43,8 @@ pub struct Planner<'a> {
     pub scope: &'a Scope,
     pub decisions: Vec<Decision>,
     pub warnings: Vec<String>,
+    /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
+    pub errors: Vec<String>,
     /// Deletions that earlier rounds of this pass made.
     pub earlier_deletes: usize,
     limits: Limits,
@@ -69,7 +71,16 @@ impl<'a> Planner<'a> {
                 earlier_deletes += usize::from(action.change == Change::Delete);
             }
         }
-        Self { now, scope, decisions: Vec::new(), warnings: Vec::new(), earlier_deletes, limits, counted }
+        Self {
+            now,
+            scope,
+            decisions: Vec::new(),
+            warnings: Vec::new(),
+            errors: Vec::new(),
+            earlier_deletes,
+            limits,
+            counted,
+        }
     }
 
     /// Asks for a change, all of it or none. The caller charges its own ledger only on `Ok`.

@@ -32,7 +32,7 @@ pub fn print(out: &mut Out<'_>, decisions: &[Decision]) -> io::Result<()> {
                 Change::Patch => {
                     changed_lines(&yaml(&around(&before, &action.body()))?, &yaml(&around(&after, &action.body()))?)
                 }
-                Change::Create => changed_lines("", &yaml(&after)?),
+                Change::Create => yaml(&after)?.lines().map(|line| format!("+ {line}")).collect(),
                 Change::Delete | Change::Evict => vec![format!("- {}", action.target)],
             };
             for line in lines {

@@ -52,14 +52,23 @@ impl<'a> Out<'a> {
     }
 
     pub fn yaml(&mut self, value: &impl Serialize) -> io::Result<()> {
-        self.writer.write_all(yaml(value)?.as_bytes())
+        write_yaml(&mut self.writer, value)
     }
 }
 
 /// Quotes what kubectl would misread, such as `no`.
-pub fn yaml(value: &impl Serialize) -> io::Result<String> {
+fn write_yaml(writer: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
-    serde_saphyr::to_string_with_options(value, options).map_err(io::Error::other)
+    serde_saphyr::to_io_writer_with_options(writer, value, options).map_err(|error| match error {
+        serde_saphyr::ser::Error::IO { error } => error,
+        other => io::Error::other(other),
+    })
+}
+
+pub fn yaml(value: &impl Serialize) -> io::Result<String> {
+    let mut text = Vec::new();
+    write_yaml(&mut text, value)?;
+    String::from_utf8(text).map_err(io::Error::other)
 }
 
 /// A reader that has gone away, like `head`, is no error.

@@ -72,23 +72,23 @@ async fn ask(
             scope: &session.scope,
             now,
             snapshot: &planned.snapshot,
-            decisions: &planned.decisions,
+            decisions: &planned.decided.decisions,
         };
         let explanations = pass.explain(&question)?;
         let relevant: BTreeSet<usize> =
             explanations.iter().flat_map(|explanation| explanation.decisions.clone()).collect();
         if !relevant.is_empty() {
-            planned.warnings.iter().for_each(log::warn);
-            complete &= session.source.api().is_none() || planned.snapshot.unavailable().is_empty();
+            complete &= planned.decided.log(&session);
         }
         for mut explanation in explanations {
-            explanation
-                .lines
-                .extend(explanation.decisions.iter().filter_map(|index| without_overlay(&planned.decisions[*index])));
+            explanation.lines.extend(
+                explanation.decisions.iter().filter_map(|index| without_overlay(&planned.decided.decisions[*index])),
+            );
             sections.push(Section { pass: pass.name(), explanation });
         }
         decisions.extend(
             planned
+                .decided
                 .decisions
                 .into_iter()
                 .enumerate()

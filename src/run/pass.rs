@@ -103,10 +103,9 @@ impl Run<'_> {
     async fn plan(&self, session: &Session<'_>, limits: &Limits, mode: Mode) -> Result<Finished> {
         let now = session.now();
         let planned = self.stop.race(planning::plan(session, self.pass, now, limits)).await??;
-        planned.warnings.iter().for_each(log::warn);
+        let incomplete = !planned.decided.log(session);
         session.warn_of_idle_edits();
-        let incomplete = session.source.api().is_some() && !planned.snapshot.unavailable().is_empty();
-        let mut report = Report::new(self.pass.name(), now, mode, planned.decisions);
+        let mut report = Report::new(self.pass.name(), now, mode, planned.decided.decisions);
         report.no_longer_decided = planned.dropped;
         Ok(Finished { report, incomplete })
     }
@@ -155,13 +154,12 @@ impl Run<'_> {
                 // At random, so that two passes that met once do not meet again.
                 tokio::time::sleep(PAUSE_BETWEEN_ROUNDS * (1 + getrandom::u32().unwrap_or(0) % (1 << round))).await;
                 let snapshot = session.read(self.pass, &scope).await?;
-                incomplete |= !snapshot.unavailable().is_empty();
                 planning::decide(self.pass, &snapshot, Planner::new(now, &scope, limits.clone(), rounds.all()))
             });
             match again.await.flatten() {
-                Ok((fresh, warnings)) => {
-                    warnings.iter().for_each(log::warn);
-                    rounds.replace(&focus, fresh);
+                Ok(fresh) => {
+                    incomplete |= !fresh.log(session);
+                    rounds.replace(&focus, fresh.decisions);
                 }
                 Err(error) => {
                     log::error(format_args!("cannot plan again after a conflict: {error:#}"), None);

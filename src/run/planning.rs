@@ -14,9 +14,25 @@ use crate::report::{Dropped, log};
 pub struct Planned {
     /// What the decisions were made from.
     pub snapshot: Snapshot,
-    pub decisions: Vec<Decision>,
+    pub decided: Decided,
     pub dropped: Vec<Dropped>,
-    pub warnings: Vec<String>,
+}
+
+pub struct Decided {
+    pub decisions: Vec<Decision>,
+    warnings: Vec<String>,
+    errors: Vec<String>,
+    misses_members: bool,
+}
+
+impl Decided {
+    /// Logs what the pass had to say. Returns whether it could judge all that it should have:
+    /// from files, a member that nobody gave is only a warning.
+    pub fn log(&self, session: &Session<'_>) -> bool {
+        self.warnings.iter().for_each(log::warn);
+        self.errors.iter().for_each(|error| log::error(error, None));
+        self.errors.is_empty() && !(self.misses_members && session.source.api().is_some())
+    }
 }
 
 pub async fn plan(session: &Session<'_>, pass: &dyn Pass, now: Time, limits: &Limits) -> Result<Planned> {
@@ -25,27 +41,26 @@ pub async fn plan(session: &Session<'_>, pass: &dyn Pass, now: Time, limits: &Li
     let imagined = session.imagine(pass, now, &mut real).await?;
     session.save(pass, now, &real)?;
     let Some(snapshot) = imagined else {
-        let (decisions, warnings) = decide(&real)?;
-        return Ok(Planned { snapshot: real, decisions, dropped: Vec::new(), warnings });
+        return Ok(Planned { decided: decide(&real)?, snapshot: real, dropped: Vec::new() });
     };
-    let (mut decisions, mut warnings) = decide(&snapshot)?;
+    let mut decided = decide(&snapshot)?;
     // The overlay may be the very repair that the real objects need.
-    let without = decide(&real).map(|(decisions, _)| decisions).unwrap_or_else(|error| {
-        warnings.push(format!("without the overlay there is no plan: {error:#}"));
+    let without = decide(&real).map(|without| without.decisions).unwrap_or_else(|error| {
+        decided.warnings.push(format!("without the overlay there is no plan: {error:#}"));
         Vec::new()
     });
-    let dropped = mark_differences(&mut decisions, without);
-    Ok(Planned { snapshot, decisions, dropped, warnings })
+    let dropped = mark_differences(&mut decided.decisions, without);
+    Ok(Planned { snapshot, decided, dropped })
 }
 
-/// The decisions and the pass's warnings.
-pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) -> Result<(Vec<Decision>, Vec<String>)> {
+pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) -> Result<Decided> {
     let started = Instant::now();
+    let unavailable = snapshot.unavailable();
+    unavailable.iter().for_each(|(member, why)| planner.warn(format!("member {member} is unavailable: {why}")));
     pass.decide(snapshot, &mut planner)?;
     log::debug(format_args!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis()));
-    let unavailable =
-        snapshot.unavailable().into_iter().map(|(member, why)| format!("member {member} is unavailable: {why}"));
-    Ok((planner.decisions, unavailable.chain(planner.warnings).collect()))
+    let Planner { decisions, warnings, errors, .. } = planner;
+    Ok(Decided { decisions, warnings, errors, misses_members: !unavailable.is_empty() })
 }
 
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {

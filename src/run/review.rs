@@ -3,15 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use crate::error::usage;
 use crate::plan::TableShape;
 use crate::plan::approval::{Approval, SavedPlan};
 use crate::report::output::{self, Out};
 use crate::report::{Format, Report};
-use crate::source::documents;
 use crate::source::input::{self, Input};
+use crate::source::yaml;
 
 pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
     let failure = format!("cannot use {} as the approved plan", input::label(path));
@@ -21,8 +21,7 @@ pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
         let plan: SavedPlan = if input.is_json {
             serde_json::from_reader(input.text)?
         } else {
-            serde_saphyr::from_reader_with_options(input.text, documents::yaml_options())
-                .map_err(|error| anyhow!("{error}"))?
+            serde_saphyr::from_reader_with_options(input.text, yaml::options()).map_err(yaml::error)?
         };
         Approval::from_saved(plan, pass)
     };

@@ -8,10 +8,10 @@ use std::marker::PhantomData;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::input::{self, DEEPEST_NESTING, Input};
+use super::input::{self, Input};
+use super::yaml::{self, AnyValue};
 use crate::model::slim;
 use crate::plan::API_VERSION;
 
@@ -64,34 +64,14 @@ fn read_json<'de, R: serde_json::de::Read<'de>>(
 
 fn read_yaml(mut input: Input, sink: &mut Sink<'_>) -> Result<()> {
     for (index, document) in
-        serde_saphyr::read_with_options::<_, YamlDocument>(&mut input.text, yaml_options()).enumerate()
+        serde_saphyr::read_with_options::<_, YamlDocument>(&mut input.text, yaml::options()).enumerate()
     {
-        let YamlDocument { fields, items } = document.map_err(|error| anyhow!("{error}"))?;
+        let YamlDocument { fields, items } = document.map_err(yaml::error)?;
         let mut list = ListReader { sink, count: 0, untyped: Vec::new() };
         let read = items.into_iter().try_for_each(|item| list.take(item)).and_then(|()| list.finish(fields));
         read.with_context(|| format!("document {}", index + 1))?;
     }
     Ok(())
-}
-
-/// The input's own limits bound size. Alias expansion keeps the parser's limits.
-pub fn yaml_options() -> serde_saphyr::Options {
-    serde_saphyr::options! {
-        // A snippet would quote the lines around an error, and those may hold secrets.
-        with_snippet: false,
-        strict_booleans: true,
-        // kubectl leaves a hash such as 5e99887 unquoted.
-        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
-        budget: serde_saphyr::budget! {
-            max_depth: DEEPEST_NESTING,
-            max_reader_input_bytes: None,
-            max_events: usize::MAX,
-            max_nodes: usize::MAX,
-            max_documents: usize::MAX,
-            max_total_scalar_bytes: 8 << 30,
-            enforce_alias_anchor_ratio: false,
-        },
-    }
 }
 
 /// A document's top level, without its `items`.
@@ -189,7 +169,7 @@ impl<'de> Deserialize<'de> for YamlDocument {
             items.push(item);
             Ok(())
         };
-        let fields = Document::<Value>::new(&mut keep).deserialize(deserializer)?;
+        let fields = Document::<AnyValue>::new(&mut keep).deserialize(deserializer)?;
         Ok(Self { fields, items })
     }
 }
@@ -312,9 +292,6 @@ mod tests {
     #[test]
     fn refuses_beyond_the_limits() {
         assert!(error(format!(r#"{{"kind": "Pod", "x": {}"#, "[".repeat(100_000))).contains("100 levels"));
-        assert!(
-            error(format!("kind: Pod\nx: {}{}", "[".repeat(101), "]".repeat(101))).to_lowercase().contains("depth")
-        );
         let mut bomb = "kind: Pod\na0: &a0 [x, x, x, x, x, x, x, x, x, x]\n".to_owned();
         for level in 1..12 {
             bomb += &format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 10].join(","));

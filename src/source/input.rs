@@ -15,6 +15,8 @@ const LARGEST_INPUT: u64 = 8 << 30;
 const LARGEST_OBJECT: u64 = 32 << 20;
 const LARGEST_PLAN: u64 = 512 << 20;
 pub const DEEPEST_NESTING: usize = 100;
+/// The YAML parser recurses, with frames too large for the default 2 MiB at that depth.
+pub const STACK_FOR_NESTING: usize = 32 << 20;
 const BUFFER: usize = 64 << 10;
 
 thread_local! {
@@ -116,6 +118,10 @@ fn looks_like_json(start: &[u8]) -> bool {
             .any(|line| line.starts_with("---") || line.trim_start().starts_with('#'))
 }
 
+pub fn too_deep() -> String {
+    format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels")
+}
+
 fn too_large() -> String {
     format!("it is larger than the limit of {} GiB", LARGEST_INPUT >> 30)
 }
@@ -138,7 +144,7 @@ impl<R: Read> Read for Limited<R> {
         } else if BYTES_IN_OBJECT.get() > self.largest_object {
             format!("one object is larger than the limit of {} MiB", self.largest_object >> 20)
         } else if self.nesting.as_mut().is_some_and(|nesting| nesting.is_too_deep_after(&buffer[..length])) {
-            format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels")
+            too_deep()
         } else {
             return Ok(length);
         };

@@ -9,6 +9,7 @@ mod members;
 pub mod overlay;
 pub mod protobuf;
 pub mod saved;
+pub mod yaml;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -14,6 +14,9 @@ use crate::plan::Cluster;
 /// The reason and message of a shoot that must wait.
 pub type Obstacle = (&'static str, String);
 
+/// The table if there is one, or why its entry is malformed.
+type TableLookup = Result<Option<Rc<RegionTable>>, String>;
+
 pub struct Garden<'a> {
     cluster: Cluster<'a>,
     strategy: Rule,
@@ -23,7 +26,7 @@ pub struct Garden<'a> {
     /// The first project of each namespace.
     projects: HashMap<Text, String>,
     /// By profile and the shoot's region.
-    tables: HashMap<(Text, Text), Result<Option<Rc<RegionTable>>, String>>,
+    tables: HashMap<(Text, Text), TableLookup>,
     name_distances: HashMap<(Text, Text), i64>,
 }
 

@@ -109,6 +109,7 @@ impl<'a> Explainer<'a> {
         let remedy = match decision.map_or("", |decision| decision.verdict.reason) {
             "ExceedsQuota" => needs.collect::<Vec<_>>().join("; and "),
             "BehindEarlierPod" => "the earlier pod being released or deleted, or dropping --strict-fifo".into(),
+            "InvalidQuantity" => "deleting the pod that has that quantity".into(),
             "OtherGates" => "the other gates being lifted".into(),
             "SidecarEvaluators" => "AAQ's own controller, or removing its sidecarEvaluators".into(),
             "NamespaceTerminating" => "nothing, since the pod goes with its namespace".into(),

@@ -24,6 +24,8 @@ pub struct Account {
     pub used_in: BTreeMap<Text, Amounts>,
     /// Under `--strict-fifo`: the pod that everything later must wait behind.
     pub closed_by: Option<String>,
+    /// Why the usage is not known: a running pod has a quantity that cannot be used.
+    pub unknown: Option<String>,
     scopes: Vec<ScopeRule>,
 }
 
@@ -86,7 +88,7 @@ impl Account {
             ensure!(is_known, "{quota}: the scope PriorityClass has the unknown operator {:?}", rule.operator);
         }
         let (before, used, used_in) = Default::default();
-        Ok(Self { quota, namespaces, hard, before, used, used_in, closed_by: None, scopes })
+        Ok(Self { quota, namespaces, hard, before, used, used_in, closed_by: None, unknown: None, scopes })
     }
 }
 

@@ -96,7 +96,7 @@ impl Pass for Gate {
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
         let mut queue = Queue::open(self, cluster, scope, planner.now)?;
-        queue.decide(planner)?;
+        queue.decide(planner);
         if queue.settings.has_sidecar_evaluators {
             return Ok(());
         }
@@ -105,7 +105,9 @@ impl Pass for Gate {
         for account in &queue.ledger.accounts {
             let groups: Vec<Group> =
                 account.namespaces.iter().copied().filter(|name| in_play(*name)).map(Group::whole).collect();
-            if !groups.is_empty() {
+            if let Some(why) = &account.unknown {
+                planner.errors.push(format!("the usage of {} is unknown: {why}", account.quota));
+            } else if !groups.is_empty() {
                 planner.push(status::decide(account).in_groups(groups));
             }
         }

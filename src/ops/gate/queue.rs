@@ -40,7 +40,13 @@ impl<'a> Queue<'a> {
             }
             let covering = if queue.counts(&pod) { queue.ledger.covering(&pod) } else { Vec::new() };
             if !covering.is_empty() {
-                queue.ledger.charge(&covering, pod.metadata.namespace, &*queue.meter.usage(&pod)?);
+                match queue.meter.usage(&pod) {
+                    Ok(usage) => queue.ledger.charge(&covering, pod.metadata.namespace, &usage),
+                    // Any tenant can make such a pod, so it must not stop the other quotas.
+                    Err(error) => covering
+                        .iter()
+                        .for_each(|index| queue.ledger.accounts[*index].unknown = Some(format!("{error:#}"))),
+                }
             }
         }
         queue.ledger.accounts.iter_mut().for_each(|account| account.before = account.used.clone());
@@ -56,7 +62,7 @@ impl<'a> Queue<'a> {
         pod.spec.scheduling_gates.is_empty() || self.is_promised(pod)
     }
 
-    pub fn decide(&mut self, planner: &mut Planner<'_>) -> Result<()> {
+    pub fn decide(&mut self, planner: &mut Planner<'_>) {
         let scope = planner.scope;
         let is_subject = |pod: &Arc<Pod>| {
             self.gate.holds(pod)
@@ -71,7 +77,7 @@ impl<'a> Queue<'a> {
         planner.decisions.reserve_exact(pods.len() + 2 * self.ledger.accounts.len());
         for (index, pod) in pods.iter().enumerate() {
             let mut standing = Standing::new(index + 1, pod.spec.priority);
-            let decision = self.judge(pod, &mut standing, planner)?;
+            let decision = self.judge(pod, &mut standing, planner);
             match decision.verdict.reason {
                 "Fits" => self.locks.release(pod, planner.decisions.len()),
                 "ExceedsQuota" | "OtherGates" => self.locks.drop_promise(pod),
@@ -79,58 +85,67 @@ impl<'a> Queue<'a> {
             }
             planner.push(decision.with_facts(standing).in_groups([Group::whole(pod.metadata.namespace)]));
         }
-        Ok(())
     }
 
-    fn judge(&mut self, pod: &Arc<Pod>, standing: &mut Standing, planner: &mut Planner<'_>) -> Result<Decision> {
+    fn judge(&mut self, pod: &Arc<Pod>, standing: &mut Standing, planner: &mut Planner<'_>) -> Decision {
         let subject = POD.handle(pod);
         let mut others =
             pod.spec.scheduling_gates.iter().map(|gate| gate.name).filter(|name| *name != self.gate.name).peekable();
         if reach::is_terminating(self.cluster, pod.metadata.namespace) {
-            return Ok(Decision::new(subject, Verdict::skip("NamespaceTerminating"), "its namespace is being deleted"));
+            return Decision::new(subject, Verdict::skip("NamespaceTerminating"), "its namespace is being deleted");
         }
         if others.peek().is_some() {
-            return Ok(Decision::new(
+            return Decision::new(
                 subject,
                 Verdict::wait("OtherGates"),
                 format!("it also waits at the gate {}", some_of(others, 5)),
-            ));
+            );
         }
         if self.settings.has_sidecar_evaluators {
-            return Ok(Decision::new(
+            return Decision::new(
                 subject,
                 Verdict::wait("SidecarEvaluators"),
                 "AAQ has sidecar evaluators, so only AAQ can tell its usage",
-            ));
+            );
         }
 
-        let (demand, covering, is_promised) =
-            (self.meter.usage(pod)?, self.ledger.covering(pod), self.is_promised(pod));
+        let (covering, is_promised) = (self.ledger.covering(pod), self.is_promised(pod));
+        let invalid = |why: String| Decision::new(subject.clone(), Verdict::wait("InvalidQuantity"), why);
+        let demand = match self.meter.usage(pod) {
+            Ok(demand) => demand,
+            Err(error) => {
+                planner.errors.push(format!("{error:#}"));
+                return invalid(format!("{error:#}"));
+            }
+        };
+        if let Some(why) = covering.iter().find_map(|index| self.ledger.accounts[*index].unknown.as_ref()) {
+            return invalid(format!("the usage of its quota is unknown because of {why}"));
+        }
         standing.demand = Some(demand.clone());
         standing.exceeded = covering.iter().flat_map(|index| self.excesses(*index, &demand, is_promised)).collect();
         if !standing.exceeded.is_empty() {
             for excess in standing.exceeded.iter().filter(|_| self.gate.strict_fifo) {
                 self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
             }
-            return Ok(Decision::new(subject, Verdict::wait("ExceedsQuota"), view::shortfall(&standing.exceeded)));
+            return Decision::new(subject, Verdict::wait("ExceedsQuota"), view::shortfall(&standing.exceeded));
         }
         let accounts = covering.iter().map(|index| &self.ledger.accounts[*index]);
         let mut wanted = accounts.filter(|account| account.hard.iter().any(|(key, _)| demand.get(key) != Amount::ZERO));
         if let Some((account, ahead)) = wanted.find_map(|account| Some((account, account.closed_by.as_ref()?))) {
             standing.behind = account.quota.meta().name.as_str().into();
             let message = format!("pod {ahead} is ahead of it and waits for quota {}", standing.behind);
-            return Ok(Decision::new(subject, Verdict::wait("BehindEarlierPod"), message));
+            return Decision::new(subject, Verdict::wait("BehindEarlierPod"), message);
         }
 
         let fits = if covering.is_empty() { "no quota covers it" } else { "it fits every quota that covers it" };
         let actions = vec![Action::patch(&subject, json!({"spec": {"schedulingGates": null}}))];
         if let Err(hold) = planner.admit(&subject, &actions) {
-            return Ok(hold.decision(subject, fits));
+            return hold.decision(subject, fits);
         }
         if !is_promised {
             self.ledger.charge(&covering, pod.metadata.namespace, &demand);
         }
-        Ok(Decision::new(subject, Verdict::act("Fits"), fits).with_actions(actions))
+        Decision::new(subject, Verdict::act("Fits"), fits).with_actions(actions)
     }
 
     fn excesses(&self, index: usize, demand: &Amounts, is_charged: bool) -> impl Iterator<Item = Excess> {

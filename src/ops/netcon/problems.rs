@@ -156,11 +156,11 @@ fn judge(
 
     let (mut verdict, mut message, wanted) = match missing {
         0 => (Verdict::skip("UpToDate"), state, Vec::new()),
-        1.. if problem.spec.template.spec.is_none() => {
+        _ if missing > 0 && problem.spec.template.spec.is_none() => {
             (Verdict::wait("NoTemplate"), format!("{state}, but has no template"), Vec::new())
         }
         1..=MOST_CREATES => (Verdict::act("ScaleUp"), state, vec![create_for(problem); missing as usize]),
-        1.. => (
+        _ if missing > 0 => (
             Verdict::wait("TooMany"),
             format!("{state}, which is over the limit of {MOST_CREATES} new ones"),
             Vec::new(),

@@ -43,15 +43,17 @@ slim! {
 
 objects!(Claim, Volume);
 
+/// A pod and its node.
+type Placed = (Arc<Pod>, Text);
+
 /// The pods on each node, those that this pass sends there included. An evicted pod still counts
 /// where it was: it holds its resources until it has terminated.
 pub struct Occupancy<'a> {
     cluster: Cluster<'a>,
     on_node: HashMap<Text, Vec<Arc<Pod>>>,
-    /// Pods and their nodes, by namespace.
-    in_namespace: HashMap<Text, Vec<(Arc<Pod>, Text)>>,
+    in_namespace: HashMap<Text, Vec<Placed>>,
     /// Required anti-affinity terms, with their pods' namespace, and who holds them on which node.
-    repelling: HashMap<(Text, PodTerm), Vec<(Arc<Pod>, Text)>>,
+    repelling: HashMap<(Text, PodTerm), Vec<Placed>>,
     /// What each node has left, worked out when first needed.
     left: HashMap<Text, Option<Amounts>>,
 }
@@ -127,7 +129,7 @@ impl<'a> Occupancy<'a> {
     /// Anti-affinity works both ways: the pod's terms against others, and theirs against it.
     fn ruled_out(&self, pod: &Arc<Pod>) -> HashSet<(Text, Text)> {
         let mut labels = HashSet::new();
-        let mut rule_out = |term: &PodTerm, (other, node): &(Arc<Pod>, Text)| {
+        let mut rule_out = |term: &PodTerm, (other, node): &Placed| {
             let value = self
                 .cluster
                 .get(&NODE, "", node)

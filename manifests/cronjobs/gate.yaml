@@ -1,0 +1,184 @@
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-gate
+  namespace: kube-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kube-system:kubectl-sched-gate
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - patch
+- apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - aaqjobqueueconfigs
+  verbs:
+  - create
+  - list
+- apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - aaqs
+  - applicationawareclusterresourcequotas
+  - applicationawareresourcequotas
+  verbs:
+  - list
+- apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - aaqjobqueueconfigs/status
+  - applicationawareclusterresourcequotas/status
+  - applicationawareresourcequotas/status
+  verbs:
+  - patch
+- apiGroups:
+  - kubevirt.io
+  resources:
+  - kubevirts
+  - virtualmachineinstancemigrations
+  - virtualmachineinstances
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kube-system:kubectl-sched-gate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-system:kubectl-sched-gate
+subjects:
+- kind: ServiceAccount
+  name: kubectl-sched-gate
+  namespace: kube-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-gate
+  namespace: kube-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - kubectl-sched-gate
+  resources:
+  - leases
+  verbs:
+  - get
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-gate
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kubectl-sched-gate
+subjects:
+- kind: ServiceAccount
+  name: kubectl-sched-gate
+  namespace: kube-system
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-gate
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-gate
+  namespace: kube-system
+spec:
+  concurrencyPolicy: Forbid
+  failedJobsHistoryLimit: 3
+  jobTemplate:
+    spec:
+      activeDeadlineSeconds: 300
+      backoffLimit: 0
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/instance: kubectl-sched-gate
+            app.kubernetes.io/name: kubectl-sched
+        spec:
+          automountServiceAccountToken: true
+          containers:
+          - args:
+            - gate
+            - --all-namespaces
+            - --timeout=4m
+            - --request-timeout=1m
+            - --lease=kube-system/kubectl-sched-gate
+            image: localhost/kubectl-sched:0.1.0
+            name: kubectl-sched
+            resources:
+              limits:
+                memory: 256Mi
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            terminationMessagePolicy: FallbackToLogsOnError
+          restartPolicy: Never
+          securityContext:
+            runAsGroup: 65532
+            runAsNonRoot: true
+            runAsUser: 65532
+            seccompProfile:
+              type: RuntimeDefault
+          serviceAccountName: kubectl-sched-gate
+          terminationGracePeriodSeconds: 30
+  schedule: "* * * * *"
+  startingDeadlineSeconds: 60
+  successfulJobsHistoryLimit: 1

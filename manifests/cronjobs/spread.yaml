@@ -1,0 +1,174 @@
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-spread
+  namespace: kube-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kube-system:kubectl-sched-spread
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  - nodes
+  - persistentvolumeclaims
+  - persistentvolumes
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  - replicasets
+  - statefulsets
+  verbs:
+  - list
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kube-system:kubectl-sched-spread
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-system:kubectl-sched-spread
+subjects:
+- kind: ServiceAccount
+  name: kubectl-sched-spread
+  namespace: kube-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-spread
+  namespace: kube-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - kubectl-sched-spread
+  resources:
+  - leases
+  verbs:
+  - get
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-spread
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kubectl-sched-spread
+subjects:
+- kind: ServiceAccount
+  name: kubectl-sched-spread
+  namespace: kube-system
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app.kubernetes.io/instance: kubectl-sched-spread
+    app.kubernetes.io/name: kubectl-sched
+  name: kubectl-sched-spread
+  namespace: kube-system
+spec:
+  concurrencyPolicy: Forbid
+  failedJobsHistoryLimit: 3
+  jobTemplate:
+    spec:
+      activeDeadlineSeconds: 300
+      backoffLimit: 0
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/instance: kubectl-sched-spread
+            app.kubernetes.io/name: kubectl-sched
+        spec:
+          automountServiceAccountToken: true
+          containers:
+          - args:
+            - spread
+            - --all-namespaces
+            - --by-owner
+            - --fit
+            - --cooldown=30m
+            - --max-changes=5
+            - --timeout=4m
+            - --request-timeout=1m
+            - --lease=kube-system/kubectl-sched-spread
+            image: localhost/kubectl-sched:0.1.0
+            name: kubectl-sched
+            resources:
+              limits:
+                memory: 256Mi
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            terminationMessagePolicy: FallbackToLogsOnError
+          restartPolicy: Never
+          securityContext:
+            runAsGroup: 65532
+            runAsNonRoot: true
+            runAsUser: 65532
+            seccompProfile:
+              type: RuntimeDefault
+          serviceAccountName: kubectl-sched-spread
+          terminationGracePeriodSeconds: 30
+  schedule: "*/10 * * * *"
+  startingDeadlineSeconds: 60
+  successfulJobsHistoryLimit: 1

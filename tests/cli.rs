@@ -1,0 +1,175 @@
+//! Usage errors, output forms and exit statuses. No server is needed.
+
+use std::process::Stdio;
+
+use crate::support::examples::NOW;
+use crate::support::run::{BINARY, command};
+use crate::support::terminal::Terminal;
+use crate::support::*;
+
+#[test]
+fn wrong_usage_exits_2_and_names_the_cause() {
+    for (line, cause) in [
+        ("deschedule --unschedulable-threshold -5m", "negative"),
+        ("deschedule --estimator-timeout 3", "units"),
+        ("deschedule --member-file member2", "equals sign"),
+        ("deschedule --member-context member2=nowhere", "no context \"nowhere\""),
+        ("deschedule -f examples/gate --dry-run=server", "never send a write"),
+        ("deschedule -n Shop/../x", "namespace"),
+        ("deschedule -l a=b=c", "label value"),
+        ("deschedule --now yesterday", "RFC 3339"),
+        ("deschedule --max-changes many", "--max-changes"),
+        ("deschedule --lease just-a-name", "NAMESPACE/NAME"),
+        ("deschedule --as-group admins", "--as"),
+        ("deschedule --pushgateway gateway:9091", "http://"),
+        ("deschedule -f - --with -", "only once"),
+        ("spread", "which pods belong together"),
+        ("spread deploy/web --by-owner", "cannot be used with"),
+        ("spread job/batch", "not a Deployment"),
+        ("spread --by-owner --max-per-domain 0", "--max-per-domain"),
+        ("gate --vmi-calculator Guess", "VmiPodUsage"),
+        ("gate --confirm", "needs a terminal"),
+        ("gate --confirm --dry-run", "does not go with"),
+        ("gate -f examples/gate --without seed/x", "reads no \"seed\""),
+        ("assign-seed --scheduler-config examples/gate/cluster.yaml", "not a SchedulerConfiguration"),
+        ("scores --temperature -1", "0 or more"),
+        ("scores --cpu-weight NaN", "finite"),
+        ("scores --cpu-weight 0 --memory-weight 0", "both be 0"),
+        ("explain pod", "KIND/NAME"),
+        ("manifests spread --schedule hourly", "five fields"),
+        ("manifests spread -- --strict-fifo", "--strict-fifo"),
+        ("manifests gate --scope namespace -- -A", "contradicts"),
+        ("manifests gate -- --pushgateway=http://user:hunter2@gateway", "holds a login"),
+    ] {
+        let ran = sched(line).exits(2).says(cause);
+        assert!(ran.out.is_empty() && !ran.err.contains("hunter2"), "{line}: {ran:?}");
+    }
+}
+
+#[test]
+fn flags_stand_on_either_side_of_the_subcommand_and_add_up() {
+    let (bindings, member) =
+        ("-f examples/deschedule/bindings.yaml", "--member-file member2=examples/deschedule/member2.yaml");
+    let after = sched(&format!("deschedule {bindings} -f examples/gate {member} -n shop")).ok();
+    assert_eq!(sched(&format!("-n shop {bindings} {member} deschedule -f examples/gate")).ok().out, after.out);
+    assert!(after.out.contains("storefront") && !after.out.contains("ledger"));
+}
+
+#[test]
+fn every_example_acts_waits_and_skips() {
+    for example in &EXAMPLES {
+        let ran = sched(&example.line(&format!("{} --exit-code", example.file_flags()))).exits(3);
+        assert_eq!(ran.err, "");
+        for outcome in ["Act", "Wait", "Skip"] {
+            assert!(
+                ran.decisions().iter().any(|decision| decision["outcome"] == outcome),
+                "{} lacks {outcome}",
+                example.pass
+            );
+        }
+        let yaml = sched(&example.line(&format!("{} -o yaml", example.file_flags()))).ok();
+        assert_eq!(serde_yaml::from_str::<Value>(&yaml.out).unwrap(), ran.json());
+    }
+    sched("gate -f examples/gate -n teaching --exit-code").ok();
+}
+
+#[test]
+fn a_wide_table_lists_every_subject_with_its_message() {
+    let ran = sched(&format!("deschedule {} -o wide --max-changes 0", Example::of("deschedule").file_flags())).ok();
+    insta::assert_snapshot!(ran.out, @r#"
+    NAMESPACE  BINDING                MEMBER   REPLICAS  READY  STUCK  OUTCOME  REASON                 MESSAGE
+    billing    ledger-deployment                                       wait     SchedulingSuspended    scheduling is suspended, so nobody would place released replicas
+    shop       cart-deployment                                         skip     AllReady               every member has its whole share ready
+    shop       edge-cache-deployment                                   skip     NotDynamicallyDivided  its applied placement does not divide replicas by free capacity
+    shop       search-deployment      member2  1         0      1      wait     AlreadyTaken           the stuck pods in member2 are already released
+    shop       storefront-deployment  member2  5 → 2     2      3      wait     ChangeLimit            member2 cannot place 3 of its 5 replicas, but the limit of 0 changes is reached
+
+    0 to change, 3 waiting, 2 need nothing. Dry run: nothing was written.
+    "#);
+}
+
+#[test]
+fn a_terminal_gets_colour_and_a_table_that_fits() {
+    let line = format!("assign-seed -f examples/assign-seed -o wide --now {NOW}");
+    let (code, screen) = Terminal::start(command(BINARY, &line), 130).finish();
+    assert!(code == 0 && screen.contains("\x1b[32m"), "{screen}");
+    let table = console::strip_ansi_codes(&screen)
+        .lines()
+        .take_while(|line| !line.trim().is_empty())
+        .map(str::to_owned)
+        .collect::<Vec<_>>();
+    assert!(table.len() > 4 && table.iter().all(|line| line.chars().count() <= 130), "{table:#?}");
+
+    let mut plain = command(BINARY, &line);
+    plain.env("NO_COLOR", "1");
+    assert!(!Terminal::start(plain, 130).finish().1.contains('\x1b'));
+}
+
+#[test]
+fn control_characters_from_the_cluster_never_reach_the_terminal() {
+    let evil = "x\u{1b}[2J\u{9b}1m\r\u{7}\u{202e}\ny";
+    let gates = json!([{"name": "ApplicationAwareQuotaGate"}, {"name": evil}]);
+    let pod =
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": evil}, "spec": {"schedulingGates": gates}});
+    let scratch = Scratch::new();
+    let file = scratch.write("pods.json", json!([pod, pod]));
+    for form in ["table", "wide", "json", "yaml", "json --log-format json"] {
+        let ran = sched(&format!("gate -f {file} -o {form}")).ok().says("duplicate");
+        let all = ran.out.clone() + &ran.err;
+        // The YAML writer escapes control characters, but takes a direction mark for plain text.
+        assert!(
+            !all.contains(['\u{1b}', '\u{9b}', '\r', '\u{7}']) && (form == "yaml" || !all.contains('\u{202e}')),
+            "{ran:?}"
+        );
+        if form != "table" && form != "wide" {
+            assert_eq!(serde_yaml::from_str::<Value>(&ran.out).unwrap()["decisions"][0]["subject"]["name"], evil);
+        }
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for line in [
+        "gate -f examples/gate",
+        "gate -f examples/gate -o json",
+        "gate -f examples/gate -o yaml",
+        "completion bash",
+        "--help",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::of(command(BINARY, line).stdout(Stdio::from(writer))).ok();
+        assert_eq!(ran.err, "", "{line}");
+    }
+}
+
+#[test]
+fn json_logs_are_one_object_a_line() {
+    let ran = sched("deschedule -f examples/deschedule/bindings.yaml --log-format json -v").ok();
+    let lines: Vec<Value> = ran.err.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(
+        lines
+            .iter()
+            .any(|line| line["level"] == "warning"
+                && line["message"].as_str().unwrap().contains("--member-file member2"))
+    );
+    assert_eq!(lines.last().unwrap()["pass"], "deschedule");
+    let failed: Value = serde_json::from_str(&sched("gate --log-format json").exits(1).err).unwrap();
+    assert!(failed["level"] == "error" && failed["hint"].is_string());
+}
+
+#[test]
+fn the_scheduler_config_sets_the_strategy_and_the_flag_wins() {
+    let scratch = Scratch::new();
+    let config = |strategy: &str| {
+        let schedulers = json!({"shoot": {"candidateDeterminationStrategy": strategy}});
+        scratch.write("config.json", json!({"apiVersion": "scheduler.config.gardener.cloud/v1alpha1", "kind": "SchedulerConfiguration", "schedulers": schedulers}))
+    };
+    let run = |strategy, more| {
+        sched(&format!("assign-seed -f examples/assign-seed -o json --scheduler-config {} {more}", config(strategy)))
+    };
+    assert_eq!(run("MinimalDistance", "").decision("preview")["facts"]["rule"], "MinimalDistance");
+    assert_eq!(run("MinimalDistance", "--strategy SameRegion").decision("preview")["facts"]["rule"], "SameRegion");
+    assert_eq!(run("", "").decision("preview")["facts"]["rule"], "SameRegion");
+    run("Nearest", "").exits(2).says("Nearest");
+}

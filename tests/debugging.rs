@@ -1,0 +1,257 @@
+//! Snapshots, `explain`, what-if and approval, for every pass against a real server.
+
+use crate::support::examples::NOW;
+use crate::support::run::source;
+use crate::support::terminal::Terminal;
+use crate::support::*;
+
+const SECRET: &str = "planted-secret";
+
+/// The secret in every place where people put one and no rule reads.
+fn plant(object: Value) -> Value {
+    let mut object =
+        object.with(json!({"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": SECRET}}}));
+    for pointer in ["/spec/containers/0", "/spec/template/spec/containers/0"] {
+        if let Some(container) = object.pointer_mut(pointer) {
+            *container =
+                container.take().with(json!({"command": [SECRET], "env": [{"name": "TOKEN", "value": SECRET}]}));
+        }
+    }
+    match object["kind"].as_str().unwrap() {
+        "ProblemEnvironment" => object.with(json!({"status": {"password": SECRET}})),
+        "Shoot" | "Seed" => object.with(json!({"spec": {"provider": {"infrastructureConfig": {"key": SECRET}}}})),
+        _ => object,
+    }
+}
+
+#[test]
+fn a_snapshot_replays_to_identical_decisions_and_holds_no_secret() {
+    let lab = Lab::new();
+    for example in &EXAMPLES {
+        lab.empty();
+        let namespace = json!({"kind": "Namespace", "metadata": {"name": "research"}, "status": {"phase": "Active"}});
+        lab.store(example.objects().into_iter().chain([namespace]).map(plant));
+        let file = lab.scratch.path("snapshot.json");
+        let live = lab.sched(&example.line(&format!("--dry-run --save-snapshot {file}"))).ok();
+        assert_eq!(sched(&format!("{} -f {file} -o json", example.rules())).ok().out, live.out);
+        let saved = lab.scratch.read("snapshot.json");
+        assert!(
+            !live.actions().is_empty() && !saved.contains(SECRET) && !saved.contains(server::ADMIN_TOKEN),
+            "{saved}"
+        );
+    }
+}
+
+#[test]
+fn a_snapshot_refuses_what_it_cannot_answer() {
+    let scratch = Scratch::new();
+    let file = scratch.path("research.json");
+    let saved = sched(&format!("gate -f examples/gate -n research -o json --save-snapshot {file}")).ok();
+    assert_eq!(sched(&format!("gate -f {file} -o json")).ok().out, saved.out);
+    sched(&format!("explain pod/train-7 -f {file}")).ok().shows("ExceedsQuota");
+    sched(&format!("gate -f {file} -A")).exits(1).says("does not hold").says("gate -n research");
+    sched(&format!("spread --by-owner -f {file}")).exits(1).says("does not hold");
+    let newer =
+        scratch.write("newer.json", scratch.read("research.json").replace("kubectl-sched/v1", "kubectl-sched/v2"));
+    sched(&format!("gate -f {newer}")).exits(1).says("kubectl-sched/v2 is newer");
+    sched(&format!("gate -f examples/gate --save-snapshot {}", scratch.path("no/such/folder")))
+        .exits(1)
+        .says("cannot write");
+}
+
+/// These files were saved by a released version. They are never regenerated.
+#[test]
+fn plans_and_snapshots_of_format_v1_still_open() {
+    for example in &EXAMPLES {
+        let [snapshot, plan] =
+            ["snapshot", "plan"].map(|kind| format!("tests/fixtures/v1/{}.{kind}.json", example.pass));
+        let replayed = sched(&format!("{} -f {snapshot} --approved {plan} -o json", example.rules())).ok();
+        let saved = Ran { code: 0, out: source(&plan), err: String::new() };
+        let reasons = |ran: &Ran| ran.decisions().iter().map(|decision| decision["reason"].clone()).collect::<Vec<_>>();
+        assert_eq!((reasons(&replayed), replayed.actions()), (reasons(&saved), saved.actions()), "{}", example.pass);
+    }
+}
+
+#[test]
+fn explain_agrees_with_the_pass() {
+    let lab = Lab::new();
+    for example in &EXAMPLES {
+        example.load(&lab);
+        for decision in lab.sched(&example.line("--dry-run")).ok().decisions() {
+            let [kind, name] = ["kind", "name"].map(|field| decision["subject"][field].as_str().unwrap());
+            if kind != "AAQJobQueueConfig" {
+                let explained = lab.sched(&format!("explain {kind}/{name} -A --now {NOW} -o json")).ok();
+                assert!(explained.decisions().contains(&decision), "{decision}\n{explained:?}");
+                assert!(
+                    explained.json()["explanations"].as_array().unwrap().iter().all(|section| section["remedy"] != "")
+                );
+            }
+        }
+        assert!(lab.proxy.saw_only_reads());
+    }
+}
+
+#[test]
+fn explain_copes_with_what_no_pass_decides_on() {
+    let lab = Example::of("deschedule").lab();
+    lab.sched("explain service/web").ok().shows("No pass judges service/web");
+    lab.sched("explain po nothing -n shop").exits(1).says("pod nothing not found in namespace shop");
+    lab.sched("explain po storefront-6d4f-b2xkq -n shop").ok().shows("No decision");
+    lab.sched("explain deploy/storefront -n shop")
+        .ok()
+        .shows("as deschedule sees it")
+        .shows("2 Insufficient cpu")
+        .shows("as spread sees it");
+    lab.proxy.on(|seen| seen.path.contains("karmada").then(|| Fault::status(404)));
+    assert_eq!(lab.sched("explain deploy/storefront -n shop").ok().shows("as spread sees it").err, "");
+    lab.sched("explain rb/storefront-deployment -n shop").exits(1).says("Karmada is not installed");
+}
+
+/// For each pass: a change that makes the example's subject need something else, and that reason.
+fn change_of(example: &Example) -> (&'static str, &'static str, Value, &'static str) {
+    match example.pass {
+        "deschedule" => (
+            "ResourceBinding",
+            example.subject.1,
+            json!({"spec": {"suspension": {"scheduling": true}}}),
+            "SchedulingSuspended",
+        ),
+        "gate" => (
+            "ApplicationAwareResourceQuota",
+            "research/compute",
+            json!({"spec": {"hard": {"requests.cpu": "10"}}}),
+            "ExceedsQuota",
+        ),
+        "assign-seed" => ("Shoot", example.subject.1, json!({"spec": {"region": "ap-south-1"}}), "NoSeed"),
+        "spread" => (
+            "Pod",
+            example.subject.1,
+            json!({"metadata": {"annotations": {"kubectl-sched/evict": "false"}}}),
+            "Protected",
+        ),
+        "scores" => ("ProblemEnvironment", example.subject.1, json!({"spec": {"workerName": "gone"}}), "WorkerMissing"),
+        "problems" => ("Problem", example.subject.1, json!({"spec": {"assignableReplicas": 1}}), "StatusChanged"),
+        _ => ("Lease", "netcon/worker-3", json!({"spec": {"leaseDurationSeconds": 3600}}), "UpToDate"),
+    }
+}
+
+#[test]
+fn what_if_changes_the_expected_decision_and_sends_no_write() {
+    let lab = Lab::new();
+    for example in &EXAMPLES {
+        example.load(&lab);
+        let (kind, path, patch, reason) = change_of(example);
+        let (namespace, name) = path.split_once('/').unwrap();
+        let head = json!({"apiVersion": kinds::named(kind).api_version, "kind": kind, "metadata": {"namespace": namespace, "name": name}});
+        let ran =
+            lab.sched(&example.line(&format!("--with {}", lab.scratch.write("overlay.json", head.with(patch))))).ok();
+        let decision = ran.decision(example.name());
+        assert_eq!([&decision["reason"], &decision["whatIf"]["was"]["outcome"]], [reason, "Act"]);
+        assert!(ran.decisions().iter().any(|other| other["whatIf"].is_null()) && lab.proxy.saw_only_reads());
+    }
+}
+
+#[test]
+fn what_if_adds_and_removes_objects() {
+    let scratch = Scratch::new();
+    let manifest = "apiVersion: v1\nkind: Pod\nmetadata: {generateName: new-}\nspec: {containers: [{resources: {requests: {cpu: 2}}}]}";
+    let line = format!("gate -f examples/gate -n research -o json --with {}", scratch.write("pod.yaml", manifest));
+    let added = sched(&line).ok().decision("new-1");
+    assert_eq!((&added["reason"], &added["whatIf"]), (&json!("ExceedsQuota"), &json!({"was": null})));
+    let ran = sched(&format!("{line} --without pod/train-6 --without po/research/typo"))
+        .ok()
+        .says("pod research/typo is not among");
+    assert_eq!(
+        [&ran.decision("train-7")["reason"], &ran.json()["noLongerDecided"][0]["subject"]["name"]],
+        ["Fits", "train-6"]
+    );
+}
+
+#[test]
+fn an_approved_plan_is_carried_out_only_as_far_as_it_is_still_right() {
+    let lab = Lab::new();
+    for example in &EXAMPLES {
+        let approve = || lab.scratch.write("plan.json", lab.sched(&example.line("--dry-run")).ok().out);
+        let apply =
+            |plan: &str| lab.sched(&example.line(&format!("--approved {plan} --now 2025-03-10T09:00:01Z"))).ok();
+        let is_change = |action: &&Value| action["bookkeeping"] != true;
+        let (kind, path, patch, reason) = change_of(example);
+
+        // Resource versions and times are no part of a change.
+        example.load(&lab);
+        let plan = approve();
+        lab.patch(example.subject.0, example.subject.1, json!({"metadata": {"labels": {"touched": "yes"}}}));
+        let ran = apply(&plan);
+        assert!(ran.decision(example.name())["outcome"] == "Act" && ran.json()["noLongerNeeded"].is_null(), "{ran:?}");
+
+        // An approved change that is no longer right is not made.
+        example.load(&lab);
+        lab.patch(kind, path, patch.clone());
+        let ran = apply(&plan);
+        assert_eq!(
+            [&ran.decision(example.name())["reason"], &ran.json()["noLongerNeeded"][0]["subject"]["name"]],
+            [reason, example.name()]
+        );
+
+        // A change that is right, but for another object of the same name, is not approved.
+        lab.empty();
+        let is_subject =
+            |object: &Value| object["kind"] == example.subject.0 && api::path_of(object) == example.subject.1;
+        lab.store(
+            example
+                .objects()
+                .into_iter()
+                .map(|o| if is_subject(&o) { o.with(json!({"metadata": {"uid": "reborn"}})) } else { o }),
+        );
+        let decision = apply(&plan).decision(example.name());
+        assert!(
+            decision["reason"] == "NotApproved"
+                && !decision["actions"].as_array().unwrap().iter().any(|action| is_change(&action)),
+            "{decision}"
+        );
+    }
+}
+
+#[test]
+fn what_is_not_approved_uses_no_quota_and_creates_are_counted() {
+    let lab = Example::of("gate").lab();
+    let plan = lab.scratch.write("plan.yaml", lab.sched("gate -A --without pod/research/train-6 -o yaml").ok().out);
+    let ran = lab.sched(&format!("gate -A --approved {plan} -o json")).ok();
+    assert_eq!([&ran.decision("train-6")["reason"], &ran.decision("train-7")["reason"]], ["NotApproved", "Fits"]);
+    lab.sched(&format!("problems -A --approved {plan}")).exits(1).says("a plan of \"gate\", not of problems");
+
+    Example::of("problems").load(&lab);
+    let plan = lab.scratch.write("plan.json", lab.sched("problems -A --dry-run -o json").ok().out);
+    lab.patch("Problem", "netcon/bgp", json!({"spec": {"assignableReplicas": 9}}));
+    lab.sched(&format!("problems -A --approved {plan}")).ok();
+    assert_eq!(lab.get("Problem", "netcon/bgp")["status"]["replicas"]["total"], 4);
+}
+
+#[test]
+fn confirm_makes_only_the_changes_that_were_shown() {
+    let lab = Example::of("gate").lab();
+    let ask = || {
+        let mut terminal = Terminal::start(lab.command("gate -n research --confirm"), 200);
+        terminal.wait_for("schedulingGates");
+        terminal.wait_for("[y/N]");
+        assert!(lab.proxy.saw_only_reads());
+        terminal
+    };
+    let mut declined = ask();
+    declined.type_line("");
+    assert!(
+        matches!(declined.finish(), (0, screen) if screen.contains("Nothing was written"))
+            && lab.proxy.saw_only_reads()
+    );
+
+    let mut accepted = ask();
+    lab.patch(
+        "ApplicationAwareResourceQuota",
+        "research/compute",
+        json!({"spec": {"hard": {"requests.cpu": "99", "requests.memory": "1Ti"}}}),
+    );
+    accepted.type_line("y");
+    assert!(matches!(accepted.finish(), (0, screen) if screen.contains("NotApproved")));
+    let is_gated = |name| lab.get("Pod", &format!("research/{name}"))["spec"]["schedulingGates"].is_array();
+    assert!(!is_gated("train-6") && is_gated("train-7"));
+}

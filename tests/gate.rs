@@ -1,0 +1,236 @@
+//! `gate` against a real server: the standalone manifests, the lock, and racing passes.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+
+use crate::support::api::{Api, objects_in, path_of};
+use crate::support::*;
+
+const GATE: &str = "ApplicationAwareQuotaGate";
+
+fn pod(namespace: &str, name: &str) -> Value {
+    let container = json!({"name": "main", "image": "job", "resources": {"requests": {"cpu": "1"}}});
+    json!({"kind": "Pod", "metadata": {"name": name, "namespace": namespace}, "spec": {"containers": [container]}})
+}
+
+fn gated(namespace: &str, name: &str) -> Value {
+    pod(namespace, name).with(json!({"spec": {"schedulingGates": [{"name": GATE}]}}))
+}
+
+fn quota(namespace: &str, cpus: u32) -> Value {
+    json!({"kind": "ApplicationAwareResourceQuota", "metadata": {"name": "cpus", "namespace": namespace}, "spec": {"hard": {"requests.cpu": cpus}}})
+}
+
+fn is_gated(pod: &Value) -> bool {
+    pod["spec"]["schedulingGates"].is_array()
+}
+
+fn running(api: &Api) -> Vec<String> {
+    api.list("Pod").iter().filter(|pod| !is_gated(pod) && pod["status"]["phase"] != "Succeeded").map(path_of).collect()
+}
+
+fn is_locked(lab: &Lab, namespace: &str) -> bool {
+    lab.get("AAQJobQueueConfig", &format!("{namespace}/aaqjqc"))["status"].to_string().contains("true")
+}
+
+#[test]
+fn queues_pods_with_the_standalone_manifests_alone() {
+    let lab = Lab::new();
+    let labels = json!({"kubectl-sched/gate": "enabled"});
+    lab.store([
+        json!({"kind": "Namespace", "metadata": {"name": "batch", "labels": labels}, "status": {"phase": "Active"}}),
+    ]);
+    Ran::of(&mut lab.kubectl("apply -k manifests/gate-standalone")).ok();
+    // The pass runs in the very namespace that it gates.
+    let manifests = sched("manifests gate --scope namespace --namespace batch").ok().out;
+    lab.apply(&manifests);
+    let is_gated_on_creation =
+        |pod: Value| is_gated(&lab.expect("POST", "/api/v1/namespaces/batch/pods?dryRun=All", &pod));
+    eventually("the policy to take effect", || is_gated_on_creation(pod("batch", "probe")));
+
+    let template = objects_in(&manifests).last().unwrap()["spec"]["jobTemplate"]["spec"]["template"].clone();
+    let own = template.with(json!({"metadata": {"name": "own"}}));
+    assert!(!is_gated_on_creation(own.clone()));
+    assert!(
+        is_gated_on_creation(own.with(json!({"spec": {"serviceAccountName": "default"}}))),
+        "the label alone must not exempt a pod"
+    );
+    assert!(!is_gated_on_creation(pod("batch", "placed").with(json!({"spec": {"nodeName": "n1"}}))));
+    assert!(!is_gated(&lab.expect("POST", "/api/v1/namespaces/default/pods?dryRun=All", &pod("default", "elsewhere"))));
+
+    assert_eq!(lab.try_create(&quota("batch", 4).with(json!({"spec": {"hard": {"requests.cpu": "1e99"}}}))).0, 422);
+    lab.create(&quota("batch", 4).with(json!({"spec": {"hard": {"requests.memory": "1.5Ti", "limits.cpu": "2500m"}}})));
+    (0..10).for_each(|index| drop(lab.create(&pod("batch", &format!("job-{index}")))));
+    let account = lab.kubeconfig_for(&lab.token_of("batch/kubectl-sched-gate"));
+    let pass = || lab.sched(&format!("gate -n batch --kubeconfig {account}")).ok();
+    pass();
+    assert_eq!(running(&lab), ["batch/job-0", "batch/job-1", "batch/job-2", "batch/job-3"]);
+    for finished in ["batch/job-0", "batch/job-2"] {
+        lab.patch("Pod", finished, json!({"status": {"phase": "Succeeded"}}));
+    }
+    pass();
+    assert_eq!(running(&lab), ["batch/job-1", "batch/job-3", "batch/job-4", "batch/job-5"]);
+    assert_eq!(lab.get("ApplicationAwareResourceQuota", "batch/cpus")["status"]["used"]["requests.cpu"], "4");
+    assert_eq!(lab.events(), (4..10).map(|index| format!("Warning ExceedsQuota Pod/job-{index}")).collect::<Vec<_>>());
+
+    Ran::of(&mut lab.kubectl("create role tenant -n batch --verb=* --resource=pods")).ok();
+    Ran::of(&mut lab.kubectl("create rolebinding tenant -n batch --role=tenant --user=guest")).ok();
+    let (tenant, url, lift) = (
+        lab.as_token(server::GUEST_TOKEN),
+        "/api/v1/namespaces/batch/pods/job-9",
+        json!({"spec": {"schedulingGates": null}}),
+    );
+    eventually("the tenant's role", || {
+        tenant.call("PATCH", url, &json!({"metadata": {"labels": {"a": "b"}}})).0 == 200
+    });
+    assert!(tenant.call("PATCH", url, &lift).1["message"].as_str().unwrap().contains("may lift the gate"));
+    lab.expect("PATCH", url, &lift);
+}
+
+#[test]
+fn racing_and_killed_passes_never_exceed_the_quota() {
+    const QUOTA: usize = 4;
+    let lab = Lab::new();
+    lab.store((0..12).map(|index| gated("race", &format!("first-{index}"))).chain([quota("race", QUOTA as u32)]));
+    // Usage rises only by a release, so replaying the pods' history finds any excess, however brief.
+    let since = lab.get("Pod", "")["metadata"]["resourceVersion"].as_str().unwrap().to_owned();
+    let (is_over, passes) = (AtomicBool::new(false), AtomicUsize::new(0));
+    let jitter = |turn: usize| Duration::from_millis((turn * 7919 % 450) as u64);
+    thread::scope(|scope| {
+        let (api, is_over, passes): (&Api, _, _) = (&lab, &is_over, &passes);
+        for _ in 0..3 {
+            let mut command = lab.command("gate -n race");
+            scope.spawn(move || {
+                while !is_over.load(SeqCst) {
+                    let (turn, mut child) = (passes.fetch_add(1, SeqCst), command.spawn().unwrap());
+                    if turn % 2 == 0 {
+                        thread::sleep(jitter(turn));
+                        child.kill().unwrap();
+                    }
+                    Ran::after(child);
+                }
+            });
+        }
+        let churn = scope.spawn(move || {
+            for turn in 0..20 {
+                eventually("a running pod", || !running(api).is_empty());
+                match &running(api)[0] {
+                    pod if turn % 2 == 0 => drop(api.patch("Pod", pod, json!({"status": {"phase": "Succeeded"}}))),
+                    pod => api.delete("Pod", pod),
+                }
+                api.create(&gated("race", &format!("later-{turn}")));
+                thread::sleep(jitter(turn) / 2);
+            }
+        });
+        let churned = churn.join();
+        is_over.store(true, SeqCst);
+        churned.unwrap();
+    });
+    lab.sched("gate -n race").ok();
+    assert!(running(&lab).len() == QUOTA && !is_locked(&lab, "race"));
+
+    let history =
+        lab.expect("GET", &format!("/api/v1/pods?watch=1&timeoutSeconds=2&resourceVersion={since}"), &Value::Null);
+    let (mut active, mut most) = (std::collections::BTreeSet::new(), 0);
+    for change in history.as_str().unwrap().lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let pod = &change["object"];
+        active.remove(&path_of(pod));
+        active.extend(
+            (change["type"] != "DELETED" && !is_gated(pod) && pod["status"]["phase"] != "Succeeded")
+                .then(|| path_of(pod)),
+        );
+        most = most.max(active.len());
+    }
+    assert_eq!((most, active.len()), (QUOTA, QUOTA));
+}
+
+#[test]
+fn reads_and_writes_follow_the_lock_protocol() {
+    let lab = Example::of("gate").lab();
+    lab.sched("gate -n research").ok();
+    let position = |resource| lab.proxy.seen().iter().position(|seen| seen.path.contains(resource)).unwrap();
+    assert!(
+        position("aaqjobqueueconfigs") < position("applicationawareresourcequotas")
+            && position("resourcequotas") < position("/pods")
+    );
+    let writes: Vec<String> = lab
+        .proxy
+        .actions()
+        .iter()
+        .map(|seen| seen.path.split(['/', '?']).skip_while(|part| *part != "research").nth(2).unwrap().to_owned())
+        .collect();
+    assert_eq!(writes[1..], ["aaqjqc", "train-6", "notebook", "compute", "aaqjqc"]);
+    assert!(
+        lab.proxy.actions()[1..]
+            .iter()
+            .all(|seen| seen.status == 200 && seen.json()["metadata"]["resourceVersion"].is_string())
+    );
+}
+
+#[test]
+fn a_failed_take_stops_its_namespace_alone_and_a_failed_release_keeps_the_lock() {
+    let lab = Lab::new();
+    lab.store(
+        ["a", "b", "c"]
+            .into_iter()
+            .flat_map(|namespace| [quota(namespace, 2), gated(namespace, "one"), gated(namespace, "two")]),
+    );
+    lab.proxy.on(|seen| {
+        (seen.path.contains("/a/aaqjobqueueconfigs/") || seen.path.contains("/b/pods/one")).then(|| Fault::status(403))
+    });
+    lab.sched("gate -A").exits(1).says("--as system:serviceaccount:");
+    assert_eq!(running(&lab), ["b/two", "c/one", "c/two"]);
+    assert!(lab.get("ApplicationAwareResourceQuota", "a/cpus")["status"].is_null());
+    assert!(is_locked(&lab, "b") && !is_locked(&lab, "c"));
+}
+
+#[test]
+fn a_cluster_quota_and_the_change_limit_hold_across_rounds() {
+    let lab = Lab::new();
+    let shared = json!({"quota": {"hard": {"pods": 3}}, "selector": {"annotations": {"team": "red"}}});
+    let namespace = |name| json!({"kind": "Namespace", "metadata": {"name": name, "annotations": {"team": "red"}}, "status": {"phase": "Active"}});
+    for (limit, released) in [("", 3), ("--max-changes 2", 2)] {
+        lab.empty();
+        lab.store(
+            ["red-1", "red-2"].into_iter().flat_map(|name| [namespace(name), gated(name, "one"), gated(name, "two")]),
+        );
+        lab.store([
+            json!({"kind": "ApplicationAwareClusterResourceQuota", "metadata": {"name": "red"}, "spec": shared}),
+        ]);
+        lab.proxy.once(|seen| seen.path.contains("/red-1/pods/two"), |_| Some(Fault::status(409)));
+        lab.sched(&format!("gate -A {limit}")).ok();
+        assert_eq!(running(&lab).len(), released);
+        assert_eq!(
+            lab.get("ApplicationAwareClusterResourceQuota", "red")["status"]["total"]["used"]["pods"],
+            released.to_string()
+        );
+        assert!(!is_locked(&lab, "red-1"));
+    }
+}
+
+#[test]
+fn works_without_the_lock_kind_but_not_without_leave_to_read_it() {
+    let lab = Example::of("gate").lab();
+    lab.proxy.on(|seen| seen.path.contains("aaqjobqueueconfigs").then(|| Fault::status(403)));
+    lab.sched("gate -A").exits(1);
+    assert!(lab.proxy.saw_only_reads());
+    lab.proxy.on(|seen| seen.path.contains("aaqjobqueueconfigs").then(|| Fault::status(404)));
+    lab.sched("gate -A").ok().says("no lock");
+    assert!(running(&lab).contains(&"research/train-6".to_owned()));
+}
+
+#[test]
+fn at_most_a_hundred_waiting_pods_are_announced_in_a_pass() {
+    let lab = Lab::new();
+    lab.store((0..110).map(|index| gated("full", &format!("job-{index}"))).chain([quota("full", 0)]));
+    for (total, sent) in [(100, 100), (110, 10), (110, 0)] {
+        lab.proxy.calm();
+        lab.sched("gate -n full").ok();
+        assert_eq!(
+            (lab.events().len(), lab.proxy.seen().iter().filter(|seen| seen.method == "POST").count()),
+            (total, sent)
+        );
+    }
+    assert!(lab.find("Event", "full/gate-uid-full-job-0").is_some());
+}

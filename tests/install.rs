@@ -1,0 +1,61 @@
+//! The plugin as kubectl finds it, and the binary as the image would hold it.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+
+use crate::support::run::{BINARY, ROOT, command, source};
+use crate::support::*;
+
+#[test]
+fn kubectl_runs_the_plugin_and_completes_it() {
+    let lab = Example::of("gate").lab();
+    symlink(BINARY, lab.scratch.path("kubectl-sched")).unwrap();
+    let path = format!("{}:{ROOT}/completions:/usr/bin:/bin", lab.scratch.path(""));
+    Ran::of(lab.kubectl("sched gate -A --dry-run").env("PATH", &path)).ok().shows("train-6");
+
+    let complete = |before: &str, current: &str| {
+        let ran = Ran::of(lab.kubectl(&format!("__complete sched {before}")).arg(current).env("PATH", &path)).ok();
+        ran.out.lines().map(|line| line.split('\t').next().unwrap().to_owned()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(complete("", "de"), "deschedule :4");
+    assert_eq!(complete("gate", "--stri"), "--strict-fifo :4");
+    assert_eq!(complete("gate -o", ""), "table wide json yaml :4");
+    assert_eq!(complete("gate -n", "rese"), "research :4");
+    assert_eq!(complete("-n", "teac"), "teaching :4");
+    assert_eq!(complete("-n teaching", "ga"), "gate :4");
+    assert_eq!(complete("spread --context", ""), "test :4");
+    assert_eq!(complete("gate -f", "examples/ga"), "examples/gate/ :6");
+}
+
+#[test]
+fn the_bash_script_completes() {
+    let script = "source completions/kubectl-sched.bash; COMP_WORDS=(kubectl-sched spread --by); COMP_CWORD=2; \
+                  $(complete -p kubectl-sched | sed 's/.*-F //; s/ .*//') kubectl-sched --by spread; echo ${COMPREPLY[@]}";
+    assert_eq!(Ran::of(command("bash", "-c").arg(script)).ok().out, "--by-owner\n");
+}
+
+#[test]
+#[ignore = "needs root, and STATIC_BINARY set to the output of scripts/build-static"]
+fn the_static_binary_runs_in_an_empty_root_as_a_pod_would() {
+    let (lab, root) = (Example::of("spread").lab(), Scratch::new());
+    let manifests = source("manifests/cronjobs/spread.yaml");
+    lab.apply(&manifests);
+    let account = "var/run/secrets/kubernetes.io/serviceaccount";
+    root.write(&format!("{account}/token"), lab.token_of("kube-system/kubectl-sched-spread"));
+    root.write(&format!("{account}/namespace"), "kube-system");
+    root.write(
+        &format!("{account}/ca.crt"),
+        std::fs::read_to_string(lab.server().folder.join("apiserver.crt")).unwrap(),
+    );
+    std::fs::copy(Path::new(ROOT).join(std::env::var("STATIC_BINARY").unwrap()), root.path("kubectl-sched")).unwrap();
+    std::fs::set_permissions(root.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
+
+    let job = api::objects_in(&manifests).pop().unwrap();
+    let args: Vec<String> =
+        serde_json::from_value(job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["args"].clone())
+            .unwrap();
+    let mut pod =
+        command("chroot", &format!("--userspec=65532:65532 {} /kubectl-sched {}", root.path(""), args.join(" ")));
+    pod.env("KUBERNETES_SERVICE_HOST", "127.0.0.1").env("KUBERNETES_SERVICE_PORT", lab.url.rsplit(':').next().unwrap());
+    assert_eq!(Ran::of(&mut pod).ok().shows("1 changed").err, "");
+}

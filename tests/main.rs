@@ -1,0 +1,19 @@
+//! The one integration-test binary. It runs `kubectl-sched` as a user would: on files, and against
+//! a real etcd and kube-apiserver on loopback. `docs/development.md` says where those come from.
+
+mod cli;
+mod connection;
+mod cronjobs;
+mod debugging;
+mod deschedule;
+mod faults;
+mod files;
+mod gardener;
+mod gate;
+mod generated;
+mod install;
+mod netcon;
+mod protobuf;
+mod spread;
+mod support;
+mod unattended;

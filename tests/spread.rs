@@ -1,0 +1,149 @@
+//! `spread` against a real server, and with the real scheduler and controllers.
+
+use crate::support::server::Daemon;
+use crate::support::tools::tool;
+use crate::support::*;
+
+const OLDEST: &str = "shop/web-5c8d-h2vqx";
+
+fn run(lab: &Lab, more: &str) -> Ran {
+    lab.sched(&Example::of("spread").line(more))
+}
+
+fn is_going(lab: &Lab, pod: &str) -> bool {
+    lab.get("Pod", pod)["metadata"]["deletionTimestamp"].is_string()
+}
+
+#[test]
+fn evicts_by_uid_and_records_why() {
+    let lab = Example::of("spread").lab();
+    assert_eq!(run(&lab, "").ok().results(), ["Applied"]);
+    let eviction = &lab.proxy.actions()[0];
+    assert!(eviction.path.ends_with("/eviction") && is_going(&lab, OLDEST));
+    assert_eq!(eviction.json()["deleteOptions"]["preconditions"]["uid"], lab.get("Pod", OLDEST)["metadata"]["uid"]);
+    assert_eq!(lab.events(), ["Warning MalscheduledPod Pod/web-5c8d-h2vqx"]);
+    let message = lab.list("Event")[0]["message"].to_string();
+    assert!(message.contains("node-1") && message.contains("web-5c8d-r4mbw"), "{message}");
+}
+
+#[test]
+fn a_budgets_refusal_is_not_retried_and_degrades_the_operator() {
+    let lab = Lab::new();
+    let spent = json!({"kind": "PodDisruptionBudget", "metadata": {"name": "late", "namespace": "shop"}, "spec": {"selector": {}}});
+    for with_first_budget in [false, true] {
+        Example::of("spread").load(&lab);
+        lab.delete("Pod", "shop/web-5c8d-k7tzn");
+        if !with_first_budget {
+            lab.delete("PodDisruptionBudget", "shop/web");
+        }
+        let healthy = json!([{"type": "Available", "status": "True", "extra": 1}, {"type": "OnePodPerNodeControllerDegraded", "status": "False", "reason": "AsExpected"}]);
+        lab.store([json!({"kind": "Console", "metadata": {"name": "cluster"}, "spec": {"managementState": "Managed"}, "status": {"conditions": healthy}})]);
+        let (api, spent) = (lab.clone(), spent.clone());
+        lab.proxy.once(proxy::Seen::is_action, move |_| {
+            api.create(&spent);
+            api.patch("PodDisruptionBudget", "shop/late", json!({"status": {"observedGeneration": 1}}));
+            // The operator changes too, so its condition is planned a second time.
+            api.patch("Console", "cluster", json!({"metadata": {"labels": {"touched": "yes"}}}));
+            None
+        });
+        assert_eq!(run(&lab, "--operator console/cluster").ok().says("refused").results(), ["Refused", "Applied"]);
+        assert_eq!(lab.proxy.actions().iter().filter(|seen| seen.path.ends_with("/eviction")).count(), 1);
+        let conditions = &lab.get("Console", "cluster")["status"]["conditions"];
+        assert_eq!(
+            (&conditions[0]["extra"], &conditions[1]["message"]),
+            (&json!(1), &json!(format!("cannot evict {OLDEST}")))
+        );
+        assert!(!is_going(&lab, OLDEST) && lab.events().is_empty());
+    }
+}
+
+#[test]
+fn a_pod_that_took_the_name_is_spared() {
+    let lab = Example::of("spread").lab();
+    let api = lab.clone();
+    lab.proxy.once(proxy::Seen::is_action, move |_| {
+        let old = api.get("Pod", OLDEST);
+        api.delete("Pod", OLDEST);
+        api.create(&old.with(json!({"metadata": {"uid": null, "resourceVersion": null}})));
+        None
+    });
+    assert_eq!(run(&lab, "").ok().results(), ["Stale"]);
+    assert!(!is_going(&lab, OLDEST));
+}
+
+#[test]
+fn what_is_missing_is_said() {
+    let lab = Example::of("spread").lab();
+    lab.sched("spread deploy/nothing -n shop").exits(1).says("deployment nothing not found in namespace shop");
+    run(&lab, "--operator widgets/cluster").exits(1).says("does not serve widgets.operator.openshift.io");
+    assert_eq!(run(&lab, "--operator consoles/cluster").ok().decision("cluster")["reason"], "OperatorNotFound");
+    lab.proxy.on(|seen| seen.path.starts_with("/api/v1/nodes").then(|| Fault::status(403)));
+    run(&lab, "").exits(1).says("--ignore-room");
+    assert!(lab.proxy.saw_only_reads());
+}
+
+#[test]
+fn a_cooldown_is_remembered_in_the_cluster() {
+    let lab = Example::of("spread").lab();
+    lab.delete("PodDisruptionBudget", "shop/web");
+    run(&lab, "--max-changes 1").ok();
+    let at = |time| {
+        run(&lab, &format!("--dry-run --cooldown 30m --now 2025-03-10T{time}Z")).ok().decision("web-5c8d-k7tzn")["reason"].clone()
+    };
+    assert_eq!([at("09:29:59"), at("09:30:00")], ["Cooldown", "Duplicate"]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "kube-scheduler and kube-controller-manager are built for Linux only")]
+fn with_the_real_scheduler_a_full_node_stops_the_eviction_and_a_free_one_takes_the_replacement() {
+    let lab = Lab::new();
+    let add_node = |name: &str| {
+        let status = json!({"allocatable": {"cpu": "4", "memory": "8Gi", "pods": "20"}, "conditions": [{"type": "Ready", "status": "True"}]});
+        lab.create(&json!({"kind": "Node", "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name}}, "status": status}));
+    };
+    let spec =
+        |cpu: &str| json!({"containers": [{"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu}}}]});
+    let common = [
+        format!("--kubeconfig={}", lab.direct_kubeconfig()),
+        "--leader-elect=false".to_owned(),
+        "--secure-port=0".to_owned(),
+    ];
+    let controllers = [&common[..], &["--controllers=deployment-controller,replicaset-controller".to_owned()]].concat();
+    let _scheduler = Daemon::start(&tool("kube-scheduler"), &common, &lab.server().folder);
+    let _controllers = Daemon::start(&tool("kube-controller-manager"), &controllers, &lab.server().folder);
+
+    // No kubelet runs, so the test reports the pods as ready.
+    let settle = || {
+        let placed = || -> Vec<Value> {
+            let is_placed =
+                |pod: &Value| pod["spec"]["nodeName"].is_string() && pod["metadata"]["deletionTimestamp"].is_null();
+            lab.list("Pod")
+                .into_iter()
+                .filter(|pod| pod["metadata"]["labels"]["app"] == "web" && is_placed(pod))
+                .collect()
+        };
+        eventually("two placed pods", || placed().len() == 2);
+        let ready = json!({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}});
+        let mut nodes: Vec<String> = placed()
+            .iter()
+            .map(|pod| lab.patch("Pod", &api::path_of(pod), ready.clone())["spec"]["nodeName"].to_string())
+            .collect();
+        nodes.sort();
+        nodes.join(" ")
+    };
+    add_node("one");
+    let template = json!({"metadata": {"labels": {"app": "web"}}, "spec": spec("1")});
+    let deployment = json!({"replicas": 2, "selector": {"matchLabels": {"app": "web"}}, "template": template});
+    lab.create(&json!({"kind": "Deployment", "metadata": {"name": "web", "namespace": "default"}, "spec": deployment}));
+    assert_eq!(settle(), r#""one" "one""#);
+
+    add_node("two");
+    lab.create(&json!({"kind": "Pod", "metadata": {"name": "hog", "namespace": "kube-system"}, "spec": spec("3500m").with(json!({"nodeName": "two"}))}));
+    let guarded = lab.sched("spread deploy/web --fit -o json").ok().shows("1 node too full");
+    assert!(guarded.actions().is_empty() && lab.proxy.saw_only_reads());
+
+    lab.delete("Pod", "kube-system/hog");
+    assert_eq!(lab.sched("spread deploy/web --fit -o json").ok().results(), ["Applied"]);
+    assert_eq!(settle(), r#""one" "two""#);
+    assert!(lab.sched("spread deploy/web -o json").ok().decisions().is_empty());
+}

@@ -1,0 +1,18 @@
+//! What the tests share. The benchmark uses `tools`, `server`, `api` and `kinds` too.
+
+pub mod api;
+pub mod examples;
+pub mod kinds;
+pub mod lab;
+pub mod proxy;
+pub mod run;
+pub mod server;
+pub mod terminal;
+pub mod tools;
+
+pub use api::{With, eventually};
+pub use examples::{EXAMPLES, Example};
+pub use lab::Lab;
+pub use proxy::Fault;
+pub use run::{Ran, Scratch, sched};
+pub use serde_json::{Value, json};
