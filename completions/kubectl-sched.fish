@@ -72,7 +72,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -s A -l all-namespaces -d 'Decide in all namespaces'
@@ -113,7 +113,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l con
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
@@ -154,7 +154,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -s A -l all-namespaces -d 'Decide in all namespaces'
@@ -198,7 +198,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l c
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
@@ -241,7 +241,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l c
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
@@ -278,7 +278,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand problems" -s A -l all-namespaces -d 'Decide in all namespaces'
@@ -314,7 +314,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand workers" -s A -l all-namespaces -d 'Decide in all namespaces'
@@ -349,7 +349,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand metrics" -s A -l all-namespaces -d 'Decide in all namespaces'
@@ -384,7 +384,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l unschedulable-threshold -d 'How long a pod must have been unschedulable' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
@@ -441,7 +441,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l co
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l as -d 'Act as this user or service account' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l unschedulable-threshold -d 'How long a pod must have been unschedulable' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l member-file -d 'Read this member from a file or folder (repeatable)' -r

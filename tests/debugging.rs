@@ -51,6 +51,9 @@ fn a_snapshot_refuses_what_it_cannot_answer() {
     sched(&format!("explain pod/train-7 -f {file}")).ok().shows("ExceedsQuota");
     sched(&format!("gate -f {file} -A")).exits(1).says("does not hold").says("gate -n research");
     sched(&format!("spread --by-owner -f {file}")).exits(1).says("does not hold");
+    let selector = json!({"selector": {"annotations": {"team": "ml"}}});
+    let quota = json!({"apiVersion": "aaq.kubevirt.io/v1alpha1", "kind": "ApplicationAwareClusterResourceQuota", "metadata": {"name": "ml"}, "spec": selector});
+    sched(&format!("gate -f {file} --with {}", scratch.write("quota.json", quota))).exits(1).says("annotation team");
     let newer =
         scratch.write("newer.json", scratch.read("research.json").replace("kubectl-sched/v1", "kubectl-sched/v2"));
     sched(&format!("gate -f {newer}")).exits(1).says("kubectl-sched/v2 is newer");
@@ -154,7 +157,7 @@ fn what_if_changes_the_expected_decision_and_sends_no_write() {
 #[test]
 fn what_if_adds_and_removes_objects() {
     let scratch = Scratch::new();
-    let manifest = "apiVersion: v1\nkind: Pod\nmetadata: {generateName: new-}\nspec: {containers: [{resources: {requests: {cpu: 2}}}]}";
+    let manifest = "apiVersion: v1\nkind: Pod\nmetadata: {generateName: new-}\nspec: {containers: [{resources: {limits: {cpu: 2}}}]}";
     let line = format!("gate -f examples/gate -n research -o json --with {}", scratch.write("pod.yaml", manifest));
     let added = sched(&line).ok().decision("new-1");
     assert_eq!((&added["reason"], &added["whatIf"]), (&json!("ExceedsQuota"), &json!({"was": null})));
@@ -225,6 +228,18 @@ fn what_is_not_approved_uses_no_quota_and_creates_are_counted() {
     lab.patch("Problem", "netcon/bgp", json!({"spec": {"assignableReplicas": 9}}));
     lab.sched(&format!("problems -A --approved {plan}")).ok();
     assert_eq!(lab.get("Problem", "netcon/bgp")["status"]["replicas"]["total"], 4);
+}
+
+#[test]
+fn an_approved_delete_that_only_a_limit_holds_back_is_still_needed() {
+    let scratch = Scratch::new();
+    let shrunk = source("examples/netcon/contest.yaml")
+        .replace("assignableReplicas: 3", "assignableReplicas: 0")
+        .replace("Assigned, status: \"True\"", "Assigned");
+    let line = format!("problems -o json -f {}", scratch.write("shrunk.yaml", shrunk));
+    let plan = scratch.write("plan.json", sched(&line).ok().out);
+    let ran = sched(&format!("{line} --approved {plan} --max-deletes 1")).ok().shows("--max-deletes leaves only 1");
+    assert!(ran.json()["noLongerNeeded"].is_null());
 }
 
 #[test]

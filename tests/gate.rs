@@ -221,6 +221,29 @@ fn works_without_the_lock_kind_but_not_without_leave_to_read_it() {
 }
 
 #[test]
+fn a_lock_taken_for_a_pod_that_vanishes_does_not_use_up_the_change_limit() {
+    let lab = Lab::new();
+    lab.store([gated("solo", "first"), gated("solo", "second")]);
+    let api = lab.clone();
+    lab.proxy.once(
+        |seen| seen.path.contains("/pods/first"),
+        move |_| {
+            api.delete("Pod", "solo/first");
+            None
+        },
+    );
+    lab.sched("gate -n solo --max-changes 1").ok();
+    assert_eq!(running(&lab), ["solo/second"]);
+}
+
+#[test]
+fn kinds_that_are_not_served_need_no_permission() {
+    let lab = Example::of("gate").lab();
+    lab.proxy.on(|seen| seen.path.contains("/aaqs").then(|| Fault::status(403)));
+    lab.sched("gate -A").ok().shows("4 changed");
+}
+
+#[test]
 fn at_most_a_hundred_waiting_pods_are_announced_in_a_pass() {
     let lab = Lab::new();
     lab.store((0..110).map(|index| gated("full", &format!("job-{index}"))).chain([quota("full", 0)]));

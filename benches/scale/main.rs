@@ -12,7 +12,8 @@ mod support {
 }
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -58,7 +59,7 @@ fn measure(program: impl AsRef<Path>, line: &str, output: &Path) -> Cost {
     let started = Instant::now();
     let mut command = Command::new(program.as_ref());
     command.args(line.split_whitespace()).env("HOME", output.parent().unwrap()).stdin(Stdio::null());
-    let used = command.stdout(File::create(output).unwrap()).spawn().and_then(|mut child| child.wait4()).unwrap();
+    let used = command.stdout(File::create(output).unwrap()).spawn().and_then(Wait4::wait4).unwrap();
     assert!(used.status.success(), "{command:?} failed");
     let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
     Cost {
@@ -71,13 +72,16 @@ fn measure(program: impl AsRef<Path>, line: &str, output: &Path) -> Cost {
 /// Each list whole, as protobuf where the server offers it, thrown away.
 fn floor(server: &Server, lists: &[&str]) -> f64 {
     let started = Instant::now();
-    for kind in lists {
-        let accept = [("accept", "application/vnd.kubernetes.protobuf,application/json")];
-        let mut reply = server.api.send("GET", &kinds::named(kind).url(""), &accept, b"").unwrap();
-        assert!(reply.status().is_success());
-        std::io::copy(&mut reply.body_mut().as_reader(), &mut std::io::sink()).unwrap();
-    }
+    download(server, lists, "application/vnd.kubernetes.protobuf,application/json", &mut io::sink());
     started.elapsed().as_secs_f64()
+}
+
+fn download(server: &Server, lists: &[&str], accept: &str, into: &mut impl Write) {
+    for kind in lists {
+        let mut reply = server.api.send("GET", &kinds::named(kind).url(""), &[("accept", accept)], b"").unwrap();
+        assert!(reply.status().is_success());
+        io::copy(&mut reply.body_mut().as_reader(), into).unwrap();
+    }
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -122,17 +126,18 @@ fn time_pass(name: &str, make: fn(usize) -> Cluster, options: &Options, table: &
     );
 
     let plurals = lists.iter().map(|kind| kinds::named(kind).plural).collect::<Vec<_>>().join(",");
-    let dump = |form: &str| {
-        let file: PathBuf = server.folder.join(format!("dump.{form}"));
-        (
-            measure(tool("kubectl"), &connected(&format!("get {plurals} -A -o {form} --show-managed-fields")), &file),
-            file,
-        )
+    let [json_dump, yaml_dump] = ["dump.json", "dump.yaml"].map(|name| server.folder.join(name));
+    let kubectl = |form: &str, file: &Path| {
+        measure(tool("kubectl"), &connected(&format!("get {plurals} -A -o {form} --show-managed-fields")), file)
     };
-    if options.pods <= MOST_PODS_FOR_KUBECTL {
-        let (cost, json) = dump("json");
-        row("kubectl get -o json", cost);
-        for file in (name == "spread").then(|| [json, dump("yaml").1]).into_iter().flatten() {
+    let fits_kubectl = options.pods <= MOST_PODS_FOR_KUBECTL;
+    if fits_kubectl {
+        row("kubectl get -o json", kubectl("json", &out));
+    }
+    if name == "spread" {
+        download(&server, lists, "application/json", &mut File::create(&json_dump).unwrap());
+        let yaml_dump = fits_kubectl.then(|| kubectl("yaml", &yaml_dump)).map(|_| yaml_dump);
+        for file in [json_dump].into_iter().chain(yaml_dump) {
             let what =
                 format!("-f {}, {} MiB", file.extension().unwrap().display(), fs::metadata(&file).unwrap().len() >> 20);
             row(&what, measure(BINARY, &format!("{pass} -f {}", file.display()), &out));

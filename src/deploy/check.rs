@@ -41,9 +41,7 @@ pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permiss
         |kind: &&Kind| permissions.iter().any(|permission| permission.kind == *kind && !permission.optional);
     let lacking: Vec<&Kind> = unserved.iter().copied().filter(is_required).collect();
 
-    // The server authorizes a list before it finds that the kind is unknown, so that verb still counts.
-    permissions
-        .retain(|permission| !permission.optional || permission.verb == "list" || !unserved.contains(&permission.kind));
+    permissions.retain(|permission| !permission.optional || !unserved.contains(&permission.kind));
     let allowed =
         try_join_all(permissions.iter().map(|permission| is_allowed(api, permission))).await.map_err(explain)?;
     let missing: Vec<Permission> = permissions

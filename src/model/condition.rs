@@ -35,6 +35,12 @@ impl Wanted<'_> {
     }
 }
 
+impl From<Conditions> for Value {
+    fn from(conditions: Conditions) -> Self {
+        conditions.0.into()
+    }
+}
+
 impl Conditions {
     fn position(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|condition| condition.get("type").is_some_and(|found| found == name))

@@ -4,7 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::model::Handle;
+use crate::model::{Handle, Text};
 
 /// Stands in the plan for a secret that is made when the action is applied.
 pub const GENERATED: &str = "<generated>";
@@ -122,8 +122,9 @@ pub struct Action {
     /// The object as it was read; for a create, its name or name prefix.
     pub target: Handle,
     pub subresource: Option<&'static str>,
-    /// Compact JSON: a plan of 15,000 patches cannot afford a tree for each.
-    body: Box<str>,
+    /// Compact JSON without the resource version, so that equal changes share it: a plan of
+    /// 15,000 patches cannot afford a tree for each.
+    body: Text,
     pub step: Step,
     pub role: Role,
     /// Needs no approval.
@@ -139,7 +140,7 @@ impl Action {
             change,
             target,
             subresource: None,
-            body: body.to_string().as_str().into(),
+            body: serde_json::to_string(body).unwrap_or_default().into(),
             step: Step::Change,
             role: Role::Independent,
             bookkeeping: false,
@@ -149,16 +150,12 @@ impl Action {
     }
 
     /// A merge patch that only applies to the version that was read.
-    pub fn patch(target: &Handle, mut patch: Value) -> Self {
-        let version = &target.meta().resource_version;
-        if !version.is_empty() {
-            json_patch::merge(&mut patch, &json!({"metadata": {"resourceVersion": version}}));
-        }
+    pub fn patch(target: &Handle, patch: Value) -> Self {
         Self::new(Change::Patch, target.clone(), &patch)
     }
 
     pub fn patch_status(target: &Handle, status: Value) -> Self {
-        Self::patch(target, json!({"status": status})).on("status")
+        Self::patch(target, Value::from_iter([("status", status)])).on("status")
     }
 
     pub fn create(target: &Handle, mut object: Value) -> Self {
@@ -198,7 +195,22 @@ impl Action {
 
     /// The patch, the new object or the preconditions.
     pub fn body(&self) -> Value {
-        serde_json::from_str(&self.body).unwrap_or_default()
+        let mut body = serde_json::from_str(&self.body).unwrap_or_default();
+        let version = &self.target.meta().resource_version;
+        if self.change == Change::Patch && !version.is_empty() {
+            json_patch::merge(&mut body, &json!({"metadata": {"resourceVersion": version}}));
+        }
+        body
+    }
+
+    /// Equal for actions that write the same values.
+    pub fn values(&self) -> Text {
+        self.body
+    }
+
+    /// False for bookkeeping on another object, such as a lock that is taken on the way.
+    pub fn concerns(&self, subject: &Handle) -> bool {
+        !self.bookkeeping || self.target.key() == subject.key()
     }
 
     pub fn was_applied(&self) -> bool {

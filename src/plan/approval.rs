@@ -120,7 +120,7 @@ impl Approval {
     /// The approved changes that the fresh decisions no longer call for.
     pub fn unneeded(mut self, decisions: &[Decision]) -> Vec<Unneeded> {
         for decision in decisions {
-            if decision.verdict.reason == "ChangeLimit" {
+            if decision.capped || decision.verdict.reason == "ChangeLimit" {
                 self.0.remove(&(&decision.subject).into());
             }
             for action in

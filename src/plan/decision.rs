@@ -119,13 +119,25 @@ pub struct Decision {
     pub groups: Box<[Group]>,
     /// Whether it counts towards `--max-changes`.
     pub counted: bool,
+    /// Whether a limit held back some of its actions.
+    pub capped: bool,
     pub what_if: Option<Box<WhatIf>>,
 }
 
 impl Decision {
     pub fn new(subject: Handle, verdict: Verdict, message: impl Into<Cow<'static, str>>) -> Self {
         let (message, groups) = (message.into(), Box::default());
-        Self { subject, verdict, message, facts: None, actions: Vec::new(), groups, counted: false, what_if: None }
+        Self {
+            subject,
+            verdict,
+            message,
+            facts: None,
+            actions: Vec::new(),
+            groups,
+            counted: false,
+            capped: false,
+            what_if: None,
+        }
     }
 
     pub fn with_facts(self, facts: impl Facts) -> Self {

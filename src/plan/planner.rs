@@ -62,7 +62,8 @@ impl<'a> Planner<'a> {
         let (mut counted, mut earlier_deletes) = (HashSet::new(), 0);
         for decision in earlier {
             for action in decision.actions.iter().filter(|action| action.may_have_happened()) {
-                if decision.counted {
+                // A lock that was taken on the way is no change to this subject.
+                if decision.counted && action.concerns(&decision.subject) {
                     counted.insert(decision.subject.key());
                 }
                 if let Some(approval) = &mut limits.approval {

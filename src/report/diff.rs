@@ -1,50 +1,91 @@
 //! What each write changes, as YAML with a little context.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io;
+use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 use super::output::{Out, yaml};
-use crate::model::Key;
+use crate::model::{Key, Text};
 use crate::plan::{Action, Change, Decision, Role};
 
 const CONTEXT_LINES: usize = 2;
 
+/// Enough for the few different changes that a large plan repeats.
+const MOST_REMEMBERED: usize = 256;
+
+/// A patch as it is printed, and the object afterwards.
+struct Rendered {
+    text: String,
+    after: Value,
+}
+
+#[derive(Default)]
+struct Differ {
+    /// A prerequisite's target is written again later, and that diff must start from its result.
+    written: HashMap<Key, Rc<Rendered>>,
+    /// By the values written and the object before, without its metadata.
+    remembered: HashMap<(Text, Value), Rc<Rendered>>,
+}
+
 /// Shows the planned writes or, after a run, those that were applied.
 pub fn print(out: &mut Out<'_>, decisions: &[Decision]) -> io::Result<()> {
-    // A prerequisite's target is written again later, and that diff must start from its result.
-    let mut written: HashMap<Key, Value> = HashMap::new();
+    let mut differ = Differ::default();
     for decision in decisions {
         let shown: Vec<&Action> =
             decision.actions.iter().filter(|action| action.result.is_none() || action.was_applied()).collect();
         let mut reason = Some(&decision.message);
         for repeats in shown.chunk_by(|a, b| a.change == Change::Create && a.corresponds_to(b)) {
-            let (action, key) = (repeats[0], repeats[0].target.key());
-            let (before, after) = states(action, written.remove(&key));
+            let action = repeats[0];
             out.line(Style::new().bold(), &heading(action, repeats.len()))?;
-            if let Some(message) = reason.take_if(|_| !action.bookkeeping || key == decision.subject.key()) {
+            if let Some(message) = reason.take_if(|_| action.concerns(&decision.subject)) {
                 out.line(Style::new().dimmed(), &format!("  # {message}"))?;
             }
-            let lines = match action.change {
-                Change::Patch => {
-                    changed_lines(&yaml(&around(&before, &action.body()))?, &yaml(&around(&after, &action.body()))?)
-                }
-                Change::Create => yaml(&after)?.lines().map(|line| format!("+ {line}")).collect(),
-                Change::Delete | Change::Evict => vec![format!("- {}", action.target)],
+            let text = match action.change {
+                Change::Patch => &differ.patch(out, action)?.text,
+                Change::Create => &painted(out, yaml(&action.body())?.lines().map(|line| format!("+ {line}"))),
+                Change::Delete | Change::Evict => &painted(out, [format!("- {}", action.target)]),
             };
-            for line in lines {
-                out.line(style_of(&line), &line)?;
-            }
-            out.plain("")?;
-            if action.role == Role::Prerequisite {
-                written.insert(key, after);
-            }
+            writeln!(out.raw(), "{text}")?;
         }
     }
     Ok(())
+}
+
+impl Differ {
+    fn patch(&mut self, out: &Out<'_>, action: &Action) -> io::Result<Rc<Rendered>> {
+        let mut before = match self.written.remove(&action.target.key()) {
+            Some(earlier) => earlier.after.clone(),
+            None => serde_json::to_value(action.target.object.as_ref())?,
+        };
+        before.as_object_mut().map(|fields| fields.remove("metadata"));
+        if self.remembered.len() == MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        let rendered = match self.remembered.entry((action.values(), before)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let (before, patch) = (&new.key().1, action.body());
+                let mut after = before.clone();
+                json_patch::merge(&mut after, &patch);
+                let text =
+                    painted(out, changed_lines(&yaml(&around(before, &patch))?, &yaml(&around(&after, &patch))?));
+                new.insert(Rc::new(Rendered { text, after })).clone()
+            }
+        };
+        if action.role == Role::Prerequisite {
+            self.written.insert(action.target.key(), rendered.clone());
+        }
+        Ok(rendered)
+    }
+}
+
+fn painted(out: &Out<'_>, lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| out.paint(style_of(&line), &line) + "\n").collect()
 }
 
 fn heading(action: &Action, repeats: usize) -> String {
@@ -61,20 +102,6 @@ fn style_of(line: &str) -> Style {
         Some(b'+') => AnsiColor::Green.on_default(),
         Some(b'-') => AnsiColor::Red.on_default(),
         _ => Style::new(),
-    }
-}
-
-fn states(action: &Action, written: Option<Value>) -> (Value, Value) {
-    match action.change {
-        Change::Patch => {
-            let before =
-                written.unwrap_or_else(|| serde_json::to_value(action.target.object.as_ref()).unwrap_or_default());
-            let mut after = before.clone();
-            json_patch::merge(&mut after, &action.body());
-            (before, after)
-        }
-        Change::Create => (Value::Null, action.body()),
-        Change::Delete | Change::Evict => (Value::Null, Value::Null),
     }
 }
 

@@ -39,7 +39,7 @@ fn unjudged(passes: &[&dyn Pass], word: &str, name: Text, now: Time) -> Answer {
     Answer { report: Report::new("explain", now, Mode::DryRun, Vec::new()), explanations: Vec::new(), note: Some(note) }
 }
 
-/// The answer, and whether every pass could read all that it needed.
+/// The answer, and whether the passes that gave it could read all that they needed.
 async fn ask(
     judges: &[(&dyn Pass, &'static Kind)],
     name: Text,
@@ -110,7 +110,7 @@ async fn ask(
     let mut names: Vec<&str> = sections.iter().map(|section| section.pass).collect();
     names.dedup();
     let report = Report::new(&names.join(","), now, Mode::DryRun, decisions);
-    Ok((Answer { report, explanations: sections, note: None }, complete && failures.is_empty()))
+    Ok((Answer { report, explanations: sections, note: None }, complete))
 }
 
 fn without_overlay(decision: &Decision) -> Option<String> {

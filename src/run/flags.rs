@@ -140,7 +140,7 @@ pub struct ConnectionFlags {
     #[arg(long, value_name = "DURATION", value_parser = values::request_timeout)]
     pub request_timeout: Option<Duration>,
 
-    /// Read lists in pages of N objects; 0 reads them whole [default: 20000 as protobuf, 2000 as JSON]
+    /// Read lists in pages of N objects; 0 reads them whole [default: by kind and size]
     #[arg(long, value_name = "N")]
     pub chunk_size: Option<u32>,
 

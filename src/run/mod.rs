@@ -34,11 +34,8 @@ pub async fn gauges(reader: &dyn Reader, make: fn(&Snapshot, &Scope) -> Vec<Gaug
     let _deadline = stop.after(values::limit(flags.timeout));
     let read = stop.race(async {
         let session = Session::open(flags, reader.name(), reader.access(), &MemberSources::default()).await?;
-        let now = session.now();
-        let mut real = session.read(reader, &session.scope).await?;
-        let imagined = session.imagine(reader, now, &mut real).await?;
+        let (real, imagined) = session.gather(reader, session.now()).await?;
         session.warn_of_idle_edits();
-        session.save(reader, now, &real)?;
         metrics::render(&make(imagined.as_ref().unwrap_or(&real), &session.scope))
     });
     let text = read.await.flatten();

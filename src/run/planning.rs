@@ -37,9 +37,7 @@ impl Decided {
 
 pub async fn plan(session: &Session<'_>, pass: &dyn Pass, now: Time, limits: &Limits) -> Result<Planned> {
     let decide = |snapshot: &Snapshot| decide(pass, snapshot, Planner::new(now, &session.scope, limits.clone(), []));
-    let mut real = session.read(pass, &session.scope).await?;
-    let imagined = session.imagine(pass, now, &mut real).await?;
-    session.save(pass, now, &real)?;
+    let (real, imagined) = session.gather(pass, now).await?;
     let Some(snapshot) = imagined else {
         return Ok(Planned { decided: decide(&real)?, snapshot: real, dropped: Vec::new() });
     };
@@ -66,10 +64,7 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {
     // A lock that moves to another pod's decision is no difference to either pod.
     let changes = |decision: &Decision| -> Vec<String> {
-        let own = decision
-            .actions
-            .iter()
-            .filter(|action| !action.bookkeeping || action.target.key() == decision.subject.key());
+        let own = decision.actions.iter().filter(|action| action.concerns(&decision.subject));
         own.map(|action| fingerprint(&decision.subject, action)).collect()
     };
     let mut without: BTreeMap<Key, Decision> =

@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
 
     /// What would have been read under the overlay, if there is one. It starts from `real`, so
     /// that nothing but the overlay differs, and adds to it what only the overlay made necessary.
-    pub async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
+    async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
         let answer = async |queries: Vec<Query>| {
             let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
@@ -92,9 +92,20 @@ impl<'a> Session<'a> {
         self.overlay.iter().for_each(Overlay::warn_of_idle_edits);
     }
 
-    pub fn save(&self, reader: &dyn Reader, now: Time, snapshot: &Snapshot) -> Result<()> {
-        let write = |path| output::to_file(path, false, |out| saved::write(out, reader, &self.scope, now, snapshot));
-        self.flags.save_snapshot.as_deref().map_or(Ok(()), write)
+    /// Reads what the flags call for: the real objects, and those under the overlay if there is one.
+    /// Saves the snapshot, if asked to, before anything is decided.
+    pub async fn gather(&self, reader: &dyn Reader, now: Time) -> Result<(Snapshot, Option<Snapshot>)> {
+        let mut real = self.read(reader, &self.scope).await?;
+        let imagined = self.imagine(reader, now, &mut real).await?;
+        let mut selected: Vec<Text> =
+            imagined.iter().chain([&real]).flat_map(|snapshot| reader.selected_annotations(snapshot)).collect();
+        selected.sort();
+        selected.dedup();
+        self.source.saved().map_or(Ok(()), |header| header.check_annotations(&selected))?;
+        if let Some(path) = &self.flags.save_snapshot {
+            output::to_file(path, false, |out| saved::write(out, reader.name(), &self.scope, now, &real, &selected))?;
+        }
+        Ok((real, imagined))
     }
 }
 

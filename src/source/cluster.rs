@@ -21,8 +21,27 @@ pub async fn answer(api: &Api, query: &Query) -> Result<Listing, Failure> {
     match list::read(api, kind, &url, encoding).await {
         Ok(objects) => Ok(Listing::Found(kind, objects.into())),
         Err(failure) if failure.code() == Some(404) && query.member.is_empty() => Ok(Listing::Unserved),
+        Err(failure)
+            if failure.code() == Some(403) && query.member.is_empty() && is_surely_unserved(api, kind).await =>
+        {
+            Ok(Listing::Unserved)
+        }
         Err(failure) => Err(failure),
     }
+}
+
+/// The server authorizes a request before it looks for the kind, so a 403 may hide that there is
+/// none. Only discovery's own word counts: a forbidden quota must never pass for no quota.
+async fn is_surely_unserved(api: &Api, kind: &'static Kind) -> bool {
+    let lacks = async |url: Url, list: &str, name: &str| {
+        let found = api.call_once(&Request::get(url)).await.unwrap_or_default();
+        found[list]
+            .as_array()
+            .is_some_and(|entries| !entries.is_empty() && entries.iter().all(|entry| entry["name"] != name))
+    };
+    !kind.group.is_empty()
+        && (lacks(Url::default().segment("apis"), "groups", kind.group).await
+            || lacks(Url::group(kind.group, kind.version), "resources", kind.plural).await)
 }
 
 async fn unless_missing(api: &Api, url: Url) -> Result<Option<Value>, Failure> {

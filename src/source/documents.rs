@@ -185,7 +185,8 @@ impl ListReader<'_, '_> {
     fn take(&mut self, item: Box<str>) -> Result<()> {
         self.count += 1;
         let number = self.count;
-        let head = head_of(&item).with_context(|| format!("item {number}"))?;
+        // What is no object is judged at the end, since `items` may be any kind's own field.
+        let head = head_of(&item).unwrap_or_default();
         match &head.kind {
             None => self.untyped.push((number, item)),
             Some(kind) if kind.ends_with("List") && has_items(&item) => {
@@ -201,8 +202,9 @@ impl ListReader<'_, '_> {
     fn finish(mut self, fields: Fields) -> Result<()> {
         let list = fields.json.as_deref().map(head_of).transpose()?.unwrap_or_default();
         let item_kind = list.kind.as_deref().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
-        for (number, item) in std::mem::take(&mut self.untyped) {
-            let mut head = head_of(&item)?;
+        let is_list = list.kind.as_ref().is_none_or(|kind| kind.ends_with("List"));
+        for (number, item) in std::mem::take(&mut self.untyped).into_iter().filter(|_| is_list) {
+            let mut head = head_of(&item).with_context(|| format!("item {number}"))?;
             if let Some(kind) = item_kind {
                 head.kind.get_or_insert_with(|| kind.to_owned());
                 head.api_version = head.api_version.or(list.api_version.clone());
@@ -268,6 +270,7 @@ mod tests {
         ] {
             assert_eq!(kinds(text.as_str()).unwrap(), ["v1 Pod", "v1 Pod"], "{text}");
         }
+        assert_eq!(kinds("{apiVersion: x.io/v1, kind: Menu, items: [soup, {price: 3}]}").unwrap(), ["x.io/v1 Menu"]);
         for empty in ["", "# nothing\n", "---\n", "{}", "kind: List\nitems:\n", r#"{"kind": "List", "items": null}"#] {
             assert!(kinds(empty).unwrap().is_empty(), "{empty}");
         }

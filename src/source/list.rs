@@ -12,8 +12,9 @@ use crate::report::{log, progress};
 
 /// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
 const PROTOBUF_PAGE: u32 = 20_000;
-/// A JSON page is held whole while it is decoded.
-const JSON_PAGE: u32 = 2_000;
+/// A JSON page is held whole while it is decoded, so after the first they are sized in bytes.
+const FIRST_JSON_PAGE: u32 = 2_000;
+const JSON_PAGE_BYTES: usize = 6 << 20;
 const MOST_STARTS: u32 = 4;
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
@@ -27,32 +28,33 @@ pub enum Encoding {
 enum Page {
     Decoded(Vec<AnyObject>),
     /// Being decoded on another thread while the next page is fetched.
-    Decoding(JoinHandle<Result<Vec<AnyObject>, Failure>>),
+    Decoding {
+        task: JoinHandle<Result<Vec<AnyObject>, Failure>>,
+        item_bytes: usize,
+    },
 }
 
 impl Page {
     async fn objects(self) -> Result<Vec<AnyObject>, Failure> {
         match self {
             Self::Decoded(objects) => Ok(objects),
-            Self::Decoding(task) => task.await.map_err(|error| Failure::Invalid(error.to_string()))?,
+            Self::Decoding { task, .. } => task.await.map_err(|error| Failure::Invalid(error.to_string()))?,
         }
     }
 }
 
 pub async fn read(api: &Api, kind: &'static Kind, url: &Url, encoding: Encoding) -> Result<Vec<AnyObject>, Failure> {
-    let (accept, page_size) = match encoding {
-        Encoding::Json => (JSON, JSON_PAGE),
-        Encoding::Metadata => (METADATA_LIST, JSON_PAGE),
+    let (accept, mut page_size) = match encoding {
+        Encoding::Json => (JSON, FIRST_JSON_PAGE),
+        Encoding::Metadata => (METADATA_LIST, FIRST_JSON_PAGE),
         Encoding::Protobuf(_) => (protobuf::ACCEPT, PROTOBUF_PAGE),
-    };
-    let url = match api.chunk_size.unwrap_or(page_size) {
-        0 => url.clone(),
-        limit => url.clone().param("limit", &limit.to_string()),
     };
     let (mut objects, mut token, mut starts) = (Vec::new(), String::new(), 1);
     let mut previous = Page::Decoded(Vec::new());
     loop {
-        let request = Request::get(url.clone().param("continue", &token)).accepting(accept);
+        let limit = Some(api.chunk_size.unwrap_or(page_size)).filter(|limit| *limit > 0).map(|limit| limit.to_string());
+        let request = Request::get(url.clone().param("limit", &limit.unwrap_or_default()).param("continue", &token))
+            .accepting(accept);
         let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding)).await;
         objects.extend(previous.objects().await?);
         (previous, token) = match fetched {
@@ -77,6 +79,9 @@ pub async fn read(api: &Api, kind: &'static Kind, url: &Url, encoding: Encoding)
             }
             Err(failure) => return Err(failure),
         };
+        if let Page::Decoding { item_bytes, .. } = previous {
+            page_size = (JSON_PAGE_BYTES / item_bytes.max(1)).clamp(100, PROTOBUF_PAGE as usize) as u32;
+        }
     }
 }
 
@@ -98,8 +103,9 @@ async fn fetch_page(
     }
     let (items, token) = split_json(&reply.bytes().await?)?;
     progress::advance(items.len());
+    let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
     let decode = move || items.iter().map(|item| decode_json(kind, item)).collect();
-    Ok((Page::Decoding(tokio::task::spawn_blocking(decode)), token))
+    Ok((Page::Decoding { task: tokio::task::spawn_blocking(decode), item_bytes }, token))
 }
 
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::documents::Found;
 use crate::error::hinted;
 use crate::model::{Keep, Text, Time, slim};
-use crate::plan::{API_VERSION, Listing, Query, Reader, Scope, Snapshot};
+use crate::plan::{API_VERSION, Listing, Query, Scope, Snapshot};
 
 slim! {
     pub struct Header {
@@ -18,6 +18,8 @@ slim! {
         now: Option<Time>,
         scope: SavedScope,
         reads: Vec<Read>,
+        /// The annotation keys that were kept of kinds whose rules may select by any.
+        selected_annotations: Vec<Text>,
     }
 
     pub struct SavedScope {
@@ -44,6 +46,16 @@ pub fn is_snapshot(found: &Found<'_>) -> bool {
 }
 
 impl Header {
+    pub fn check_annotations(&self, needed: &[Text]) -> Result<()> {
+        match needed.iter().find(|key| !self.selected_annotations.contains(key)) {
+            Some(key) => Err(hinted(
+                format!("the snapshot does not hold the annotation {key}, which is selected by now"),
+                "save it again with the same --with, or select by a label",
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The recorded answer where it was not a list of objects. A read that the snapshot cannot
     /// answer is an error, because an empty list would be a lie.
     pub fn check(&self, query: &Query) -> Result<Option<Listing>> {
@@ -72,7 +84,14 @@ impl Header {
 }
 
 /// Writes one object a line, so that a large snapshot needs no memory and can be searched.
-pub fn write(out: &mut dyn Write, reader: &dyn Reader, scope: &Scope, now: Time, snapshot: &Snapshot) -> Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    pass: &str,
+    scope: &Scope,
+    now: Time,
+    snapshot: &Snapshot,
+    selected: &[Text],
+) -> Result<()> {
     let reads = snapshot.answers().map(|(query, listing)| Read {
         member: query.member,
         resource: query.kind.resource(),
@@ -89,16 +108,16 @@ pub fn write(out: &mut dyn Write, reader: &dyn Reader, scope: &Scope, now: Time,
         unavailable: if let Listing::Unavailable(why) = listing { Some(why.clone()) } else { None },
     });
     let header = Header {
+        selected_annotations: selected.to_vec(),
         api_version: API_VERSION.to_owned(),
         kind: "Snapshot".to_owned(),
-        pass: reader.name().to_owned(),
+        pass: pass.to_owned(),
         now: Some(now),
         scope: SavedScope { namespace: scope.namespace, selector: scope.selector.text },
         reads: reads.collect(),
     };
     let header = serde_json::to_string_pretty(&header)?;
     write!(out, "{},\n  \"items\": [", header.trim_end_matches(['}', '\n']))?;
-    let selected = reader.selected_annotations(snapshot);
     let mut separator = "";
     for (member, kind, objects) in snapshot.by_kind() {
         let kind = snapshot.resolved(kind);

@@ -31,6 +31,9 @@ use crate::plan::{
 
 const UNDER_AAQ: &str = "under AAQ's webhook only its controller may lift the gate: try --as system:serviceaccount:AAQ_NAMESPACE:aaq-controller";
 
+const SHARED_QUOTAS: &str = "locks and pods are read in every namespace that shares a cluster quota (a CronJob then needs \
+                             --scope cluster); `kubectl sched check gate -A` lists missing permissions";
+
 pub struct Gate {
     pub name: Text,
     pub strict_fifo: bool,
@@ -50,7 +53,8 @@ impl Reader for Gate {
 
     fn access(&self) -> Vec<Access> {
         let mut optional = vec![
-            Access::new(&LOCK, &["list", "create"]),
+            Access::list(&LOCK).hint(SHARED_QUOTAS),
+            Access::new(&LOCK, &["create"]),
             Access::patch(&LOCK, "status"),
             Access::list(&QUOTA),
             Access::patch(&QUOTA, "status"),
@@ -83,11 +87,22 @@ impl Reader for Gate {
     }
 
     fn admit_added(&self, kind: &Kind, object: &mut Value) {
-        if *kind == *POD && object["spec"]["nodeName"].as_str().is_none_or(str::is_empty) {
+        if *kind != *POD {
+            return;
+        }
+        if object["spec"]["nodeName"].as_str().is_none_or(str::is_empty) {
             let mut gates = object["spec"]["schedulingGates"].as_array().cloned().unwrap_or_default();
             gates.retain(|gate| gate["name"] != *self.name);
             gates.push(json!({"name": self.name}));
             json_patch::merge(object, &json!({"spec": {"schedulingGates": gates}}));
+        }
+        // The server takes a missing request from the limit, and GPUs are usually written that way.
+        for list in ["/spec/containers", "/spec/initContainers"] {
+            for container in object.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
+                let mut defaulted = json!({"resources": {"requests": container["resources"]["limits"]}});
+                json_patch::merge(&mut defaulted, container);
+                *container = defaulted;
+            }
         }
     }
 }

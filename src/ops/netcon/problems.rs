@@ -180,12 +180,14 @@ fn judge(
     if verdict.outcome == Outcome::Act && actions.is_empty() {
         return Hold::NotApproved.decision(subject, &message).with_facts(pool);
     }
-    if missing < 0 && actions.len() > deletes_left {
+    let capped = missing < 0 && actions.len() > deletes_left;
+    if capped {
         actions.truncate(deletes_left);
         message += &format!(", but --max-deletes leaves only {}", count(deletes_left, "deletion"));
         verdict = if actions.is_empty() { Verdict::wait("ChangeLimit") } else { verdict };
     }
     let mut decision = Decision::new(subject, verdict, message).with_facts(pool).with_actions(actions);
+    decision.capped = capped;
     settle_status(&mut decision);
     if verdict.outcome == Outcome::Skip && !decision.actions.is_empty() {
         decision.verdict = Verdict::act("StatusChanged");

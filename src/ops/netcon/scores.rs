@@ -159,7 +159,8 @@ impl Scores {
         }
 
         let decision = if placement.confirmed {
-            let patch = json!({"conditions": status.conditions, "password": GENERATED});
+            let patch =
+                Value::from_iter([("conditions", Value::from(status.conditions)), ("password", GENERATED.into())]);
             actions.push(Action::patch_status(&subject, patch).generating("/status/password"));
             Decision::new(subject, Verdict::act("Scheduled"), placement.in_words())
         } else if turns {
