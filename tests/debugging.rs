@@ -243,6 +243,37 @@ fn an_approved_delete_that_only_a_limit_holds_back_is_still_needed() {
 }
 
 #[test]
+fn a_change_that_is_struck_out_or_out_of_scope_is_not_called_unneeded() {
+    let (scratch, line) = (Scratch::new(), format!("deschedule -o json {}", Example::of("deschedule").file_flags()));
+    let plan = sched(&line).ok().out;
+    let struck = scratch.write("struck.json", plan.replace("\"Act\"", "\"Skip\""));
+    assert_eq!(
+        sched(&format!("{line} --approved {struck}")).ok().decision("storefront-deployment")["reason"],
+        "NotApproved"
+    );
+    let ran = sched(&format!("{line} -n billing --approved {}", scratch.write("plan.json", plan)))
+        .ok()
+        .says("outside this run's namespace");
+    assert!(ran.json()["noLongerNeeded"].is_null());
+}
+
+#[test]
+fn explain_recommends_a_seed_that_one_change_would_free() {
+    let ran = sched("explain shoot/payments -f examples/assign-seed --without seed/frankfurt-1").ok();
+    ran.shows("against frankfurt-2, the closest: GardenletReady is not True.");
+}
+
+#[test]
+fn an_overlay_without_a_namespace_finds_its_object_and_a_new_one_is_announced() {
+    assert_eq!(sched("gate -f examples/gate -o json --without pod/train-6").ok().decision("train-7")["reason"], "Fits");
+    let scratch = Scratch::new();
+    let misspelt = scratch.write("node.yaml", "{apiVersion: v1, kind: Node, metadata: {name: node2}}");
+    sched(&format!("spread deploy/web -f examples/spread --with {misspelt}"))
+        .ok()
+        .says("adds node node2, which does not exist");
+}
+
+#[test]
 fn confirm_makes_only_the_changes_that_were_shown() {
     let lab = Example::of("gate").lab();
     let ask = || {

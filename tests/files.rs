@@ -53,6 +53,12 @@ fn nothing_relevant_is_a_warning() {
 }
 
 #[test]
+fn an_impossible_namespace_is_a_warning() {
+    let misspelt = source("examples/gate/cluster.yaml").replace("namespace: teaching", "namespace: Teaching");
+    Ran::fed(&mut command(BINARY, "gate -f -"), misspelt).ok().says("\"Teaching\" is not a valid namespace");
+}
+
+#[test]
 fn a_broken_file_is_named_with_the_place() {
     let scratch = Scratch::new();
     for (name, content, place) in [

@@ -13,6 +13,14 @@ items:
 - metadata: {name: node-3, labels: {topology.kubernetes.io/zone: b}}
   status: *healthy
 ---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec:
+  replicas: 3
+  selector:
+    matchLabels: {app: web}
+---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: web, namespace: shop, generation: 1}

@@ -76,7 +76,7 @@ pub async fn announce(
     for query in Query::all(&EVENT).across(&namespaces) {
         let url = Url::collection(&EVENT, &query.namespace.unwrap_or_default())
             .param("fieldSelector", &format!("reason={reason}"));
-        match writer.stop.race(list::read(&writer.api, &EVENT, &url, Encoding::Metadata)).await {
+        match writer.stop.race(list::read(&writer.api, &EVENT, &url, Encoding::Metadata, None)).await {
             Ok(Ok(events)) => announced.extend(events.iter().map(|event| event.meta().name.to_string())),
             Ok(Err(failure)) => return log::debug(format_args!("no {reason} events: cannot list {query}: {failure}")),
             Err(_) => return,

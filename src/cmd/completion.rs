@@ -135,6 +135,6 @@ fn value_of(words: &[OsString], flag: &str) -> Option<String> {
 
 async fn namespaces(connection: &Connection) -> Option<Vec<String>> {
     let api = connection.connect().await.ok()?;
-    let found = list::read(&api, &NAMESPACE, &Url::collection(&NAMESPACE, ""), Encoding::Metadata).await.ok()?;
+    let found = list::read(&api, &NAMESPACE, &Url::collection(&NAMESPACE, ""), Encoding::Metadata, None).await.ok()?;
     Some(found.iter().map(|namespace| namespace.meta().name.to_string()).collect())
 }

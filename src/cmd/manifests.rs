@@ -110,7 +110,7 @@ fn schedule(text: &str) -> Result<String> {
             text.starts_with('@') || text.split_whitespace().count() == 5 && !without_names.contains(['L', 'W', '#']);
         ensure!(is_classic, "expected five fields, such as \"*/5 * * * *\", or a word such as @hourly");
         let parser = croner::parser::CronParser::builder().sloppy_ranges(true).build();
-        parser.parse(text).map_err(|error| anyhow!("{error}"))?;
+        parser.parse(text).map_err(|error| anyhow!("a field is out of range or malformed ({error})"))?;
     }
     Ok(text.to_owned())
 }
@@ -206,6 +206,10 @@ impl Command {
                 "--{} names a file, so add a volume for it: the pod has none",
                 id.replace('_', "-")
             ));
+        }
+
+        if is_given("member_context") && self.kubeconfig_secret.is_none() && !self.rbac_only {
+            log::warn("--member-context needs a kubeconfig in the pod; see --kubeconfig-secret");
         }
 
         let scope = if self.scope == Scope::Cluster {

@@ -24,6 +24,7 @@ slim! {
     pub struct SavedDecision {
         subject: Reference,
         subject_uid: String,
+        outcome: String,
         actions: Vec<Value>,
     }
 
@@ -69,7 +70,7 @@ pub struct Approval(BTreeMap<Reference, Vec<String>>);
 
 impl Approval {
     pub fn from_saved(plan: SavedPlan, pass: &str) -> Result<Self> {
-        ensure!(plan.kind == "Plan", "it is not a plan; save one with --dry-run -o json");
+        ensure!(plan.kind == "Plan", "it is not a plan");
         ensure!(
             plan.api_version == API_VERSION,
             "its format is {:?}, and this kubectl-sched reads {API_VERSION}; upgrade it",
@@ -77,7 +78,8 @@ impl Approval {
         );
         ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
         let mut approval = Self::default();
-        for decision in plan.decisions {
+        // A reviewer may strike a change out by editing its outcome.
+        for decision in plan.decisions.into_iter().filter(|decision| decision.outcome == "Act") {
             for action in decision.actions.into_iter().filter(|action| action["bookkeeping"] != true) {
                 approval.0.entry(decision.subject.clone()).or_default().push(essence(&decision.subject_uid, action));
             }

@@ -16,7 +16,7 @@ pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
 pub use decision::{Decision, Facts, Group, Outcome, Row, TableShape, Verdict, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
-pub use pass::{Pass, Reader};
+pub use pass::{Pass, Reader, Sieve};
 pub use planner::{Hold, Limits, Planner};
 pub use query::{Query, Scope};
 pub use snapshot::{Cluster, Listing, Snapshot};

@@ -4,7 +4,9 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Access, Action, Decision, Event, Explanation, Planner, Query, Question, Scope, Snapshot, TableShape};
-use crate::model::{Kind, Text, Time};
+use crate::model::{Kind, Meta, Text, Time};
+
+pub type Sieve = Box<dyn Fn(&Meta) -> bool>;
 
 /// Something that reads a cluster.
 pub trait Reader {
@@ -22,6 +24,12 @@ pub trait Reader {
     /// The reads that it wants, given what it has. It is asked again until it wants nothing
     /// new; the reads of one answer run side by side.
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>>;
+
+    /// Which of a read's objects the rules can need, where no selector could say so to a server.
+    /// It only saves memory: the decisions must be the same if all are kept.
+    fn sieve(&self, _have: &Snapshot, _scope: &Scope, _member: Text, _kind: &Kind) -> Option<Sieve> {
+        None
+    }
 
     /// For kinds that keep all annotations: the keys that rules select by.
     fn selected_annotations(&self, _snapshot: &Snapshot) -> Vec<Text> {

@@ -97,6 +97,13 @@ async fn ask(
         );
     }
     session.warn_of_idle_edits();
+    if let Some(pass) = only.filter(|_| sections.is_empty() && failures.is_empty() && judges.len() > 1) {
+        let message = format!(
+            "{pass} has nothing to say of {} {name}, or it is not in the snapshot",
+            judges[0].1.name.to_lowercase()
+        );
+        return Err(hinted(message, "a snapshot answers only for the pass that saved it"));
+    }
     if sections.is_empty() {
         return Err(failures
             .into_iter()

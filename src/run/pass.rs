@@ -11,6 +11,7 @@ use crate::apply::rounds::{MOST_ROUNDS, Rounds};
 use crate::apply::{Executor, Stop};
 use crate::client::Api;
 use crate::error::hinted;
+use crate::model::words::some_of;
 use crate::plan::approval::Approval;
 use crate::plan::{Limits, Pass, Planner, Scope};
 use crate::report::{Mode, Report, log, output};
@@ -94,8 +95,17 @@ impl Run<'_> {
         };
         drop(deadline);
         Ok(finished.map(|mut finished| {
-            let unneeded = limits.approval.map(|approval| approval.unneeded(&finished.report.decisions));
-            finished.report.no_longer_needed = unneeded.unwrap_or_default();
+            let left =
+                limits.approval.map(|approval| approval.unneeded(&finished.report.decisions)).unwrap_or_default();
+            let (unneeded, elsewhere): (Vec<_>, Vec<_>) =
+                left.into_iter().partition(|change| session.scope.has_namespace(change.subject.namespace));
+            if !elsewhere.is_empty() {
+                let subjects = some_of(elsewhere.iter().map(|change| &change.subject), 5);
+                log::warn(format_args!(
+                    "approved changes outside this run's namespace were not looked at (-A includes them): {subjects}"
+                ));
+            }
+            finished.report.no_longer_needed = unneeded;
             finished
         }))
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::error::usage;
+use crate::error::{hinted, usage};
 use crate::plan::TableShape;
 use crate::plan::approval::{Approval, SavedPlan};
 use crate::report::output::{self, Out};
@@ -25,7 +25,10 @@ pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
         };
         Approval::from_saved(plan, pass)
     };
-    tokio::task::spawn_blocking(read).await?.context(failure)
+    let loaded = tokio::task::spawn_blocking(read).await?;
+    loaded.map_err(|error| {
+        hinted(format!("{failure}: {error:#}"), format!("save a plan with `{pass} --dry-run -o json`"))
+    })
 }
 
 pub fn require_terminal() -> Result<()> {

@@ -1,5 +1,6 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use crate::plan::{Access, Listing, Query, Reach, Reader, Scope, Snapshot};
 use crate::report::{Mode, log, output, progress};
 use crate::source::files::{Files, Wanted};
 use crate::source::overlay::Overlay;
-use crate::source::{MemberSources, Members, Origin, Source, saved};
+use crate::source::{MemberSources, Members, Origin, Sieves, Source, saved};
 
 pub struct Session<'a> {
     pub source: Source,
@@ -50,7 +51,7 @@ impl<'a> Session<'a> {
         };
         let _progress = progress::start("Reading files", None);
         // Off the async threads, so that a signal or the deadline is heard while stdin blocks.
-        let (overlay, members, origin) = tokio::task::spawn_blocking(load).await??;
+        let (mut overlay, members, origin) = tokio::task::spawn_blocking(load).await??;
         let source = Source { origin, members, declared };
 
         let saved = source.saved();
@@ -60,6 +61,12 @@ impl<'a> Session<'a> {
             saved.filter(|header| header.pass == command).map(|header| header.scope.selector).unwrap_or_default();
         let selector = flags.selector.clone().map_or_else(|| saved_selector.parse(), Ok)?;
         let scope = Scope { namespace: flags.namespaces.or(default_namespace), selector, focus: None };
+        if let Some(overlay) = &mut overlay {
+            overlay.place(|kind, name| match &source.origin {
+                Origin::Files(files) => scope.namespace.or_else(|| files.namespace_of(kind, name)).unwrap_or(home),
+                Origin::Cluster(_) => home,
+            });
+        }
         Ok(Self { source, scope, flags, overlay })
     }
 
@@ -69,16 +76,26 @@ impl<'a> Session<'a> {
     }
 
     pub async fn read(&self, reader: &dyn Reader, scope: &Scope) -> Result<Snapshot> {
-        in_stages(reader, scope, async |queries| self.source.answer(queries).await).await
+        // A snapshot or an overlay may raise questions about any object.
+        let may_sieve = self.flags.save_snapshot.is_none() && self.overlay.is_none();
+        let answer = async |have: &Snapshot, queries: Vec<Query>| {
+            let places: BTreeSet<_> =
+                queries.iter().filter(|_| may_sieve).map(|query| (query.member, query.kind)).collect();
+            let sieves = places
+                .into_iter()
+                .filter_map(|(member, kind)| Some(((member, kind), reader.sieve(have, scope, member, kind)?)));
+            self.source.answer(queries, &sieves.collect()).await
+        };
+        in_stages(reader, scope, answer).await
     }
 
     /// What would have been read under the overlay, if there is one. It starts from `real`, so
     /// that nothing but the overlay differs, and adds to it what only the overlay made necessary.
     async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
-        let answer = async |queries: Vec<Query>| {
+        let answer = async |_: &Snapshot, queries: Vec<Query>| {
             let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-            real.extend(self.source.answer(unread).await?);
+            real.extend(self.source.answer(unread, &Sieves::new()).await?);
             let mut answers = Vec::new();
             for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
                 answers.push((*query, overlay.apply(&self.source, reader, now, query, listing).await?));
@@ -120,7 +137,7 @@ fn wanted(declared: &[Access], namespace: Text, reaches: impl Fn(Reach) -> bool)
 async fn in_stages(
     reader: &dyn Reader,
     scope: &Scope,
-    mut answer: impl AsyncFnMut(Vec<Query>) -> Result<Vec<(Query, Listing)>>,
+    mut answer: impl AsyncFnMut(&Snapshot, Vec<Query>) -> Result<Vec<(Query, Listing)>>,
 ) -> Result<Snapshot> {
     let (mut snapshot, started) = (Snapshot::default(), Instant::now());
     let _progress = progress::start("Reading", None);
@@ -132,6 +149,7 @@ async fn in_stages(
             log::debug(format_args!("read {objects} objects in {} ms", started.elapsed().as_millis()));
             return Ok(snapshot);
         }
-        snapshot.extend(answer(queries).await?);
+        let answers = answer(&snapshot, queries).await?;
+        snapshot.extend(answers);
     }
 }

@@ -26,6 +26,23 @@ slim! {
     }
 }
 
+impl Head {
+    fn is_list(&self) -> bool {
+        self.kind.as_ref().is_some_and(|kind| kind.ends_with("List"))
+    }
+
+    /// An item of a typed list takes what it lacks from the list.
+    fn within(mut self, list: &Self) -> Self {
+        if let Some(kind) =
+            list.kind.as_deref().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty())
+        {
+            self.kind.get_or_insert_with(|| kind.to_owned());
+            self.api_version = self.api_version.or_else(|| list.api_version.clone());
+        }
+        self
+    }
+}
+
 pub struct Found<'a> {
     pub api_version: &'a str,
     pub kind: &'a str,
@@ -56,7 +73,8 @@ fn read_json<'de, R: serde_json::de::Read<'de>>(
             Err(_) => {}
         }
         let mut list = ListReader { sink, count: 0, untyped: Vec::new() };
-        let fields = Document::<Box<RawValue>>::new(&mut |item| list.take(item)).deserialize(&mut parser)?;
+        let fields =
+            Document::<Box<RawValue>>::new(&mut |item, head| list.take(item, head)).deserialize(&mut parser)?;
         list.finish(fields).with_context(|| format!("value {number}"))?;
     }
     Ok(())
@@ -68,7 +86,8 @@ fn read_yaml(mut input: Input, sink: &mut Sink<'_>) -> Result<()> {
     {
         let YamlDocument { fields, items } = document.map_err(yaml::error)?;
         let mut list = ListReader { sink, count: 0, untyped: Vec::new() };
-        let read = items.into_iter().try_for_each(|item| list.take(item)).and_then(|()| list.finish(fields));
+        let read =
+            items.into_iter().try_for_each(|item| list.take(item, &Head::default())).and_then(|()| list.finish(fields));
         read.with_context(|| format!("document {}", index + 1))?;
     }
     Ok(())
@@ -80,15 +99,19 @@ struct Fields {
     has_items: bool,
 }
 
+type ItemSink<'a> = dyn FnMut(Box<str>, &Head) -> Result<()> + 'a;
+
 /// Reads one document, handing over its items one by one. `V` holds any one value.
 struct Document<'a, V> {
-    item: &'a mut dyn FnMut(Box<str>) -> Result<()>,
+    item: &'a mut ItemSink<'a>,
+    /// As much of the list's own head as came before its items.
+    list: Head,
     value: PhantomData<V>,
 }
 
 impl<'a, V> Document<'a, V> {
-    fn new(item: &'a mut dyn FnMut(Box<str>) -> Result<()>) -> Self {
-        Self { item, value: PhantomData }
+    fn new(item: &'a mut ItemSink<'a>) -> Self {
+        Self { item, list: Head::default(), value: PhantomData }
     }
 }
 
@@ -123,7 +146,8 @@ impl<'de, V: DeserializeOwned + Serialize> Visitor<'de> for Document<'_, V> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Fields, A::Error> {
         while let Some(item) = items.next_element::<V>()? {
-            (self.item)(json_of::<A::Error>(&item)?.into()).map_err(|error| de::Error::custom(format!("{error:#}")))?;
+            (self.item)(json_of::<A::Error>(&item)?.into(), &self.list)
+                .map_err(|error| de::Error::custom(format!("{error:#}")))?;
         }
         Ok(Fields { json: None, has_items: true })
     }
@@ -133,7 +157,8 @@ impl<'de, V: DeserializeOwned + Serialize> Visitor<'de> for Document<'_, V> {
         while let Some(name) = map.next_key::<String>()? {
             if name == "items" {
                 has_items = true;
-                if map.next_value_seed(Document::<V>::new(self.item))?.json.is_some() {
+                let list = head_of(&json_of::<A::Error>(&fields)?).unwrap_or_default();
+                if map.next_value_seed(Document::<V> { item: self.item, list, value: PhantomData })?.json.is_some() {
                     return Err(de::Error::custom("items must be a list"));
                 }
                 continue;
@@ -165,7 +190,7 @@ struct YamlDocument {
 impl<'de> Deserialize<'de> for YamlDocument {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut items = Vec::new();
-        let mut keep = |item: Box<str>| {
+        let mut keep = |item: Box<str>, _: &Head| {
             items.push(item);
             Ok(())
         };
@@ -177,44 +202,41 @@ impl<'de> Deserialize<'de> for YamlDocument {
 struct ListReader<'a, 'b> {
     sink: &'a mut Sink<'b>,
     count: usize,
-    /// Items of a typed list, whose kind may only come after them.
+    /// Items of a typed list whose kind comes only after them.
     untyped: Vec<(usize, Box<str>)>,
 }
 
 impl ListReader<'_, '_> {
-    fn take(&mut self, item: Box<str>) -> Result<()> {
+    fn take(&mut self, item: Box<str>, list: &Head) -> Result<()> {
         self.count += 1;
         let number = self.count;
         // What is no object is judged at the end, since `items` may be any kind's own field.
-        let head = head_of(&item).unwrap_or_default();
-        match &head.kind {
-            None => self.untyped.push((number, item)),
-            Some(kind) if kind.ends_with("List") && has_items(&item) => {
+        match head_of(&item).map(|head| head.within(list)) {
+            Ok(head) if head.is_list() && has_items(&item) => {
                 read_json(serde_json::Deserializer::from_str(&item), self.sink)
-                    .with_context(|| format!("item {number}"))?;
             }
-            Some(_) if head.api_version.is_none() => self.untyped.push((number, item)),
-            Some(_) => self.emit(&head, &item).with_context(|| format!("item {number}"))?,
+            Ok(head) if head.kind.is_some() && head.api_version.is_some() => self.emit(&head, &item),
+            _ => {
+                self.untyped.push((number, item));
+                Ok(())
+            }
         }
-        Ok(())
+        .with_context(|| format!("item {number}"))
     }
 
     fn finish(mut self, fields: Fields) -> Result<()> {
         let list = fields.json.as_deref().map(head_of).transpose()?.unwrap_or_default();
-        let item_kind = list.kind.as_deref().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
-        let is_list = list.kind.as_ref().is_none_or(|kind| kind.ends_with("List"));
-        for (number, item) in std::mem::take(&mut self.untyped).into_iter().filter(|_| is_list) {
-            let mut head = head_of(&item).with_context(|| format!("item {number}"))?;
-            if let Some(kind) = item_kind {
-                head.kind.get_or_insert_with(|| kind.to_owned());
-                head.api_version = head.api_version.or(list.api_version.clone());
-            }
-            self.emit(&head, &item).with_context(|| format!("item {number}"))?;
+        for (number, item) in
+            std::mem::take(&mut self.untyped).into_iter().filter(|_| list.kind.is_none() || list.is_list())
+        {
+            head_of(&item)
+                .and_then(|head| self.emit(&head.within(&list), &item))
+                .with_context(|| format!("item {number}"))?;
         }
         match &fields.json {
             // kubectl writes a List's kind last.
             Some(_) if fields.has_items && list.kind.is_none() => bail!("the list has no kind; is the file cut off?"),
-            Some(json) if !list.kind.as_ref().is_some_and(|kind| kind.ends_with("List")) => self.emit(&list, json),
+            Some(json) if !list.is_list() => self.emit(&list, json),
             _ => Ok(()),
         }
     }
@@ -264,6 +286,7 @@ mod tests {
             format!("[{POD}, {POD}]"),
             format!("{POD}\n---\n{POD}\n"),
             format!(r#"{{"items": [{POD}, {{"kind": "List", "items": [{POD}]}}], "kind": "List"}}"#),
+            r#"{"kind": "PodList", "apiVersion": "v1", "items": [{}, {}]}"#.to_owned(),
             r#"{"apiVersion": "v1", "items": [{}, {"spec": {}}], "kind": "PodList"}"#.to_owned(),
             "\u{feff}# two\r\n---\r\n---\r\napiVersion: v1\r\nkind: Pod\r\n---\r\n{apiVersion: v1, kind: Pod}\r\n...\r\n".to_owned(),
             "kind: List\nitems:\n- &pod {apiVersion: v1, kind: Pod}\n- <<: *pod\n".to_owned(),

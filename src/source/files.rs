@@ -10,6 +10,8 @@ use serde_json::Value;
 use super::documents::{self, Found};
 use super::input::{self, Input};
 use super::saved::{self, Header};
+use crate::model::selector::is_dns_label;
+use crate::model::words::some_of;
 use crate::model::{AnyObject, Kind, Text};
 use crate::plan::{Listing, Query};
 use crate::report::{log, progress};
@@ -122,6 +124,10 @@ impl Files {
         if kind.namespaced && meta.namespace.is_empty() {
             meta.namespace = wanted.namespace;
         }
+        if kind.namespaced && !is_dns_label(&meta.namespace) {
+            // A slip such as `Shop` would silently part an object from its quota or budget.
+            log::warn(format_args!("{:?} is not a valid namespace name; is it misspelt?", meta.namespace));
+        }
         if let Some(name) = wanted.whole.iter().find(|name| ***name == *meta.name) {
             shelf.whole.insert((meta.namespace, *name), whole());
         }
@@ -136,6 +142,12 @@ impl Files {
         let matches = query.filter()?;
         let objects = shelf.iter().flat_map(|shelf| &shelf.objects).filter(|object| matches(object.meta()));
         Ok(Listing::Found(shelf.and_then(|shelf| shelf.resolved).unwrap_or(query.kind), objects.cloned().collect()))
+    }
+
+    /// The namespace of the only object of this kind and name, among those kept whole.
+    pub fn namespace_of(&self, kind: &'static Kind, name: Text) -> Option<Text> {
+        let mut places = self.shelves.get(&(Text::default(), kind))?.whole.keys().filter(|(_, known)| *known == name);
+        places.next().filter(|_| places.next().is_none()).map(|(namespace, _)| *namespace)
     }
 
     pub fn fetch(&self, member: Text, kind: &'static Kind, namespace: Text, name: Text) -> Option<Value> {
@@ -155,7 +167,7 @@ impl Shelf {
         });
         repeated.dedup();
         if !repeated.is_empty() {
-            let names = crate::model::words::some_of(repeated, 5);
+            let names = some_of(repeated, 5);
             log::warn(format_args!("duplicate {} in the input, of which the later copy counts: {names}", kind.name));
         }
     }

@@ -8,6 +8,7 @@ use tokio::task::JoinHandle;
 use super::protobuf::{self, Decode, PageDecoder};
 use crate::client::{Api, Failure, JSON, Request, Retries, Url};
 use crate::model::{AnyObject, Kind};
+use crate::plan::Sieve;
 use crate::report::{log, progress};
 
 /// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
@@ -43,7 +44,14 @@ impl Page {
     }
 }
 
-pub async fn read(api: &Api, kind: &'static Kind, url: &Url, encoding: Encoding) -> Result<Vec<AnyObject>, Failure> {
+pub async fn read(
+    api: &Api,
+    kind: &'static Kind,
+    url: &Url,
+    encoding: Encoding,
+    sieve: Option<&Sieve>,
+) -> Result<Vec<AnyObject>, Failure> {
+    let is_kept = |object: &AnyObject| sieve.is_none_or(|keeps| keeps(object.meta()));
     let (accept, mut page_size) = match encoding {
         Encoding::Json => (JSON, FIRST_JSON_PAGE),
         Encoding::Metadata => (METADATA_LIST, FIRST_JSON_PAGE),
@@ -56,10 +64,10 @@ pub async fn read(api: &Api, kind: &'static Kind, url: &Url, encoding: Encoding)
         let request = Request::get(url.clone().param("limit", &limit.unwrap_or_default()).param("continue", &token))
             .accepting(accept);
         let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding)).await;
-        objects.extend(previous.objects().await?);
+        objects.extend(previous.objects().await?.into_iter().filter(is_kept));
         (previous, token) = match fetched {
             Ok((page, next)) if next.is_empty() => {
-                objects.extend(page.objects().await?);
+                objects.extend(page.objects().await?.into_iter().filter(is_kept));
                 return Ok(objects);
             }
             Ok((_, next)) if next == token => {

@@ -22,9 +22,12 @@ use self::files::Files;
 pub use self::members::{MemberSources, Members};
 use crate::client::Api;
 use crate::model::{Kind, Text};
-use crate::plan::{Access, Listing, Query};
+use crate::plan::{Access, Listing, Query, Sieve};
 
-const READS_AT_ONCE_PER_CLUSTER: usize = 4;
+const READS_AT_ONCE_PER_CLUSTER: usize = 6;
+
+/// By member and kind.
+pub type Sieves = BTreeMap<(Text, &'static Kind), Sieve>;
 
 pub enum Origin {
     Cluster(Api),
@@ -70,15 +73,16 @@ impl Source {
     }
 
     /// Answers reads side by side. A member that fails is unavailable; any other failure is an error.
-    pub async fn answer(&self, queries: Vec<Query>) -> Result<Vec<(Query, Listing)>> {
+    pub async fn answer(&self, queries: Vec<Query>, sieves: &Sieves) -> Result<Vec<(Query, Listing)>> {
         let mut by_cluster: BTreeMap<Text, Vec<Query>> = BTreeMap::new();
         for query in queries {
             by_cluster.entry(query.member).or_default().push(query);
         }
         let clusters = by_cluster.into_iter().map(|(member, queries)| async move {
             // In order, so that of several failures the same one is always reported.
-            let answers =
-                stream::iter(&queries).map(|query| self.answer_one(query)).buffered(READS_AT_ONCE_PER_CLUSTER);
+            let answers = stream::iter(&queries)
+                .map(|query| self.answer_one(query, sieves.get(&(member, query.kind))))
+                .buffered(READS_AT_ONCE_PER_CLUSTER);
             let listings = match answers.try_collect::<Vec<Listing>>().await {
                 Err(error) if !member.is_empty() && self.saved().is_none() => {
                     vec![Listing::Unavailable(format!("{error:#}")); queries.len()]
@@ -90,13 +94,13 @@ impl Source {
         Ok(future::try_join_all(clusters).await?.into_iter().flatten().collect())
     }
 
-    async fn answer_one(&self, query: &Query) -> Result<Listing> {
+    async fn answer_one(&self, query: &Query, sieve: Option<&Sieve>) -> Result<Listing> {
         let verb = if query.name.is_some() { "get" } else { "list" };
         let access = Access::find(&self.declared, verb, query.kind, None)
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
         let listing = match self.place_of(query.member).await? {
             Place::Server(api) => {
-                let answer = cluster::answer(&api, query).await;
+                let answer = cluster::answer(&api, query, sieve).await;
                 answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?
             }
             Place::Shelf(files, member) => {

@@ -20,6 +20,7 @@ pub struct Overlay(Vec<Edit>);
 
 struct Edit {
     kind: &'static Kind,
+    /// Empty until `place` has run, if the user named none.
     namespace: Text,
     name: Text,
     /// Merge patches in order; none to leave the object out.
@@ -40,16 +41,13 @@ impl Overlay {
             };
             let patch: Value = serde_json::from_str(found.json)?;
             let name = files::name_of(&patch, overlay.0.len() + 1)?;
-            let namespace = patch["metadata"]["namespace"]
-                .as_str()
-                .filter(|name| !name.is_empty())
-                .map_or(wanted.namespace, Text::from);
+            let namespace = patch["metadata"]["namespace"].as_str().unwrap_or_default().into();
             overlay.edit(kind, namespace, &name).patches.push(patch);
             Ok(())
         })?;
         for spelling in without {
             let (word, namespace, name) = match spelling.split('/').collect::<Vec<_>>()[..] {
-                [word, name] if !name.is_empty() => (word, wanted.namespace, name),
+                [word, name] if !name.is_empty() => (word, Text::default(), name),
                 [word, namespace, name] if !name.is_empty() => (word, namespace.into(), name),
                 _ => return Err(usage(format!("--without {spelling:?} is not KIND/NAME or KIND/NAMESPACE/NAME"))),
             };
@@ -70,6 +68,15 @@ impl Overlay {
             self.0.len() - 1
         });
         &mut self.0[index]
+    }
+
+    /// Gives a namespace to the edits that named none.
+    pub fn place(&mut self, namespace_of: impl Fn(&'static Kind, Text) -> Text) {
+        for edit in std::mem::take(&mut self.0) {
+            let namespace = if edit.namespace.is_empty() { namespace_of(edit.kind, edit.name) } else { edit.namespace };
+            let patches = &mut self.edit(edit.kind, namespace, &edit.name).patches;
+            if edit.patches.is_empty() { patches.clear() } else { patches.extend(edit.patches) }
+        }
     }
 
     pub fn names(&self) -> BTreeSet<Text> {
@@ -100,6 +107,16 @@ impl Overlay {
             objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
             if !edit.patches.is_empty() {
                 let real = source.fetch(query, edit.namespace, edit.name).await?;
+                if real.is_none() && !edit.had_effect.get() {
+                    // It may be a misspelling of one that does.
+                    log::info(
+                        format_args!(
+                            "--with adds {}, which does not exist yet",
+                            kind.named(edit.namespace, &edit.name, "")
+                        ),
+                        json!({}),
+                    );
+                }
                 let merged = edit.merge_over(real, reader, now);
                 let object =
                     kind.decode(&merged.to_string()).with_context(|| format!("--with: {} {}", kind.name, edit.name))?;

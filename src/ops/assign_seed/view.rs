@@ -81,6 +81,16 @@ impl Funnel {
         })
     }
 
+    /// What removed a seed, and what later filters would hold against it whichever seeds were left.
+    fn all_objections(&self, seed: usize) -> Vec<String> {
+        let Standing::Removed(first) = self.standings[seed] else { return Vec::new() };
+        let later = Filter::IN_ORDER.into_iter().skip_while(|filter| *filter != first).skip(1);
+        let alone = later.filter(|filter| self.request.uses(*filter, std::iter::once(&self.seeds[seed])));
+        let objections =
+            alone.filter_map(|filter| self.request.objection(filter, &self.seeds[seed], 0, std::fmt::format));
+        std::iter::once(self.in_words(seed)).chain(objections).collect()
+    }
+
     /// The filters that removed any seed, in order, with those seeds.
     fn losses(&self) -> impl Iterator<Item = (Filter, Vec<usize>)> {
         let removed_by = |filter| {
@@ -187,13 +197,14 @@ pub fn explain(question: &Question<'_>, shoot: &Arc<Shoot>) -> Explanation {
     };
     let mut left = funnel.seeds.len();
     explanation.say(format!("{} under the rule {:?}", count(left, "seed"), funnel.request.rule));
-    let mut closest = None;
     for (filter, seeds) in funnel.losses() {
         left -= seeds.len();
         let lost = some_of(seeds.iter().map(|seed| format!("{} ({})", funnel.name(*seed), funnel.in_words(*seed))), 3);
         explanation.say(format!("{left} left after {filter:?}, which removes {lost}"));
-        closest = Some(seeds[0]);
     }
+    let closest = (0..funnel.seeds.len())
+        .map(|seed| (seed, funnel.all_objections(seed)))
+        .min_by_key(|(_, objections)| objections.len());
     let remedy = match (funnel.choice, closest) {
         (Some(_), _) => {
             let ranked =
@@ -201,11 +212,13 @@ pub fn explain(question: &Question<'_>, shoot: &Arc<Shoot>) -> Explanation {
             explanation.say(format!("Best first: {}", some_of(ranked, 3)));
             "a nearer or emptier seed; otherwise the next pass assigns it".to_owned()
         }
-        (None, Some(seed)) => format!(
-            "a new seed that fits, or a change for {}, which got furthest: {}",
-            funnel.name(seed),
-            funnel.in_words(seed)
-        ),
+        (None, Some((seed, objections))) => {
+            format!(
+                "a new seed that fits, or overcoming all that speaks against {}, the closest: {}",
+                funnel.name(seed),
+                objections.join("; ")
+            )
+        }
         (None, None) => "a seed, since there is none".to_owned(),
     };
     explanation.ending(decision, remedy)

@@ -101,6 +101,10 @@ impl Binding {
         })
     }
 
+    pub fn is_short(&self) -> bool {
+        self.members().any(|member| member.ready < member.spec)
+    }
+
     pub fn members(&self) -> impl Iterator<Item = Short> {
         self.spec.clusters.iter().enumerate().map(|(index, share)| {
             let mut reports = self.status.aggregated_status.iter().rev().filter(|item| item.cluster_name == share.name);

@@ -6,7 +6,7 @@ mod member;
 mod tests;
 mod view;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ use crate::model::workload::{DEPLOYMENT, REPLICA_SET};
 use crate::model::{Bare, Kind, Text, Typed};
 use crate::plan::{
     Access, Action, ActionResult, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Scope,
-    Snapshot, TableShape,
+    Sieve, Snapshot, TableShape,
 };
 
 static CLUSTER: Typed<Bare> =
@@ -51,19 +51,36 @@ impl Reader for Deschedule {
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
         let mut queries = scope.subjects(&BINDING);
         let mut namespaces: BTreeMap<Text, BTreeSet<Text>> = BTreeMap::new();
-        for binding in subjects(have, scope) {
-            for short in binding.short_members().unwrap_or_default() {
-                if binding.dispatches_to(short.name) && !short.name.is_empty() {
-                    namespaces.entry(short.name).or_default().insert(binding.workload_namespace());
+        for (member, binding) in to_count(have, scope) {
+            namespaces.entry(member).or_default().insert(binding.workload_namespace());
+        }
+        let unavailable = have.unavailable();
+        for (member, namespaces) in namespaces {
+            // Owners first, so that only what they own is kept of the next kind.
+            for kind in MEMBER_KINDS {
+                let stage = Query { member, templates: *kind != *POD, ..Query::all(kind) }.across(&namespaces);
+                let goes_on = have.has_all(&stage) && !unavailable.contains_key(&member);
+                queries.extend(stage);
+                if !goes_on {
+                    break;
                 }
             }
         }
-        for (member, namespaces) in namespaces {
-            for kind in MEMBER_KINDS {
-                queries.extend(Query { member, templates: *kind != *POD, ..Query::all(kind) }.across(&namespaces));
-            }
-        }
         Ok(queries)
+    }
+
+    fn sieve(&self, have: &Snapshot, scope: &Scope, member: Text, kind: &Kind) -> Option<Sieve> {
+        if *kind == *DEPLOYMENT {
+            let bindings = to_count(have, scope).filter(|(name, _)| *name == member);
+            let names: HashSet<Box<str>> = bindings.map(|(_, binding)| binding.spec.resource.name.clone()).collect();
+            return Some(Box::new(move |meta| names.contains(meta.name.as_str())));
+        }
+        let (_, above) = [(REPLICA_SET.kind(), &DEPLOYMENT), (POD.kind(), &REPLICA_SET)]
+            .into_iter()
+            .find(|(owned, _)| *owned == kind)?;
+        let owners: HashSet<Box<str>> =
+            have.member(member).all(above).map(|owner| owner.metadata.uid.clone()).collect();
+        Some(Box::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str()))))
     }
 }
 
@@ -126,6 +143,15 @@ impl Pass for Deschedule {
 
 fn subjects<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item = Arc<Binding>> + 'a {
     snapshot.cluster().all(&BINDING).filter(|binding| scope.selects(&binding.metadata))
+}
+
+/// Each member in which a binding's pods must be counted, with that binding.
+fn to_count<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item = (Text, Arc<Binding>)> + 'a {
+    subjects(snapshot, scope).filter(|binding| binding.is_short()).flat_map(|binding| {
+        let members = binding.short_members().unwrap_or_default().into_iter().map(|short| short.name);
+        let read = members.filter(|name| binding.dispatches_to(*name) && !name.is_empty());
+        read.map(|name| (name, binding.clone())).collect::<Vec<_>>()
+    })
 }
 
 fn by_members(binding: &Arc<Binding>, short: &[Short], figures: Vec<Figures>) -> Decision {

@@ -105,7 +105,7 @@ impl Pass for Workers {
             let (mut explanation, decision) = question.begin(WORKER.handle(worker));
             let heartbeat = decision.and_then(Decision::facts::<Heartbeat>);
             if let Some(expires) = heartbeat.and_then(|heartbeat| heartbeat.expires) {
-                explanation.say(format!("Its Lease runs until {expires}, and it is now {}", question.now));
+                explanation.say(format!("The end of its Lease is {expires}, and it is now {}", question.now));
             }
             let remedy = match heartbeat {
                 Some(Heartbeat { alive: true, .. }) => "its Lease running out",
