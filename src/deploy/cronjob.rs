@@ -13,7 +13,7 @@ pub const KUBECONFIG_PATH: &str = "/etc/kubectl-sched/kubeconfig";
 const USER: u32 = 65532;
 /// Beyond the pass's own deadline: pulling the image, finishing writes, reporting.
 const DEADLINE_MARGIN_SECONDS: u64 = 60;
-/// See `docs/performance.md`: twice the peak on the largest supported cluster.
+/// See `docs/performance.md`: about twice the peak on the largest supported cluster.
 const MEMORY_LIMIT: &str = "256Mi";
 const MEMORY_REQUEST: &str = "128Mi";
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use walkdir::WalkDir;
 
-/// kubectl's indented JSON for 150,000 pods with their managed fields is about 3 GiB.
+/// kubectl's indented JSON for 150,000 pods with their managed fields is a few GiB.
 const LARGEST_INPUT: u64 = 8 << 30;
 /// The API server stores no object above 3 MiB.
 const LARGEST_OBJECT: u64 = 32 << 20;

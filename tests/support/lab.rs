@@ -67,12 +67,7 @@ impl Lab {
         kinds::all()
             .filter(|kind| kind.name != "Namespace")
             .for_each(|kind| self.server().wipe(&kind.storage_prefix()));
-        for prefix in [
-            "mutatingadmissionpolic",
-            "validatingadmissionpolic",
-            "clusterrolebindings/kube-system:",
-            "clusterrolebindings/test-",
-        ] {
+        for prefix in ["mutatingadmissionpolic", "validatingadmissionpolic", "clusterrolebindings/kube-system:"] {
             self.server().wipe(&format!("/registry/{prefix}"));
         }
         self.proxy.calm();
