@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::model::{Text, Time};
-use crate::plan::{Decision, Limits, Listing, Pass, Planner, Reader, Scope, Snapshot};
+use crate::plan::{ActionResult, Decision, Limits, Listing, Pass, Planner, Query, Question, Reader, Scope, Snapshot};
 
 pub const NOW: &str = "2026-05-04T12:00:00Z";
 
@@ -43,6 +43,16 @@ impl With for Value {
     }
 }
 
+/// Stands among the objects for a kind that the server lacks.
+pub fn unserved(kind: &str) -> Value {
+    json!({"kind": kind, "unserved": true})
+}
+
+/// Stands among the objects for a member cluster that cannot be read.
+pub fn unavailable(member: &str) -> Value {
+    json!({"member": member, "unavailable": true})
+}
+
 /// Answers a reader's own reads from `objects`. A `member` field puts an object in that cluster.
 pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow::Result<Snapshot> {
     let mut snapshot = Snapshot::default();
@@ -51,32 +61,111 @@ pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow
         if snapshot.has_all(&queries) {
             return Ok(snapshot);
         }
-        let answers = queries.into_iter().map(|query| {
-            let kind = query.kind;
-            let here = objects
-                .iter()
-                .filter(|o| o["kind"] == kind.name && Text::from(o["member"].as_str().unwrap_or("")) == query.member);
-            let (decoded, matches) =
-                (here.map(|object| kind.decode(&object.to_string()).unwrap()), query.filter().unwrap());
-            (query, Listing::Found(kind, decoded.filter(|object| matches(object.meta())).collect()))
-        });
-        snapshot.extend(answers.collect());
+        snapshot.extend(queries.into_iter().map(|query| (query, answer(&query, objects))).collect());
     }
 }
 
-pub fn try_plan(pass: &dyn Pass, objects: &[Value], scope: &Scope, limits: Limits) -> anyhow::Result<Vec<Decision>> {
-    let mut planner = Planner::new(now(), scope, limits, []);
-    pass.decide(&snapshot(pass, scope, objects)?, &mut planner)?;
-    Ok(planner.decisions)
+fn answer(query: &Query, objects: &[Value]) -> Listing {
+    let in_member = || objects.iter().filter(|o| query.member == o["member"].as_str().unwrap_or(""));
+    if in_member().any(|o| o["unavailable"] == true) {
+        return Listing::Unavailable("it is switched off".to_owned());
+    }
+    let is_of_kind = |o: &&Value| {
+        let kind = o["kind"].as_str().unwrap_or("");
+        kind == query.kind.name || query.kind.describes(o["apiVersion"].as_str().unwrap_or(""), kind)
+    };
+    let found: Vec<&Value> = in_member().filter(is_of_kind).collect();
+    if found.iter().any(|o| o["unserved"] == true) {
+        return Listing::Unserved;
+    }
+    let matches = query.filter().unwrap();
+    let decoded = found.iter().map(|object| query.kind.decode(&object.to_string()).unwrap());
+    Listing::Found(query.kind, decoded.filter(|object| matches(object.meta())).collect())
+}
+
+/// The flags that all passes share.
+#[derive(Clone, Copy, Default)]
+pub struct Given {
+    pub namespace: Option<&'static str>,
+    pub selector: &'static str,
+    pub max_changes: Option<usize>,
+}
+
+impl Given {
+    fn scope(&self) -> Scope {
+        Scope { namespace: self.namespace.map(Text::from), selector: self.selector.parse().unwrap(), focus: None }
+    }
+}
+
+pub struct Planned {
+    pub decisions: Vec<Decision>,
+    pub warnings: Vec<String>,
+    /// What makes the pass exit 1 although it has a plan.
+    pub errors: Vec<String>,
+}
+
+pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Result<Planned> {
+    let scope = given.scope();
+    let mut planner = Planner::new(now(), &scope, Limits { max_changes: given.max_changes, approval: None }, []);
+    pass.decide(&snapshot(pass, &scope, objects)?, &mut planner)?;
+    Ok(Planned { decisions: planner.decisions, warnings: planner.warnings, errors: planner.errors })
+}
+
+pub fn plan_given(pass: &dyn Pass, objects: &[Value], given: Given) -> Vec<Decision> {
+    try_plan(pass, objects, given).unwrap().decisions
 }
 
 pub fn plan(pass: &dyn Pass, objects: &[Value]) -> Vec<Decision> {
-    try_plan(pass, objects, &Scope::default(), Limits::default()).unwrap()
+    plan_given(pass, objects, Given::default())
+}
+
+pub fn reason(decision: &Decision) -> &'static str {
+    decision.verdict.reason
 }
 
 /// `name Reason` for each decision.
 pub fn reasons(decisions: &[Decision]) -> Vec<String> {
-    decisions.iter().map(|decision| format!("{} {}", decision.subject.meta().name, decision.verdict.reason)).collect()
+    decisions.iter().map(|decision| format!("{} {}", decision.subject.meta().name, reason(decision))).collect()
+}
+
+/// The first decision on a subject of this name, as `-o json` prints it.
+pub fn decision_on(decisions: &[Decision], name: &str) -> Value {
+    let found = decisions.iter().find(|decision| decision.subject.meta().name == name);
+    json!(found.unwrap_or_else(|| panic!("no decision on {name} among {:?}", reasons(decisions))))
+}
+
+/// The pass's own table cells, a row to a string.
+pub fn rows(decision: &Decision) -> Vec<String> {
+    decision.facts.iter().flat_map(|facts| facts.rows()).map(|row| row.cells.join("|")).collect()
+}
+
+/// `Type Reason kind namespace/name: message` for each event, if every action ended with `result`.
+pub fn events(pass: &dyn Pass, decision: &Decision, result: ActionResult) -> Vec<String> {
+    let mut lines = Vec::new();
+    for mut action in decision.actions.clone() {
+        action.result = Some(result.clone());
+        for event in pass.events(decision, &action) {
+            let kind = if event.warning { "Warning" } else { "Normal" };
+            lines.push(format!("{kind} {} {}: {}", event.reason, event.about, event.message));
+        }
+    }
+    lines
+}
+
+/// What `explain KIND/NAME` says: the lines of each explanation, and then `Remedy: …`.
+pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str) -> String {
+    let (word, name) = object.split_once('/').unwrap();
+    let kind = pass.explains().into_iter().find(|kind| kind.answers_to(word)).unwrap();
+    let (scope, decisions) = (given.scope(), plan_given(pass, objects, given));
+    let snapshot = snapshot(pass, &scope, objects).unwrap();
+    let question =
+        Question { kind, name: name.into(), scope: &scope, now: now(), snapshot: &snapshot, decisions: &decisions };
+    let mut lines = Vec::new();
+    for explanation in pass.explain(&question).unwrap() {
+        lines.extend(explanation.lines);
+        lines.push(format!("Remedy: {}", explanation.remedy));
+    }
+    lines.join("\n")
 }
 
 /// The objects after the plan's actions.

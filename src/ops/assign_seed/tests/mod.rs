@@ -56,7 +56,7 @@ fn bad_input_in_one_object_affects_that_decision_alone_and_says_so() {
 #[test]
 fn only_ipv6_ranges_must_stay_clear_of_the_seeds() {
     let with_nodes = |range: &str| {
-        decide(&garden([seed("s", json!({})), shoot("a", json!({"networking": {"nodes": range}}))]))[0].verdict.reason
+        reason(&decide(&garden([seed("s", json!({})), shoot("a", json!({"networking": {"nodes": range}}))]))[0])
     };
     assert_eq!(["10.1.0.0/16", "fd00:3::/64"].map(with_nodes), ["Scheduled"; 2]);
     assert_eq!(["fd00:2::1/32", "128.0.0.0/1", "010.0.0.0/8", ""].map(with_nodes), ["NoSeed"; 4]);

@@ -46,7 +46,7 @@ fn target(decision: &Decision) -> Option<i64> {
 
 #[test]
 fn a_pod_is_stuck_only_strictly_after_the_threshold() {
-    assert_eq!(decide(binding(3, json!(1)), member(3, 2, 300)).verdict.reason, "NoneUnschedulable");
+    assert_eq!(reason(&decide(binding(3, json!(1)), member(3, 2, 300))), "NoneUnschedulable");
     assert_eq!(target(&decide(binding(3, json!(1)), member(3, 2, 301))), Some(1));
 }
 
@@ -60,7 +60,7 @@ fn a_member_behind_a_suspended_dispatch_is_not_even_read() {
     let suspended =
         binding(2, json!(0)).with(json!({"spec": {"suspension": {"dispatchingOnClusters": {"clusterNames": ["m"]}}}}));
     assert_eq!(snapshot(&PASS, &Scope::default(), std::slice::from_ref(&suspended)).unwrap().answers().count(), 1);
-    assert_eq!(decide(suspended, member(2, 2, 999)).verdict.reason, "DispatchSuspended");
+    assert_eq!(reason(&decide(suspended, member(2, 2, 999))), "DispatchSuspended");
 }
 
 proptest! {

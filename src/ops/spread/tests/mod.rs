@@ -42,7 +42,7 @@ fn pod(path: &str, node: &str, spec: Value) -> Value {
 fn verdict(spread: &Spread, spec: Value, others: &[Value]) -> &'static str {
     let objects =
         [&[node("a"), node("b"), pod("shop/web-1", "a", spec.clone()), pod("shop/web-2", "a", spec)], others].concat();
-    plan(spread, &objects)[0].verdict.reason
+    reason(&plan(spread, &objects)[0])
 }
 
 fn asking(cpu: &str) -> Value {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::plan::{Decision, Limits};
+use crate::plan::Decision;
 use crate::testing::*;
 
 fn gate() -> Gate {
@@ -73,9 +73,8 @@ fn a_running_pod_with_an_absurd_quantity_closes_only_its_own_quota() {
 
 #[test]
 fn settings_and_quotas_that_cannot_be_understood_are_errors() {
-    let error = |objects: &[Value]| {
-        try_plan(&gate(), objects, &Scope::default(), Limits::default()).err().map(|error| format!("{error:#}"))
-    };
+    let error =
+        |objects: &[Value]| try_plan(&gate(), objects, Given::default()).err().map(|error| format!("{error:#}"));
     assert!(
         error(&[object("AAQ", "one", json!({})), object("AAQ", "two", json!({}))]).unwrap().contains("several AAQ")
     );
@@ -109,11 +108,11 @@ proptest! {
         objects.extend(pods.iter().enumerate().map(|(index, (space, millis, priority, state))| {
             (if *state == 0 { running } else { gated })(&format!("n{space}/p{index}"), *millis).with(json!({"spec": {"priority": priority}}))
         }));
-        let scope = Scope { namespace: only_first.then(|| "n0".into()), ..Scope::default() };
-        let decisions = try_plan(&Gate { strict_fifo, ..gate() }, &objects, &scope, Limits { max_changes, approval: None }).unwrap();
+        let given = Given { namespace: only_first.then_some("n0"), max_changes, ..Given::default() };
+        let decisions = plan_given(&Gate { strict_fifo, ..gate() }, &objects, given);
 
         // Counted here from the generated numbers, not by the pass's own ledger.
-        let reason = |index: usize| decisions.iter().find(|d| d.subject.meta().name == format!("p{index}")).map(|d| d.verdict.reason);
+        let reason = |index: usize| decisions.iter().find(|d| d.subject.meta().name == format!("p{index}")).map(reason);
         let charged: Vec<_> = pods.iter().enumerate().filter(|(index, pod)| pod.3 < 2 || reason(*index) == Some("Fits")).map(|(_, pod)| pod).collect();
         for (index, (space, millis, _, state)) in pods.iter().enumerate() {
             let nearby = || charged.iter().filter(|pod| pod.0 == *space);
