@@ -1,154 +1,244 @@
-use proptest::prelude::*;
+//! Builders for `spread`'s tests, which see the pass only through its flags and its plan.
+
+mod availability;
+mod budgets;
+mod cooldown;
+mod explain;
+mod fit;
+mod groups;
+mod nodes;
+mod operator;
+mod order;
+mod protection;
+mod report;
+mod room;
+
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
-use super::*;
+use super::{Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
+use crate::plan::{Action, ActionResult, Decision, Pass, Reader, Scope};
 use crate::testing::*;
 
-fn by_owner() -> Spread {
-    Spread {
+/// The pass for a command line. Without workloads or `-l`, it groups by owner. Durations are in seconds.
+fn spread(flags: &'static str) -> (impl Pass, Given) {
+    let mut pass = Spread {
         grouping: Grouping::ByOwner,
         min_ready_seconds: None,
         topology_key: None,
         max_per_domain: 1,
         ignore_room: false,
-        fit: true,
+        fit: false,
         cooldown: None,
         include_protected: false,
         excluded_namespaces: Vec::new(),
         operator: None,
+    };
+    let (mut given, mut workloads, mut by_owner) = (Given::default(), Vec::new(), false);
+    let (mut operator, mut controller) = (None, "OnePodPerNodeController");
+    let mut words = flags.split_whitespace();
+    while let Some(word) = words.next() {
+        let mut value = || words.next().unwrap();
+        match word {
+            "-n" => given.namespace = Some(value()),
+            "-l" => given.selector = value(),
+            "--max-changes" => given.max_changes = Some(value().parse().unwrap()),
+            "--by-owner" => by_owner = true,
+            "--min-ready-seconds" => pass.min_ready_seconds = Some(value().parse().unwrap()),
+            "--topology-key" => pass.topology_key = Some(value().into()),
+            "--max-per-domain" => pass.max_per_domain = value().parse().unwrap(),
+            "--ignore-room" => pass.ignore_room = true,
+            "--fit" => pass.fit = true,
+            "--cooldown" => pass.cooldown = Some(Duration::from_secs(value().parse().unwrap())),
+            "--include-protected" => pass.include_protected = true,
+            "--exclude-namespace" => pass.excluded_namespaces.push(value().into()),
+            "--operator" => operator = value().split_once('/'),
+            "--controller-name" => controller = value(),
+            workload => {
+                let (kind, name) = workload.split_once('/').unwrap();
+                workloads.push((WORKLOAD_KINDS.into_iter().find(|known| known.answers_to(kind)).unwrap(), name.into()));
+            }
+        }
+    }
+    pass.operator = operator.map(|(resource, name)| OperatorLink::new(resource, name.into(), controller));
+    if !workloads.is_empty() {
+        pass.grouping = Grouping::Workloads(workloads);
+    } else if !by_owner && !given.selector.is_empty() {
+        pass.grouping = Grouping::Selector;
+    }
+    (pass, given)
+}
+
+#[derive(Clone)]
+struct Objects(Vec<Value>);
+
+impl Objects {
+    /// Merges `patch` over every object of this name or kind.
+    fn set(mut self, which: &str, patch: Value) -> Self {
+        let mut found = self.0.iter_mut().filter(|o| o["metadata"]["name"] == which || o["kind"] == which).peekable();
+        assert!(found.peek().is_some(), "no object is {which}");
+        found.for_each(|object| json_patch::merge(object, &patch));
+        self
+    }
+
+    fn and(mut self, more: impl IntoIterator<Item = Value>) -> Self {
+        self.0.extend(more);
+        self
     }
 }
 
+/// Nodes by name, and pods as `name@node`. Without nodes, room is not checked.
+fn cluster(nodes: &str, pods: &str) -> Objects {
+    let pods = pods.split_whitespace().map(|word| word.split_once('@').unwrap()).map(|(path, node)| pod(path, node));
+    Objects(nodes.split_whitespace().map(node).chain(pods).collect())
+}
+
+/// Two pods on node `a`, and an empty node `b`: `web-1` is evicted unless something is in the way.
+fn pair() -> Objects {
+    cluster("a b", "web-1@a web-2@a")
+}
+
+/// A ready node, in the zone that its name begins with.
 fn node(name: &str) -> Value {
     let status = json!({"allocatable": {"cpu": 4, "pods": 10}, "conditions": [{"type": "Ready", "status": "True"}]});
-    object("Node", name, json!({"metadata": {"labels": {"host": name}}, "status": status}))
+    object("Node", name, json!({"metadata": {"labels": {"host": name, "zone": name[..1]}}, "status": status}))
 }
 
-/// A ready pod of the workload that its name begins with.
-fn pod(path: &str, node: &str, spec: Value) -> Value {
-    let app = path.split(['/', '-']).nth(1).unwrap();
-    object(
-        "Pod",
-        path,
-        json!({
-            "metadata": {"labels": {"app": app}, "ownerReferences": [{"kind": "ReplicaSet", "name": app, "controller": true}]},
-            "spec": spec.with(json!({"nodeName": node})),
-            "status": {"conditions": [{"type": "Ready", "status": "True"}]},
-        }),
-    )
+/// In namespace `shop` unless the path names another.
+fn namespaced(kind: &str, path: &str, rest: Value) -> Value {
+    object(kind, &if path.contains('/') { path.to_owned() } else { format!("shop/{path}") }, rest)
 }
 
-/// The reason for the older of two pods on node `a`, when node `b` is the only other.
-fn verdict(spread: &Spread, spec: Value, others: &[Value]) -> &'static str {
-    let objects =
-        [&[node("a"), node("b"), pod("shop/web-1", "a", spec.clone()), pod("shop/web-2", "a", spec)], others].concat();
-    reason(&plan(spread, &objects)[0])
+/// A ready pod of the ReplicaSet, and with the `app` label, that its name begins with.
+fn pod(path: &str, node: &str) -> Value {
+    let app = path.rsplit(['/', '-']).nth(1).unwrap();
+    let status = json!({"conditions": [{"type": "Ready", "status": "True"}]});
+    namespaced("Pod", path, json!({"spec": {"nodeName": node}, "status": status}))
+        .with(labelled(json!({"app": app})))
+        .with(owned_by("ReplicaSet", app))
 }
 
-fn asking(cpu: &str) -> Value {
-    json!({"containers": [{"resources": {"requests": {"cpu": cpu}}}]})
+fn workload(kind: &str, path: &str, app: &str) -> Value {
+    namespaced(kind, path, json!({"spec": {"selector": {"matchLabels": {"app": app}}}}))
 }
 
-#[test]
-fn requests_must_fit_what_other_namespaces_leave() {
-    let beside = |cpu, rest| [pod("other/db-1", "b", asking(cpu)).with(rest)];
-    assert_eq!(verdict(&by_owner(), asking("1"), &beside("3", json!({}))), "Duplicate");
-    assert_eq!(verdict(&by_owner(), asking("1"), &beside("3001m", json!({}))), "NoRoom");
-    assert_eq!(verdict(&by_owner(), asking("1"), &beside("4", json!({"status": {"phase": "Succeeded"}}))), "Duplicate");
-    assert_eq!(verdict(&by_owner(), asking("1"), &beside("1e99", json!({}))), "NoRoom");
-    assert_eq!(verdict(&Spread { fit: false, ..by_owner() }, asking("1"), &beside("4", json!({}))), "Duplicate");
+/// A budget over every pod of its namespace.
+fn budget(path: &str, allowed: usize) -> Value {
+    let rest = json!({"spec": {"selector": {}}, "status": {"disruptionsAllowed": allowed}});
+    namespaced("PodDisruptionBudget", path, rest)
 }
 
-#[test]
-fn one_eviction_uses_up_the_room_of_the_next() {
-    let other_group = [pod("shop/zoo-1", "a", asking("3")), pod("shop/zoo-2", "a", asking("3"))];
-    let objects = [
-        &[node("a"), node("b"), pod("shop/web-1", "a", asking("2")), pod("shop/web-2", "a", asking("2"))][..],
-        &other_group,
-    ]
-    .concat();
-    assert_eq!(
-        reasons(&plan(&by_owner(), &objects)),
-        ["web-1 Duplicate", "web-2 Newest", "zoo-1 NoRoom", "zoo-2 Newest"]
-    );
+fn stale_budget(path: &str, allowed: usize) -> Value {
+    budget(path, allowed).with(json!({"metadata": {"generation": 2}, "status": {"observedGeneration": 1}}))
 }
 
-#[test]
-fn host_ports_collide_by_number_protocol_and_address() {
-    let with_port = |port: Value| json!({"containers": [{"ports": [json!({"hostPort": 80}).with(port)]}]});
-    let beside = |port| {
-        verdict(&by_owner(), with_port(json!({"hostIP": "127.0.0.1"})), &[pod("other/db-1", "b", with_port(port))])
-    };
-    assert_eq!(beside(json!({"protocol": "TCP"})), "NoRoom");
-    assert_eq!(
-        [json!({"protocol": "UDP"}), json!({"hostIP": "127.0.0.2"}), json!({"hostPort": 81})].map(beside),
-        ["Duplicate"; 3]
-    );
+/// What `--operator console/cluster` names.
+fn console(state: &str) -> Value {
+    object("Console", "cluster", json!({"apiVersion": "operator.openshift.io/v1", "spec": {"managementState": state}}))
 }
 
-#[test]
-fn anti_affinity_counts_in_both_directions_and_within_its_namespaces() {
-    let avoiding = |app: &str, rest: Value| {
-        let term = json!({"topologyKey": "host", "labelSelector": {"matchLabels": {"app": app}}}).with(rest);
-        json!({"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}})
-    };
-    let beside = |ours, path, theirs| verdict(&by_owner(), ours, &[pod(path, "b", theirs)]);
-    assert_eq!(beside(avoiding("zoo", json!({})), "shop/zoo-1", json!({})), "NoRoom");
-    assert_eq!(beside(json!({}), "shop/zoo-1", avoiding("web", json!({}))), "NoRoom");
-    assert_eq!(beside(avoiding("zoo", json!({})), "town/zoo-1", json!({})), "Duplicate");
-    assert_eq!(beside(avoiding("zoo", json!({"namespaceSelector": {}})), "town/zoo-1", json!({})), "NoRoom");
+fn owned_by(kind: &str, name: &str) -> Value {
+    let owner = json!({"kind": kind, "name": name, "uid": format!("uid-{name}"), "controller": true});
+    json!({"metadata": {"ownerReferences": [owner]}})
 }
 
-#[test]
-fn a_volume_must_reach_the_node() {
-    let claiming = json!({"volumes": [{"persistentVolumeClaim": {"claimName": "data"}}]});
-    let bound_to = |host: &str| {
-        let required =
-            json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": "host", "operator": "In", "values": [host]}]}]});
-        let volume = object("PersistentVolume", "disk", json!({"spec": {"nodeAffinity": {"required": required}}}));
-        [object("PersistentVolumeClaim", "shop/data", json!({"spec": {"volumeName": "disk"}})), volume]
-    };
-    assert_eq!(
-        [&bound_to("b")[..], &bound_to("a"), &[]].map(|rest| verdict(&by_owner(), claiming.clone(), rest)),
-        ["Duplicate", "NoRoom", "NoRoom"]
-    );
+fn ownerless() -> Value {
+    json!({"metadata": {"ownerReferences": null}})
 }
 
-#[test]
-fn protection_is_wider_for_pods_that_nobody_named() {
-    let named = || Spread { grouping: Grouping::Selector, ..by_owner() };
-    for spec in [json!({"priorityClassName": "system-node-critical"}), json!({"volumes": [{"emptyDir": {}}]})] {
-        let spreads = [by_owner(), named(), Spread { include_protected: true, ..by_owner() }];
-        assert_eq!(spreads.map(|spread| verdict(&spread, spec.clone(), &[])), ["Protected", "Duplicate", "Duplicate"]);
+fn labelled(labels: Value) -> Value {
+    json!({"metadata": {"labels": labels}})
+}
+
+fn annotated(key: &str, value: &str) -> Value {
+    json!({"metadata": {"annotations": {key: value}}})
+}
+
+fn protected() -> Value {
+    annotated("kubectl-sched/evict", "false")
+}
+
+fn terminating() -> Value {
+    json!({"metadata": {"deletionTimestamp": ago(1)}})
+}
+
+fn unready() -> Value {
+    json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}})
+}
+
+fn try_decide(flags: &'static str, objects: &Objects) -> anyhow::Result<Planned> {
+    let (pass, given) = spread(flags);
+    try_plan(&pass, &objects.0, given)
+}
+
+fn decide(flags: &'static str, objects: &Objects) -> Vec<Decision> {
+    try_decide(flags, objects).unwrap().decisions
+}
+
+fn warnings(flags: &'static str, objects: &Objects) -> Vec<String> {
+    try_decide(flags, objects).unwrap().warnings
+}
+
+/// The whole plan, as `name Reason, name Reason`.
+fn judged(flags: &'static str, objects: &Objects) -> String {
+    reasons(&decide(flags, objects)).join(", ")
+}
+
+/// The first decision's reason, or `none`.
+fn first_reason(flags: &'static str, objects: &Objects) -> &'static str {
+    decide(flags, objects).first().map_or("none", reason)
+}
+
+fn facts(flags: &'static str, objects: &Objects, name: &str) -> Value {
+    decision_on(&decide(flags, objects), name)["facts"].clone()
+}
+
+fn explanation(flags: &'static str, objects: &Objects, about: &str) -> String {
+    let (pass, given) = spread(flags);
+    explained(&pass, &objects.0, given, about)
+}
+
+/// Each read as `resource[ in NAMESPACE][ labelled SELECTOR]`, sorted.
+fn reads(flags: &'static str, objects: &Objects) -> Vec<String> {
+    let (pass, given) = spread(flags);
+    let (namespace, selector) = (given.namespace.map(Into::into), given.selector.parse().unwrap());
+    let snapshot = snapshot(&pass, &Scope { namespace, selector, ..Scope::default() }, &objects.0).unwrap();
+    let mut reads = Vec::new();
+    for (query, _) in snapshot.answers() {
+        let namespace = query.namespace.map(|namespace| format!(" in {namespace}")).unwrap_or_default();
+        let labels = if query.labels.is_empty() { String::new() } else { format!(" labelled {}", query.labels) };
+        reads.push(format!("{}{namespace}{labels}", query.kind.plural));
     }
-    assert_eq!(verdict(&by_owner(), json!({"volumes": [{"emptyDir": {"medium": "Memory"}}]}), &[]), "Duplicate");
+    reads.sort();
+    reads
 }
 
-#[test]
-fn a_cooldown_holds_only_the_group_that_had_the_eviction() {
-    let resting = Spread { cooldown: Some(Duration::from_secs(60)), ..by_owner() };
-    let after = |path, group| {
-        let labels = json!({cooldown::GROUP_LABEL: cooldown::label_value(group)});
-        verdict(
-            &resting,
-            json!({}),
-            &[object("Event", path, json!({"metadata": {"labels": labels}, "lastTimestamp": ago(59)}))],
-        )
-    };
-    assert_eq!(after("shop/e", "ReplicaSet/web"), "Cooldown");
-    assert_eq!([after("town/e", "ReplicaSet/web"), after("shop/e", "ReplicaSet/db")], ["Duplicate"; 2]);
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn evictions_stay_within_the_budget_and_the_free_nodes(places in prop::collection::vec(0..5usize, 0..9), allowed in 0..4usize) {
-        let budget = object("PodDisruptionBudget", "shop/all", json!({"spec": {"selector": {}}, "status": {"disruptionsAllowed": allowed}}));
-        let pods = places.iter().enumerate().map(|(index, place)| pod(&format!("shop/web-{index}"), &format!("n{place}"), json!({})));
-        let objects: Vec<Value> = (0..5).map(|index| node(&format!("n{index}"))).chain(pods).chain([budget]).collect();
-        let occupied = std::collections::BTreeSet::from_iter(&places).len();
-        let evicted = plan(&by_owner(), &objects).iter().filter(|decision| !decision.actions.is_empty()).count();
-        prop_assert_eq!(evicted, allowed.min(5 - occupied).min(places.len() - occupied));
+/// Each declared permission as `verb resource[ NAME] (Reach)`.
+fn permissions(flags: &'static str) -> std::collections::BTreeSet<String> {
+    let mut lines = std::collections::BTreeSet::new();
+    for access in spread(flags).0.access() {
+        let name = access.name.map(|name| format!(" {name}")).unwrap_or_default();
+        let (resource, reach) = (access.role_resource(), access.reach);
+        lines.extend(access.verbs.iter().map(|verb| format!("{verb} {resource}{name} ({reach:?})")));
     }
+    lines
+}
+
+/// The Event that a pass with these flags stored for its eviction of `shop/web-1`, some seconds ago.
+fn past_eviction(flags: &'static str, seconds: i64) -> Value {
+    let decision = decide(flags, &pair()).remove(0);
+    let mut action: Action = decision.actions[0].clone();
+    action.result = Some(ActionResult::Applied);
+    let (key, value) = spread(flags).0.events(&decision, &action).remove(0).label.unwrap();
+    let rest = json!({"metadata": {"labels": {key: value}}, "lastTimestamp": ago(seconds)});
+    namespaced("Event", &format!("event-{seconds}"), rest)
+}
+
+/// The plan once its first decision's eviction has ended with `result`.
+fn closed(flags: &'static str, objects: &Objects, result: ActionResult) -> Vec<Decision> {
+    let mut decisions = decide(flags, objects);
+    decisions[0].actions[0].result = Some(result);
+    spread(flags).0.close(&mut decisions, now());
+    decisions
 }
