@@ -1,76 +1,215 @@
-use proptest::prelude::*;
+//! Builders for `deschedule`'s tests, which see the pass only through its plan and its reads.
+
+mod bindings;
+mod counting;
+mod explain;
+mod members;
+mod reads;
+mod write;
+
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
-use super::*;
+use super::Deschedule;
+use crate::plan::{ActionResult, Decision, Pass, Reader, Scope};
 use crate::testing::*;
 
-const PASS: Deschedule = Deschedule { threshold: Duration::from_secs(300) };
+const THRESHOLD: u64 = 300;
+const BINDING: &str = "ResourceBinding";
 
-fn binding(spec: i64, ready: Value) -> Value {
-    let placement =
-        json!({"replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}});
-    object(
-        "ResourceBinding",
-        "shop/web",
-        json!({
-            "metadata": {"annotations": {"policy.karmada.io/applied-placement": placement.to_string()}},
-            "spec": {"resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}, "clusters": [{"name": "m", "replicas": spec}]},
-            "status": {"aggregatedStatus": [{"clusterName": "m", "status": {"readyReplicas": ready}}]},
-        }),
-    )
+fn deschedule(threshold_seconds: u64) -> impl Pass {
+    Deschedule { threshold: Duration::from_secs(threshold_seconds) }
 }
 
-/// A member that holds `replicas`, of which `stuck` have been unschedulable for `seconds`.
-fn member(replicas: i64, stuck: i64, seconds: i64) -> Vec<Value> {
-    let owned_by = |uid| json!({"member": "m", "metadata": {"ownerReferences": [{"uid": uid, "controller": true}]}});
-    let spec = json!({"spec": {"replicas": replicas, "selector": {}, "template": {"spec": {}}}});
-    let condition = json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "lastTransitionTime": ago(seconds)});
-    let pod = |index| {
-        object("Pod", &format!("shop/web-{index}"), owned_by("uid-set"))
-            .with(json!({"status": {"conditions": [condition]}}))
-    };
-    let workloads = [
-        object("Deployment", "shop/web", json!({"member": "m"})),
-        object("ReplicaSet", "shop/set", owned_by("uid-web")),
-    ];
-    workloads.into_iter().map(|workload| workload.with(spec.clone())).chain((0..stuck).map(pod)).collect()
-}
+#[derive(Clone)]
+struct Objects(Vec<Value>);
 
-fn decide(binding: Value, member: Vec<Value>) -> Decision {
-    plan(&PASS, &[vec![binding], member].concat()).remove(0)
-}
-
-fn target(decision: &Decision) -> Option<i64> {
-    decision.actions.first()?.body()["spec"]["clusters"][0]["replicas"].as_i64()
-}
-
-#[test]
-fn a_pod_is_stuck_only_strictly_after_the_threshold() {
-    assert_eq!(reason(&decide(binding(3, json!(1)), member(3, 2, 300))), "NoneUnschedulable");
-    assert_eq!(target(&decide(binding(3, json!(1)), member(3, 2, 301))), Some(1));
-}
-
-#[test]
-fn a_ready_count_that_is_no_number_counts_as_zero() {
-    assert_eq!(target(&decide(binding(2, json!("2")), member(2, 2, 999))), Some(0));
-}
-
-#[test]
-fn a_member_behind_a_suspended_dispatch_is_not_even_read() {
-    let suspended =
-        binding(2, json!(0)).with(json!({"spec": {"suspension": {"dispatchingOnClusters": {"clusterNames": ["m"]}}}}));
-    assert_eq!(snapshot(&PASS, &Scope::default(), std::slice::from_ref(&suspended)).unwrap().answers().count(), 1);
-    assert_eq!(reason(&decide(suspended, member(2, 2, 999))), "DispatchSuspended");
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn a_share_is_cut_once_and_never_below_what_is_ready(spec in 0..8i64, ready in 0..8i64, held in 0..8i64, stuck in 0..8i64) {
-        let objects = [vec![binding(spec, json!(ready))], member(held, stuck, 999)].concat();
-        let first = plan(&PASS, &objects);
-        prop_assert!(target(&first[0]).is_none_or(|target| ready <= target && target < spec && spec - target <= stuck));
-        prop_assert!(plan(&PASS, &carry_out(&first, &objects))[0].actions.is_empty());
+impl Objects {
+    /// Merges `patch` over every object of this name or kind.
+    fn set(mut self, which: &str, patch: Value) -> Self {
+        let mut found = self.0.iter_mut().filter(|o| o["metadata"]["name"] == which || o["kind"] == which).peekable();
+        assert!(found.peek().is_some(), "no object is {which}");
+        found.for_each(|object| json_patch::merge(object, &patch));
+        self
     }
+
+    fn and(mut self, more: impl IntoIterator<Item = Value>) -> Self {
+        self.0.extend(more);
+        self
+    }
+}
+
+/// The binding `shop/web-deployment` of the Deployment `shop/web`, with each member's name, share and ready count.
+fn binding(members: &[(&str, i64, i64)]) -> Value {
+    let shares: Value = members.iter().map(|(name, share, _)| json!({"name": name, "replicas": share})).collect();
+    let reports: Value = members.iter().map(|(name, _, ready)| report(name, json!(ready))).collect();
+    let resource = json!({"apiVersion": "apps/v1", "kind": "Deployment", "namespace": "shop", "name": "web"});
+    let rest = json!({"spec": {"resource": resource, "clusters": shares}, "status": {"aggregatedStatus": reports}});
+    object(BINDING, "shop/web-deployment", rest).with(applied(&aggregated().to_string()))
+}
+
+/// The same for the Deployment at another path, whose name the binding shares.
+fn binding_of(path: &str, members: &[(&str, i64, i64)]) -> Value {
+    let (namespace, name) = path.split_once('/').unwrap();
+    let place = json!({"namespace": namespace, "name": name});
+    binding(members).with(json!({"metadata": place, "spec": {"resource": place}}))
+}
+
+fn report(member: &str, ready: Value) -> Value {
+    json!({"clusterName": member, "status": {"readyReplicas": ready}})
+}
+
+fn aggregated() -> Value {
+    json!({"replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}})
+}
+
+fn applied(placement: &str) -> Value {
+    json!({"metadata": {"annotations": {"policy.karmada.io/applied-placement": placement}}})
+}
+
+fn suspending(suspension: Value) -> Value {
+    json!({"spec": {"suspension": suspension}})
+}
+
+fn generations(generation: i64, observed: i64) -> Value {
+    json!({"metadata": {"generation": generation}, "status": {"schedulerObservedGeneration": observed}})
+}
+
+fn deleting() -> Value {
+    json!({"metadata": {"deletionTimestamp": ago(1)}})
+}
+
+fn labelled(labels: Value) -> Value {
+    json!({"metadata": {"labels": labels}})
+}
+
+fn retaining(value: &str) -> Value {
+    labelled(json!({"resourcetemplate.karmada.io/retain-replicas": value}))
+}
+
+fn owned_by(name: &str) -> Value {
+    json!({"metadata": {"ownerReferences": [{"name": name, "uid": format!("uid-{name}"), "controller": true}]}})
+}
+
+fn template() -> Value {
+    json!({"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"image": "web:1"}]}})
+}
+
+fn in_member(member: &str, kind: &str, name: &str, rest: Value) -> Value {
+    object(kind, &format!("shop/{name}"), rest).with(labelled(json!({"app": "web"}))).with(json!({"member": member}))
+}
+
+fn replica_set(member: &str, name: &str) -> Value {
+    in_member(member, "ReplicaSet", name, json!({"spec": {"template": template()}})).with(owned_by("web"))
+}
+
+fn running_pod(member: &str, name: &str) -> Value {
+    in_member(member, "Pod", name, owned_by("set"))
+}
+
+fn stuck_pod(member: &str, name: &str) -> Value {
+    running_pod(member, name).with(unschedulable(json!({})))
+}
+
+/// The status of a pod that has been unschedulable for an hour, with `patch` over its condition.
+fn unschedulable(patch: Value) -> Value {
+    let condition =
+        json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "lastTransitionTime": ago(3600)});
+    json!({"status": {"phase": "Pending", "conditions": [condition.with(patch)]}})
+}
+
+/// The Deployment `web` with `replicas`, its ReplicaSet `set`, and stuck pods from `web-1` on.
+fn member(name: &str, replicas: i64, stuck: i64) -> Vec<Value> {
+    let spec = json!({"replicas": replicas, "selector": {"matchLabels": {"app": "web"}}, "template": template()});
+    let pods = (1..=stuck).map(|index| stuck_pod(name, &format!("web-{index}")));
+    [in_member(name, "Deployment", "web", json!({"spec": spec})), replica_set(name, "set")]
+        .into_iter()
+        .chain(pods)
+        .collect()
+}
+
+/// Member `m` has a share of 5 with 2 ready and 3 stuck, so it is cut to 2 unless something is in the way.
+fn short() -> Objects {
+    Objects(vec![binding(&[("m", 5, 2)])]).and(member("m", 5, 3))
+}
+
+/// A binding whose members each have 2 of 5 ready, and are in the state that they are named for.
+fn members_in(states: &[&str]) -> Objects {
+    let shares: Vec<_> = states.iter().map(|state| (*state, 5, 2)).collect();
+    let suspension = suspending(json!({"dispatchingOnClusters": {"clusterNames": ["DispatchSuspended"]}}));
+    let objects = states.iter().flat_map(|state| match *state {
+        "DispatchSuspended" | "UnschedulableReplicas" => member(state, 5, 3),
+        "MemberUnavailable" => vec![unavailable(state)],
+        "WorkloadMissing" => vec![],
+        "ReplicasRetained" => Objects(member(state, 5, 3)).set("Deployment", retaining("true")).0,
+        "MemberBehind" => member(state, 4, 2),
+        "NoneUnschedulable" => member(state, 5, 0),
+        "AlreadyTaken" => member(state, 8, 3),
+        _ => panic!("{state} is no state"),
+    });
+    Objects(vec![binding(&shares).with(suspension)]).and(objects)
+}
+
+fn decide_given(given: Given, objects: &Objects) -> Vec<Decision> {
+    plan_given(&deschedule(THRESHOLD), &objects.0, given)
+}
+
+fn decide(objects: &Objects) -> Vec<Decision> {
+    decide_given(Given::default(), objects)
+}
+
+/// The decision on `web-deployment`, as JSON.
+fn decision(objects: &Objects) -> Value {
+    decision_on(&decide(objects), "web-deployment")
+}
+
+/// `Outcome Reason`.
+fn verdict(objects: &Objects) -> String {
+    let decision = decision(objects);
+    ["outcome", "reason"].map(|field| decision[field].as_str().unwrap()).join(" ")
+}
+
+/// The facts about the first short member.
+fn figures(objects: &Objects) -> Value {
+    decision(objects)["facts"]["clusters"][0].clone()
+}
+
+/// The `spec.clusters` that the plan writes; null if it writes nothing.
+fn new_shares(objects: &Objects) -> Value {
+    decision(objects)["actions"][0]["patch"]["spec"]["clusters"].clone()
+}
+
+/// Each read in a member as `member resource namespace`, sorted.
+fn member_reads(given: Given, objects: &Objects) -> Vec<String> {
+    let (namespace, selector) = (given.namespace.map(Into::into), given.selector.parse().unwrap());
+    let scope = Scope { namespace, selector, ..Scope::default() };
+    let snapshot = snapshot(&deschedule(THRESHOLD), &scope, &objects.0).unwrap();
+    let mut reads = Vec::new();
+    for (query, _) in snapshot.answers().filter(|(query, _)| !query.member.is_empty()) {
+        reads.push(format!("{} {} {}", query.member, query.kind.plural, query.namespace.unwrap_or("*".into())));
+    }
+    reads.sort();
+    reads
+}
+
+/// Whether the pass keeps this member's object in memory when it comes across it.
+fn keeps(objects: &Objects, object: &Value) -> bool {
+    let (pass, scope) = (deschedule(THRESHOLD), Scope::default());
+    let snapshot = snapshot(&pass, &scope, &objects.0).unwrap();
+    let mut queries = snapshot.answers().map(|(query, _)| query);
+    let query = queries.find(|query| object["member"] == *query.member && object["kind"] == query.kind.name).unwrap();
+    let sieve = pass.sieve(&snapshot, &scope, query.member, query.kind);
+    sieve.is_none_or(|sieve| sieve(&from_json(object["metadata"].clone())))
+}
+
+/// Each declared permission as `verbs resource (Reach)`, sorted.
+fn permissions() -> Vec<String> {
+    let mut lines = Vec::new();
+    for access in deschedule(THRESHOLD).access() {
+        let note = if access.situational { ", situational" } else { "" };
+        lines.push(format!("{} {} ({:?}{note})", access.verbs.join(","), access.role_resource(), access.reach));
+    }
+    lines.sort();
+    lines
 }
