@@ -8,6 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use compact_str::CompactString;
 use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::jiff::civil::date;
+use k8s_openapi::jiff::fmt::temporal::Pieces;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Microseconds since the epoch, shifted above zero so that an `Option<Time>` takes 8 bytes.
@@ -56,11 +58,17 @@ impl FromStr for Time {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let timestamp = text.parse::<Timestamp>().ok();
-        timestamp
-            .map(Self::from)
+        micros_in(text)
+            .map(Self::from_micros)
             .with_context(|| format!("{text:?} is not an RFC 3339 time such as 2026-01-31T12:00:00Z"))
     }
+}
+
+/// From the parts, because a [`Timestamp`] ends a day before 9999-12-31, which people write for "never".
+fn micros_in(text: &str) -> Option<i128> {
+    let pieces = Pieces::parse(text).ok()?;
+    let local = pieces.date().to_datetime(pieces.time()?).duration_since(date(1970, 1, 1).into());
+    Some(local.as_micros() - i128::from(pieces.to_numeric_offset()?.seconds()) * 1_000_000)
 }
 
 impl fmt::Display for Time {
@@ -91,6 +99,15 @@ mod tests {
         assert_eq!(time.to_string(), "1969-12-31T23:59:59.000001Z");
         assert_eq!(time.whole_seconds().to_string(), "1969-12-31T23:59:59Z");
         assert!(time < time.plus_seconds(2));
+    }
+
+    #[test]
+    fn reads_every_time_that_a_server_can_store() {
+        let read = |text: &str| text.parse::<Time>().map(|time| time.to_string()).ok();
+        assert_eq!(read("2026-01-01T09:30:00.5+09:00").unwrap(), "2026-01-01T00:30:00.5Z");
+        assert_eq!(read("0000-01-01T00:00:00Z").unwrap(), "0000-01-01T00:00:00Z");
+        assert!(read("9999-12-31T23:59:59Z").unwrap().starts_with("9999-12-30"));
+        assert_eq!(["2026-01-01", "2026-01-01T00:00:00", "2026-02-30T00:00:00Z"].map(read), [None, None, None]);
     }
 
     #[test]
