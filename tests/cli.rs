@@ -116,11 +116,7 @@ fn control_characters_from_the_cluster_never_reach_the_terminal() {
     for form in ["table", "wide", "json", "yaml", "json --log-format json"] {
         let ran = sched(&format!("gate -f {file} -o {form}")).ok().says("duplicate");
         let all = ran.out.clone() + &ran.err;
-        // The YAML writer escapes control characters, but takes a direction mark for plain text.
-        assert!(
-            !all.contains(['\u{1b}', '\u{9b}', '\r', '\u{7}']) && (form == "yaml" || !all.contains('\u{202e}')),
-            "{ran:?}"
-        );
+        assert!(!all.contains(['\u{1b}', '\u{9b}', '\r', '\u{7}', '\u{202e}']), "{ran:?}");
         if form != "table" && form != "wide" {
             assert_eq!(serde_yaml::from_str::<Value>(&ran.out).unwrap()["decisions"][0]["subject"]["name"], evil);
         }

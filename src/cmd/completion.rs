@@ -10,6 +10,7 @@ use clap_complete::engine::{ArgValueCandidates, CompletionCandidate};
 use super::{Cli, words};
 use crate::client::{Connection, Url};
 use crate::model::node::NAMESPACE;
+use crate::report::escape::printable;
 use crate::report::output;
 use crate::run::Exit;
 use crate::source::list::{self, Encoding};
@@ -111,11 +112,9 @@ pub async fn candidates(typed: Vec<OsString>) -> Result<Exit> {
         && found.iter().all(|candidate| candidate.get_value().to_string_lossy().ends_with(['/', '=']));
     output::to_stdout(|out| {
         for candidate in &found {
-            let help = candidate
-                .get_help()
-                .map(|help| format!("\t{}", output::printable(&help.to_string())))
-                .unwrap_or_default();
-            writeln!(out.raw(), "{}{help}", output::printable(&candidate.get_value().to_string_lossy()))?;
+            let help =
+                candidate.get_help().map(|help| format!("\t{}", printable(&help.to_string()))).unwrap_or_default();
+            writeln!(out.raw(), "{}{help}", printable(&candidate.get_value().to_string_lossy()))?;
         }
         writeln!(out.raw(), ":{}", NO_FILES + if goes_on { NO_SPACE } else { 0 })
     })?;

@@ -9,7 +9,8 @@ use anstyle::{AnsiColor, Style};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use super::output::{Out, yaml};
+use super::escape::yaml;
+use super::output::Out;
 use crate::model::{Key, Text};
 use crate::plan::{Action, Change, Decision, Role};
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 
-use super::output::{SafeJson, printable};
+use super::escape::{SafeJson, printable};
 use super::progress;
 use crate::client::clock;
 
@@ -62,7 +62,7 @@ fn emit(level: &str, style: Style, message: &str, mut fields: Value) {
     let mut line = Vec::new();
     if is_json() {
         json_patch::merge(&mut fields, &json!({"time": clock(), "level": level, "message": message}));
-        serde_json::to_writer(SafeJson(&mut line), &fields).ok();
+        serde_json::to_writer(SafeJson::new(&mut line), &fields).ok();
     } else {
         let prefix = if level == "info" { String::new() } else { format!("{style}{level}:{style:#} ") };
         line = format!("{prefix}{}", printable(message)).into_bytes();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
 use super::Report;
-use super::output::printable;
+use super::escape::printable;
 use crate::model::Time;
 use crate::plan::{ActionResult, Gauge};
 

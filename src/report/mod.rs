@@ -2,6 +2,7 @@
 
 pub mod check;
 mod diff;
+pub mod escape;
 pub mod explain;
 pub mod log;
 pub mod metrics;

@@ -1,6 +1,5 @@
-//! The ways out: stdout, files, JSON and YAML. Text from a cluster never controls the terminal.
+//! The ways out: stdout, stderr and files.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -9,18 +8,7 @@ use anstyle::Style;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-/// Control characters, and those that reorder or break a line.
-fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// One line of plain text.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
+use super::escape::{SafeJson, printable, write_yaml};
 
 pub struct Out<'a> {
     writer: &'a mut dyn Write,
@@ -47,28 +35,13 @@ impl<'a> Out<'a> {
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer_pretty(SafeJson(&mut *self.writer), value)?;
+        serde_json::to_writer_pretty(SafeJson::new(&mut *self.writer), value)?;
         writeln!(self.writer)
     }
 
     pub fn yaml(&mut self, value: &impl Serialize) -> io::Result<()> {
         write_yaml(&mut self.writer, value)
     }
-}
-
-/// Quotes what kubectl would misread, such as `no`.
-fn write_yaml(writer: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
-    serde_saphyr::to_io_writer_with_options(writer, value, options).map_err(|error| match error {
-        serde_saphyr::ser::Error::IO { error } => error,
-        other => io::Error::other(other),
-    })
-}
-
-pub fn yaml(value: &impl Serialize) -> io::Result<String> {
-    let mut text = Vec::new();
-    write_yaml(&mut text, value)?;
-    String::from_utf8(text).map_err(io::Error::other)
 }
 
 /// A reader that has gone away, like `head`, is no error.
@@ -109,24 +82,4 @@ pub fn to_file(path: &Path, shared: bool, write: impl FnOnce(&mut dyn Write) -> 
         file.persist(path).map(drop).map_err(|error| error.error.into())
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Escapes the unsafe characters that JSON allows in strings. serde_json writes whole characters.
-pub struct SafeJson<W>(pub W);
-
-impl<W: Write> Write for SafeJson<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.iter().all(|byte| *byte < 0x7f) {
-            self.0.write_all(bytes)?;
-            return Ok(bytes.len());
-        }
-        for c in String::from_utf8_lossy(bytes).chars() {
-            if is_unsafe(c) { write!(self.0, "\\u{:04x}", u32::from(c))? } else { write!(self.0, "{c}")? }
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }

@@ -6,7 +6,8 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use console::{Term, measure_text_width};
 
-use super::output::{Out, printable};
+use super::escape::printable;
+use super::output::Out;
 use crate::model::Text;
 use crate::plan::{ActionResult, Decision, Outcome, Row, TableShape};
 
