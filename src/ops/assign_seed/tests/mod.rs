@@ -1,8 +1,46 @@
-use proptest::prelude::*;
-use serde_json::Value;
+//! Builders for a small garden, and ways to read what `assign-seed` makes of it.
 
-use super::*;
+mod choice;
+mod filters;
+mod networks;
+mod reports;
+mod strategy;
+mod subjects;
+mod writes;
+
+use serde_json::{Value, json};
+
+use super::{AssignSeed, Rule};
+use crate::plan::{Decision, Pass};
 use crate::testing::*;
+
+/// Stands in place of a filter's name for a seed that none removes.
+const FITS: &str = "fits";
+
+fn assign_seed(strategy: Rule, garden_namespace: &str, scheduler_name: &str) -> Box<dyn Pass> {
+    Box::new(AssignSeed { strategy, garden_namespace: garden_namespace.into(), scheduler_name: scheduler_name.into() })
+}
+
+fn same_region() -> Box<dyn Pass> {
+    assign_seed(Rule::SameRegion, "garden", "default-scheduler")
+}
+
+fn minimal_distance() -> Box<dyn Pass> {
+    assign_seed(Rule::MinimalDistance, "garden", "default-scheduler")
+}
+
+fn decide(objects: &[Value]) -> Vec<Decision> {
+    plan(&*minimal_distance(), objects)
+}
+
+/// A patch that sets one field, named by its dotted path.
+fn at(path: &str, value: impl Into<Value>) -> Value {
+    path.rsplit('.').fold(value.into(), |inner, key| json!({key: inner}))
+}
+
+fn usual() -> Value {
+    json!({})
+}
 
 fn seed(name: &str, rest: Value) -> Value {
     let status = json!({"lastOperation": {}, "conditions": [{"type": "GardenletReady", "status": "True"}]});
@@ -10,77 +48,103 @@ fn seed(name: &str, rest: Value) -> Value {
     object("Seed", name, json!({"spec": spec, "status": status})).with(rest)
 }
 
+fn seed_in(name: &str, provider: &str, region: &str) -> Value {
+    seed(name, at("spec.provider", json!({"type": provider, "region": region})))
+}
+
+fn room_for(shoots: impl Into<Value>) -> Value {
+    at("status.allocatable.shoots", shoots)
+}
+
+fn tainted() -> Value {
+    at("spec.taints", json!([{"key": "dedicated"}]))
+}
+
+fn hidden() -> Value {
+    at("spec.settings.scheduling.visible", false)
+}
+
+fn deleting() -> Value {
+    at("metadata.deletionTimestamp", NOW)
+}
+
 fn shoot(name: &str, spec: Value) -> Value {
     let usual = json!({"cloudProfileName": "aws", "region": "eu-west-1", "provider": {"type": "aws"}});
     object("Shoot", &format!("dev/{name}"), json!({"spec": usual.with(spec)}))
 }
 
+/// Shoots that already run on this seed.
+fn tenants(seed: &str, number: usize) -> Vec<Value> {
+    (0..number).map(|index| shoot(&format!("on-{seed}-{index}"), at("seedName", seed))).collect()
+}
+
+fn profile(seed_selector: Value) -> Value {
+    object("CloudProfile", "aws", at("spec.seedSelector", seed_selector))
+}
+
+fn project(name: &str, namespace: &str) -> Value {
+    object("Project", name, at("spec.namespace", namespace))
+}
+
+/// The profile `aws` with this selector, the project `dev`, and the objects.
+fn garden_with(seed_selector: Value, objects: impl IntoIterator<Item = Value>) -> Vec<Value> {
+    [profile(seed_selector), project("dev", "dev")].into_iter().chain(objects).collect()
+}
+
 fn garden(objects: impl IntoIterator<Item = Value>) -> Vec<Value> {
-    let base =
-        [object("CloudProfile", "aws", json!({})), object("Project", "dev", json!({"spec": {"namespace": "dev"}}))];
-    base.into_iter().chain(objects).collect()
+    garden_with(usual(), objects)
 }
 
-fn decide(objects: &[Value]) -> Vec<Decision> {
-    plan(
-        &AssignSeed {
-            strategy: Rule::MinimalDistance,
-            garden_namespace: "garden".into(),
-            scheduler_name: "default-scheduler".into(),
-        },
-        objects,
-    )
+fn any_provider() -> Value {
+    json!({"providerTypes": ["*"]})
 }
 
-#[test]
-fn bad_input_in_one_object_affects_that_decision_alone_and_says_so() {
-    let table = json!({
-        "metadata": {"labels": {"scheduling.gardener.cloud/purpose": "region-config"}, "annotations": {"scheduling.gardener.cloud/cloudprofiles": "gcp, aws"}},
-        "data": {"mars-1": "eu-west-1: far"},
+fn invalid_selector() -> Value {
+    json!({"matchExpressions": [{"key": "x", "operator": "Near"}]})
+}
+
+/// A region table for shoots in `eu-west-1`.
+fn region_config(path: &str, profiles: &str, entry: &str) -> Value {
+    let metadata = json!({
+        "labels": {"scheduling.gardener.cloud/purpose": "region-config"},
+        "annotations": {"scheduling.gardener.cloud/cloudprofiles": profiles},
     });
-    let decisions = decide(&garden([
-        object("ConfigMap", "garden/distances", table),
-        seed("broken", json!({"status": {"allocatable": {"shoots": "plenty"}}})),
-        seed("good", json!({})),
-        shoot("a", json!({"networking": {"nodes": "10.0.0.0/33"}})),
-        shoot("b", json!({"seedSelector": {"matchExpressions": [{"key": "x", "operator": "Near"}]}})),
-        shoot("c", json!({"region": "mars-1"})),
-        shoot("d", json!({})),
-    ]));
-    assert_eq!(reasons(&decisions), ["a NoSeed", "b InvalidSelector", "c InvalidRegionConfig", "d Scheduled"]);
-    for (decision, cause) in decisions.iter().zip(["10.0.0.0/33", "Near", "garden/distances", "good is the best"]) {
-        assert!(decision.message.contains(cause), "{}", decision.message);
-    }
+    object("ConfigMap", path, json!({"metadata": metadata, "data": {"eu-west-1": entry}}))
 }
 
-#[test]
-fn only_ipv6_ranges_must_stay_clear_of_the_seeds() {
-    let with_nodes = |range: &str| {
-        reason(&decide(&garden([seed("s", json!({})), shoot("a", json!({"networking": {"nodes": range}}))]))[0])
-    };
-    assert_eq!(["10.1.0.0/16", "fd00:3::/64"].map(with_nodes), ["Scheduled"; 2]);
-    assert_eq!(["fd00:2::1/32", "128.0.0.0/1", "010.0.0.0/8", ""].map(with_nodes), ["NoSeed"; 4]);
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
 }
 
-#[test]
-fn a_shoot_that_returns_to_its_old_seed_is_counted_once() {
-    let returning = shoot("a", json!({})).with(json!({"status": {"seedName": "s"}}));
-    let objects =
-        garden([seed("s", json!({"status": {"allocatable": {"shoots": 2}}})), returning, shoot("b", json!({}))]);
-    assert_eq!(reasons(&decide(&objects)), ["a Scheduled", "b Scheduled"]);
+/// The decision on the shoot `a`.
+fn judged(pass: &dyn Pass, objects: &[Value]) -> Value {
+    decision_on(&plan(pass, objects), "a")
 }
 
-proptest! {
-    #![proptest_config(seeded(100))]
+/// `Wait NoSeed`.
+fn outcome(decision: &Value) -> String {
+    format!("{} {}", text(&decision["outcome"]), text(&decision["reason"]))
+}
 
-    #[test]
-    fn a_batch_fills_the_seeds_but_never_overfills_one(capacities in prop::collection::vec(0..4usize, 0..4), pending in 0..10usize) {
-        let seeds = capacities.iter().enumerate().map(|(index, most)| seed(&format!("s{index}"), json!({"status": {"allocatable": {"shoots": most}}})));
-        let objects = garden(seeds.chain((0..pending).map(|index| shoot(&format!("x{index}"), json!({})))));
-        let after = carry_out(&decide(&objects), &objects);
-        let hosted: Vec<usize> = (0..capacities.len()).map(|index| after.iter().filter(|o| o["spec"]["seedName"] == format!("s{index}")).count()).collect();
-        prop_assert!(hosted.iter().zip(&capacities).all(|(hosted, most)| hosted <= most));
-        prop_assert_eq!(hosted.iter().sum::<usize>(), pending.min(capacities.iter().sum()));
-        prop_assert!(decide(&after).iter().all(|decision| decision.actions.is_empty()));
+/// For each seed by name: the filter that removes it for the shoot `a`, or [`FITS`].
+fn fates(pass: &dyn Pass, objects: &[Value]) -> Vec<String> {
+    let decision = judged(pass, objects);
+    let seeds = decision["facts"]["seeds"].as_array().unwrap_or_else(|| panic!("no seeds in {decision}"));
+    seeds.iter().map(|seed| seed["filter"].as_str().unwrap_or(FITS).to_owned()).collect()
+}
+
+/// The same for a garden's only seed.
+fn fate(seed_patch: Value, shoot: Value) -> String {
+    fates(&*same_region(), &garden([seed("s", seed_patch), shoot])).concat()
+}
+
+fn removed_if(is_removed: bool, filter: &str) -> &str {
+    if is_removed { filter } else { FITS }
+}
+
+#[track_caller]
+fn assert_says(said: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(said.contains(part), "{part:?} is missing from:\n{said}");
     }
 }
