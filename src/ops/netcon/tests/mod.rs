@@ -1,107 +1,175 @@
-use proptest::prelude::*;
+//! Builders for NETCON's objects and passes, and ways to read their decisions.
+
+mod access;
+mod election;
+mod environments;
+mod gauges;
+mod leases;
+mod nodes;
+mod pools;
+mod reports;
+
 use serde_json::{Value, json};
 
-use super::*;
+use super::{NodeScores, Problems, Scores, Scoring, Workers};
+use crate::plan::{ActionResult, Decision, Pass};
 use crate::testing::*;
 
 const SCORING: Scoring =
     Scoring { cpu_weight: 1.0, memory_weight: 3.0, memory_threshold: 90.0, temperature: 0.1, seed: 0 };
+/// Always elects the best.
+const COLD: Scoring = Scoring { temperature: 0.0, ..SCORING };
+const EARLIER: &str = "2026-01-01T00:00:00Z";
+
+fn scores(scoring: Scoring) -> impl Pass {
+    Scores(scoring)
+}
+
+fn node_scores(scoring: Scoring) -> impl Pass {
+    NodeScores(scoring)
+}
+
+fn problems(max_deletes: Option<usize>) -> impl Pass {
+    Problems { max_deletes }
+}
+
+fn workers(lease_namespace: &str) -> impl Pass {
+    Workers { lease_namespace: lease_namespace.into() }
+}
+
+fn exporter() -> impl crate::plan::Reader {
+    super::metrics::Metrics
+}
+
+/// A patch that sets one field, named by its dotted path.
+fn at(path: &str, value: impl Into<Value>) -> Value {
+    path.rsplit('.').fold(value.into(), |inner, key| json!({key: inner}))
+}
+
+fn usual() -> Value {
+    json!({})
+}
+
+fn deleting() -> Value {
+    at("metadata.deletionTimestamp", NOW)
+}
+
+fn disabled() -> Value {
+    at("spec.disableSchedule", true)
+}
+
+/// Conditions written like `Scheduled Ready=False`, where no status means `True`.
+fn conditions(words: &str) -> Value {
+    let condition = |word: &str| {
+        let (name, status) = word.split_once('=').unwrap_or((word, "True"));
+        json!({"type": name, "status": status})
+    };
+    at("status.conditions", Value::from_iter(words.split_whitespace().map(condition)))
+}
+
+fn containers(ready: &[bool]) -> Value {
+    at("status.containers", Value::from_iter(ready.iter().map(|ready| json!({"ready": ready}))))
+}
 
 fn worker(name: &str, cpu: &str, memory: &str) -> Value {
     let info = json!({"cpuUsedPercent": cpu, "memoryUsedPercent": memory});
     object("Worker", name, json!({"status": {"workerInfo": info, "conditions": [{"type": "Ready", "status": "True"}]}}))
 }
 
-/// The winners for this many environments, among workers that score 0.9, 0.8 and 0.7.
-fn draws(scoring: Scoring, environments: usize) -> Vec<String> {
-    let workers = [worker("a", "10", "10"), worker("b", "20", "20"), worker("c", "30", "30")];
-    let pending = (0..environments).map(|index| object("ProblemEnvironment", &format!("netcon/e{index}"), json!({})));
-    let decisions = plan(&Scores(scoring), &workers.into_iter().chain(pending).collect::<Vec<_>>());
-    decisions[3..]
-        .iter()
-        .map(|decision| decision.actions[0].body()["spec"]["workerName"].as_str().unwrap().to_owned())
-        .collect()
+fn environment(name: &str, rest: Value) -> Value {
+    object("ProblemEnvironment", &format!("netcon/{name}"), rest)
 }
 
-#[test]
-fn many_draws_follow_the_stated_probabilities() {
-    const DRAWS: usize = 3000;
-    // e^0, e^-1 and e^-2, each over their sum.
-    let stated = [("a", 0.665_241), ("b", 0.244_728), ("c", 0.090_031)];
-    for seed in [0, u64::MAX] {
-        let winners = draws(Scoring { seed, ..SCORING }, DRAWS);
-        let deviation = |(name, probability): (&str, f64)| {
-            let (seen, expected) =
-                (winners.iter().filter(|winner| *winner == name).count() as f64, probability * DRAWS as f64);
-            (seen - expected).powi(2) / expected
-        };
-        // Chi-squared with two degrees of freedom exceeds this once in a thousand.
-        assert!(stated.map(deviation).iter().sum::<f64>() < 13.8);
-    }
+/// The environment `e`, with a worker's name and these conditions.
+fn placed(worker: &str, words: &str) -> Value {
+    environment("e", at("spec.workerName", worker).with(conditions(words)))
 }
 
-#[test]
-fn the_draw_is_the_same_in_every_release_and_on_every_platform() {
-    insta::assert_snapshot!([0, 1].map(|seed| draws(Scoring { seed, ..SCORING }, 20).concat()).join(" "), @"baabaaaabaaabbaaabbb aaaaaaaacaacbacaabba");
+fn problem(name: &str, wanted: i64) -> Value {
+    let spec = json!({"assignableReplicas": wanted, "template": {"spec": {}}});
+    object("Problem", &format!("netcon/{name}"), at("spec", spec))
 }
 
-#[test]
-fn an_unreadable_percentage_counts_as_full_and_says_so() {
-    let decisions = plan(&Scores(SCORING), &[worker("a", "1e1", " 5"), worker("b", "NaN", "+5.0")]);
-    assert_eq!(reasons(&decisions), ["a MemoryAboveThreshold", "b Candidate"]);
-    assert!(decisions[1].message.contains("cpuUsedPercent is not a number"));
+fn child(problem: &str, name: &str, words: &str) -> Value {
+    environment(name, at("metadata.labels.problemName", problem).with(conditions(words)))
 }
 
+/// A Problem and its spare children, none of which has a condition.
 fn pool(name: &str, wanted: i64, spare: usize) -> Vec<Value> {
-    let child = |index| {
-        object(
-            "ProblemEnvironment",
-            &format!("netcon/{name}-{index}"),
-            json!({"metadata": {"labels": {"problemName": name}}}),
-        )
-    };
-    let problem = object(
-        "Problem",
-        &format!("netcon/{name}"),
-        json!({"spec": {"assignableReplicas": wanted, "template": {"spec": {}}}}),
-    );
-    (0..spare).map(child).chain([problem]).collect()
+    (0..spare).map(|index| child(name, &format!("{name}-{index}"), "")).chain([problem(name, wanted)]).collect()
 }
 
-#[test]
-fn max_deletes_spans_the_problems_of_a_pass() {
-    let decisions =
-        plan(&Problems { max_deletes: Some(3) }, &[pool("a", 0, 2), pool("b", 0, 2), pool("c", 0, 2)].concat());
-    assert_eq!(reasons(&decisions), ["a ScaleDown", "b ScaleDown", "c ChangeLimit"]);
-    let totals =
-        decisions.iter().map(|decision| decision.actions.last().unwrap().body()["status"]["replicas"]["total"].clone());
-    assert_eq!(totals.collect::<Vec<_>>(), [0, 1, 2]);
+fn lease(name: &str, spec: Value) -> Value {
+    object("Lease", &format!("netcon/{name}"), at("spec", spec))
 }
 
-#[test]
-fn an_absurd_pool_is_not_planned() {
-    assert_eq!(reasons(&plan(&Problems { max_deletes: None }, &pool("a", i64::MAX, 0))), ["a TooMany"]);
+fn renewed(seconds_ago: i64) -> Value {
+    json!({"renewTime": ago(seconds_ago)})
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
+/// A ready Node of 4 CPUs and 8 GiB.
+fn node(name: &str) -> Value {
+    object("Node", name, at("status.allocatable", json!({"cpu": "4", "memory": "8Gi"})).with(conditions("Ready")))
+}
 
-    #[test]
-    fn probabilities_add_up_to_one_whatever_the_loads(
-        loads in prop::collection::vec(("-?[0-9]{1,3}(e30[0-8])?|inf|x", "-?[0-8][0-9]|-1e308"), 1..6),
-        temperature in prop::sample::select(vec![0.0, 1e-320, 1e-5, 0.1, 1e300]),
-    ) {
-        let workers: Vec<Value> = loads.iter().enumerate().map(|(index, (cpu, memory))| worker(&format!("w{index}"), cpu, memory)).collect();
-        let decisions = plan(&Scores(Scoring { temperature, ..SCORING }), &workers);
-        let total: f64 = decisions.iter().map(|decision| json!(decision)["facts"]["probability"].as_f64().unwrap()).sum();
-        prop_assert!((total - 1.0).abs() < 1e-9);
+fn usage(name: &str, cpu: &str, memory: &str) -> Value {
+    object("NodeMetrics", name, json!({"usage": {"cpu": cpu, "memory": memory}}))
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// `Wait NoWorker`.
+fn outcome(decision: &Value) -> String {
+    format!("{} {}", text(&decision["outcome"]), text(&decision["reason"]))
+}
+
+/// A decision's facts, with fractions rounded to four places.
+fn facts(decisions: &[Decision], name: &str) -> Value {
+    fn rounded(value: &Value) -> Value {
+        match value {
+            Value::Array(items) => items.iter().map(rounded).collect(),
+            Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), rounded(value))).collect(),
+            _ if value.is_f64() => json!((value.as_f64().unwrap() * 1e4).round() / 1e4),
+            _ => value.clone(),
+        }
     }
+    rounded(&decision_on(decisions, name)["facts"])
+}
 
-    #[test]
-    fn one_pass_brings_a_pool_to_its_size(wanted in -2..6i64, spare in 0..6usize) {
-        let (pass, objects) = (Problems { max_deletes: None }, pool("a", wanted, spare));
-        let after = carry_out(&plan(&pass, &objects), &objects);
-        prop_assert_eq!(after.len() as i64 - 1, wanted.max(0));
-        prop_assert_eq!(reasons(&plan(&pass, &after)), ["a UpToDate"]);
+/// The `status` that a decision writes; null if it writes none.
+fn new_status(decision: &Value) -> &Value {
+    let write = list(&decision["actions"]).iter().find(|action| action["subresource"] == "status");
+    write.map_or(&Value::Null, |action| &action["patch"]["status"])
+}
+
+/// The conditions that a decision writes, like `Ready=False/NotReady`.
+fn new_conditions(decision: &Value) -> String {
+    let word = |condition: &Value| {
+        let reason = condition["reason"].as_str().map(|reason| format!("/{reason}")).unwrap_or_default();
+        format!("{}={}{reason}", text(&condition["type"]), text(&condition["status"]))
+    };
+    Vec::from_iter(list(&new_status(decision)["conditions"]).iter().map(word)).join(" ")
+}
+
+/// The events of a plan that is applied, without their messages.
+fn announced(pass: &dyn Pass, decisions: &[Decision]) -> Vec<String> {
+    let all = decisions.iter().flat_map(|decision| events(pass, decision, ActionResult::Applied));
+    all.map(|event| event.split_once(':').unwrap().0.to_owned()).collect()
+}
+
+fn at_most(changes: usize) -> Given {
+    Given { max_changes: Some(changes), ..Given::default() }
+}
+
+#[track_caller]
+fn assert_says(said: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(said.contains(part), "{part:?} is missing from:\n{said}");
     }
 }
