@@ -1,11 +1,65 @@
-use proptest::prelude::*;
+//! Builders that the topic files share. The pass is a black box: objects go in, and decisions come out.
 
-use super::*;
+mod explain;
+mod guests;
+mod locks;
+mod machines;
+mod never_over;
+mod queue;
+mod reads;
+mod scopes;
+mod settings;
+mod status;
+mod usage;
+
+use serde_json::{Value, json};
+
+use super::Gate;
 use crate::plan::Decision;
 use crate::testing::*;
 
+fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
+    let calculator = calculator.map(|name| clap::ValueEnum::from_str(name, false).unwrap());
+    Gate { name: "quota".into(), strict_fifo, calculator }
+}
+
 fn gate() -> Gate {
-    Gate { name: "quota".into(), strict_fifo: false, calculator: None }
+    gate_with(false, None)
+}
+
+fn strict() -> Gate {
+    gate_with(true, None)
+}
+
+fn calculating(mode: &str) -> Gate {
+    gate_with(false, Some(mode))
+}
+
+fn only(namespace: &'static str) -> Given {
+    Given { namespace: Some(namespace), ..Given::default() }
+}
+
+fn selecting(selector: &'static str) -> Given {
+    Given { selector, ..Given::default() }
+}
+
+fn at_most(changes: usize) -> Given {
+    Given { max_changes: Some(changes), ..Given::default() }
+}
+
+/// `cpu=1 memory=2Gi` as a JSON object of strings.
+fn pairs(text: &str) -> Value {
+    Value::Object(
+        text.split_whitespace().map(|p| p.split_once('=').unwrap()).map(|(k, v)| (k.into(), v.into())).collect(),
+    )
+}
+
+fn resources(requests: &str, limits: &str) -> Value {
+    json!({"requests": pairs(requests), "limits": pairs(limits)})
+}
+
+fn sized(name: &str, requests: &str, limits: &str) -> Value {
+    json!({"name": name, "resources": resources(requests, limits)})
 }
 
 fn container(millis: i64) -> Value {
@@ -17,58 +71,138 @@ fn running(path: &str, millis: i64) -> Value {
 }
 
 fn gated(path: &str, millis: i64) -> Value {
-    running(path, millis).with(json!({"spec": {"schedulingGates": [{"name": "quota"}]}}))
+    running(path, millis).with(gates(&["quota"]))
 }
+
+// Patches for `with`.
+
+fn spec(spec: Value) -> Value {
+    json!({"spec": spec})
+}
+
+fn gates(names: &[&str]) -> Value {
+    json!({"spec": {"schedulingGates": Vec::from_iter(names.iter().map(|name| json!({"name": name})))}})
+}
+
+fn asking(requests: &str, limits: &str) -> Value {
+    json!({"spec": {"containers": [sized("compute", requests, limits)]}})
+}
+
+fn priority(priority: i32) -> Value {
+    json!({"spec": {"priority": priority}})
+}
+
+fn aged(seconds: i64) -> Value {
+    json!({"metadata": {"creationTimestamp": ago(seconds)}})
+}
+
+fn labelled(labels: &str) -> Value {
+    json!({"metadata": {"labels": pairs(labels)}})
+}
+
+fn phase(phase: &str) -> Value {
+    json!({"status": {"phase": phase}})
+}
+
+fn deleted(seconds_ago: i64, grace: Option<i64>) -> Value {
+    json!({"metadata": {"deletionTimestamp": ago(seconds_ago), "deletionGracePeriodSeconds": grace}})
+}
+
+// The other kinds.
 
 fn quota(path: &str, hard: Value) -> Value {
     object("ApplicationAwareResourceQuota", path, json!({"spec": {"hard": hard}}))
+}
+
+/// Over all namespaces.
+fn cluster_quota(name: &str, hard: Value) -> Value {
+    object("ApplicationAwareClusterResourceQuota", name, json!({"spec": {"quota": {"hard": hard}}}))
+}
+
+/// The cluster quota `team`, over the namespaces labelled `team=x`.
+fn team_quota(hard: Value) -> Value {
+    cluster_quota("team", hard).with(spec(json!({"selector": {"labels": {"matchLabels": {"team": "x"}}}})))
+}
+
+fn namespace(name: &str, labels: &str) -> Value {
+    object("Namespace", name, labelled(labels))
+}
+
+fn terminating(name: &str) -> Value {
+    namespace(name, "").with(phase("Terminating"))
+}
+
+fn aaq(configuration: Value) -> Value {
+    object("AAQ", "aaq", json!({"spec": {"configuration": configuration}}))
+}
+
+fn sidecar_evaluators() -> Value {
+    aaq(json!({"sidecarEvaluators": [{"name": "licences"}]}))
+}
+
+/// A lock that some other actor holds for these pods.
+fn held_lock(namespace: &str, pods: &[&str]) -> Value {
+    let status = json!({"podsInJobQueue": pods, "controllerLock": {"another": true}});
+    object("AAQJobQueueConfig", &format!("{namespace}/aaqjqc"), json!({"status": status}))
+}
+
+/// The machine `a/vm`.
+fn vmi(rest: Value) -> Value {
+    object("VirtualMachineInstance", "a/vm", rest)
+}
+
+/// A running launcher of `a/vm`.
+fn launcher(name: &str) -> Value {
+    let owners = json!([{"kind": "VirtualMachineInstance", "name": "vm", "uid": "uid-vm"}]);
+    let metadata = json!({"labels": {"kubevirt.io": "virt-launcher"}, "ownerReferences": owners});
+    running(&format!("a/{name}"), 1).with(json!({"metadata": metadata}))
+}
+
+fn migration(name: &str) -> Value {
+    object("VirtualMachineInstanceMigration", &format!("a/{name}"), json!({"spec": {"vmiName": "vm"}}))
+}
+
+/// Marks a launcher as made for this migration.
+fn made_for(migration: &str) -> Value {
+    let labels = json!({"kubevirt.io/migrationJobUID": format!("uid-{migration}")});
+    json!({"metadata": {"labels": labels, "annotations": {"kubevirt.io/migrationJobName": migration}}})
+}
+
+// Results.
+
+/// `name Reason, …` for the decisions on pods.
+fn pod_reasons(decisions: &[Decision]) -> String {
+    let on_pods = decisions.iter().zip(reasons(decisions)).filter(|(d, _)| json!(d)["subject"]["kind"] == "Pod");
+    on_pods.map(|(_, reason)| reason).collect::<Vec<_>>().join(", ")
+}
+
+/// `namespace/name` of each subject that is decided for this reason.
+fn subjects(decisions: &[Decision], wanted: &str) -> Vec<String> {
+    let path = |subject: &Value| {
+        format!("{}/{}", subject["namespace"].as_str().unwrap_or(""), subject["name"].as_str().unwrap())
+    };
+    decisions.iter().filter(|d| reason(d) == wanted).map(|d| path(&json!(d)["subject"])).collect()
 }
 
 fn demand(decision: &Decision) -> Value {
     json!(decision)["facts"]["demand"].clone()
 }
 
-#[test]
-fn an_init_container_counts_with_the_sidecars_before_it() {
-    let sidecar = |millis| container(millis).with(json!({"restartPolicy": "Always"}));
-    let spec = json!({"initContainers": [sidecar(100), container(1000), sidecar(200)], "overhead": {"cpu": "5m"}});
-    let of =
-        |main| demand(&plan(&gate(), &[gated("a/p", main).with(json!({"spec": spec}))])[0])["requests.cpu"].clone();
-    assert_eq!([of(700), of(900)], ["1105m", "1205m"]);
+/// What the pod of this name uses, seen by gating it.
+fn usage_of(gate: &Gate, objects: &[Value], name: &str) -> Value {
+    let hold = |o: &Value| if o["metadata"]["name"] == name { o.clone().with(gates(&["quota"])) } else { o.clone() };
+    decision_on(&plan(gate, &Vec::from_iter(objects.iter().map(hold))), name)["facts"]["demand"].clone()
 }
 
-#[test]
-fn a_migration_target_is_charged_only_what_the_guest_grows_by() {
-    let owned = json!({"labels": {"kubevirt.io": "virt-launcher"}, "ownerReferences": [{"kind": "VirtualMachineInstance", "name": "vm", "uid": "uid-vm"}]});
-    let target = json!({"labels": {"kubevirt.io/migrationJobUID": "uid-move"}, "annotations": {"kubevirt.io/migrationJobName": "move"}});
-    let objects = [
-        object(
-            "VirtualMachineInstance",
-            "a/vm",
-            json!({"spec": {"domain": {"cpu": {"cores": 2, "sockets": 3}}}, "status": {"nodeName": "n1", "currentCPUTopology": {"cores": 2}}}),
-        ),
-        object("VirtualMachineInstanceMigration", "a/move", json!({"spec": {"vmiName": "vm"}})),
-        running("a/source", 1).with(json!({"metadata": owned, "spec": {"nodeName": "n1"}})),
-        gated("a/target", 1).with(json!({"metadata": owned.clone().with(target)})),
-    ];
-    let decisions = plan(&Gate { calculator: Some(Calculator::DedicatedVirtualResources), ..gate() }, &objects);
-    assert_eq!(demand(&decisions[0]), json!({"cpu/vmi": "4", "requests.cpu/vmi": "4"}));
+/// The usage of a live pod: these keys, and the two that count pods.
+fn one_pod(keys: &str) -> Value {
+    pairs("pods=1 count/pods=1").with(pairs(keys))
 }
 
-#[test]
-fn a_running_pod_with_an_absurd_quantity_closes_only_its_own_quota() {
-    let absurd = running("a/huge", 1).with(json!({"spec": {"overhead": {"cpu": "1e40"}}}));
-    let objects = [
-        absurd,
-        gated("a/one", 1),
-        gated("b/two", 1),
-        quota("a/q", json!({"cpu": 1})),
-        quota("b/q", json!({"cpu": 1})),
-    ];
-    assert_eq!(
-        reasons(&plan(&gate(), &objects)),
-        ["one InvalidQuantity", "two Fits", "q StatusChanged", "aaqjqc Unlocked"]
-    );
+/// The status of the object of this name once the plan is carried out.
+fn status_after(objects: &[Value], given: Given, name: &str) -> Value {
+    let after = carry_out(&plan_given(&gate(), objects, given), objects);
+    after.iter().find(|object| object["metadata"]["name"] == name).unwrap()["status"].clone()
 }
 
 #[test]
@@ -83,49 +217,4 @@ fn settings_and_quotas_that_cannot_be_understood_are_errors() {
         json!({"spec": {"scopeSelector": {"matchExpressions": [{"scopeName": "PriorityClass", "operator": "Gt"}]}}});
     assert!(error(&[quota("a/q", json!({})).with(scope)]).unwrap().contains("unknown operator"));
     assert_eq!(error(&[quota("a/q", json!({"services": "many"}))]), None);
-}
-
-/// Namespace, millicores, priority, and 0 for running, 1 for promised, more for waiting.
-fn pods() -> impl Strategy<Value = Vec<(usize, i64, i32, u8)>> {
-    prop::collection::vec((0..3usize, 1..900i64, 0..3i32, 0..5u8), 0..14)
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn no_plan_exceeds_any_quota(
-        pods in pods(), limits in [0..2500i64, 0..2500, 0..2500, 0..5000], most_pods in 0..6i64,
-        strict_fifo: bool, only_first: bool, max_changes in prop::option::of(0..4usize),
-    ) {
-        let mut objects = vec![object("ApplicationAwareClusterResourceQuota", "all", json!({"spec": {"quota": {"hard": {"cpu": format!("{}m", limits[3])}}}}))];
-        for (space, limit) in limits[..3].iter().enumerate() {
-            let promised = pods.iter().enumerate().filter(|(_, pod)| (pod.0, pod.3) == (space, 1)).map(|(index, _)| format!("p{index}"));
-            let status = json!({"podsInJobQueue": promised.collect::<Vec<_>>(), "controllerLock": {"another": true}});
-            objects.push(object("AAQJobQueueConfig", &format!("n{space}/aaqjqc"), json!({"status": status})));
-            objects.push(quota(&format!("n{space}/q"), json!({"requests.cpu": format!("{limit}m"), "pods": most_pods})));
-        }
-        objects.extend(pods.iter().enumerate().map(|(index, (space, millis, priority, state))| {
-            (if *state == 0 { running } else { gated })(&format!("n{space}/p{index}"), *millis).with(json!({"spec": {"priority": priority}}))
-        }));
-        let given = Given { namespace: only_first.then_some("n0"), max_changes, ..Given::default() };
-        let decisions = plan_given(&Gate { strict_fifo, ..gate() }, &objects, given);
-
-        // Counted here from the generated numbers, not by the pass's own ledger.
-        let reason = |index: usize| decisions.iter().find(|d| d.subject.meta().name == format!("p{index}")).map(reason);
-        let charged: Vec<_> = pods.iter().enumerate().filter(|(index, pod)| pod.3 < 2 || reason(*index) == Some("Fits")).map(|(_, pod)| pod).collect();
-        for (index, (space, millis, _, state)) in pods.iter().enumerate() {
-            let nearby = || charged.iter().filter(|pod| pod.0 == *space);
-            let fits_with = |millis: i64, count: i64| {
-                nearby().map(|pod| pod.1).sum::<i64>() + millis <= limits[*space]
-                    && nearby().count() as i64 + count <= most_pods
-                    && charged.iter().map(|pod| pod.1).sum::<i64>() + millis <= limits[3]
-            };
-            match reason(index) {
-                Some("Fits") => prop_assert!(fits_with(0, 0), "p{index} was released over a quota"),
-                Some("ExceedsQuota") if *state > 1 => prop_assert!(!fits_with(*millis, 1), "p{index} waits although it fits"),
-                _ => {}
-            }
-        }
-    }
 }
