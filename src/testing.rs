@@ -120,7 +120,7 @@ pub fn plan(pass: &dyn Pass, objects: &[Value]) -> Vec<Decision> {
 }
 
 pub fn reason(decision: &Decision) -> &'static str {
-    decision.verdict.reason
+    decision.verdict.name()
 }
 
 /// `name Reason` for each decision.

@@ -70,7 +70,7 @@ pub async fn announce(
     now: Time,
     concurrency: usize,
 ) {
-    let waiting = || decisions.iter().filter(|decision| decision.verdict.reason == reason);
+    let waiting = || decisions.iter().filter(|decision| decision.verdict.name() == reason);
     let namespaces: BTreeSet<Text> = waiting().map(|decision| decision.subject.meta().namespace).collect();
     let mut announced = HashSet::new();
     for query in Query::all(&EVENT).across(&namespaces) {

@@ -75,7 +75,9 @@ mod tests {
 
     use super::*;
     use crate::model::pod::POD;
-    use crate::plan::Verdict;
+    use crate::plan::reasons;
+
+    reasons! { enum Any { Test: Act } }
 
     fn decision(name: &str, results: &[(&'static str, ActionResult)]) -> Decision {
         let subject = POD.named("shop".into(), name, "");
@@ -84,7 +86,7 @@ mod tests {
             action.result = Some(result.clone());
             action
         });
-        Decision::new(subject.clone(), Verdict::act("Test"), "").with_actions(actions.collect())
+        Decision::new(subject.clone(), Any::Test, "").with_actions(actions.collect())
     }
 
     fn results(decision: &Decision) -> Vec<&str> {

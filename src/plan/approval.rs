@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{API_VERSION, Action, ActionResult, Decision};
+use super::{API_VERSION, Action, ActionResult, Decision, Held};
 use crate::model::{Handle, Text, slim};
 
 /// Fields that differ between two plans of the same change.
@@ -122,7 +122,7 @@ impl Approval {
     /// The approved changes that the fresh decisions no longer call for.
     pub fn unneeded(mut self, decisions: &[Decision]) -> Vec<Unneeded> {
         for decision in decisions {
-            if decision.capped || decision.verdict.reason == "ChangeLimit" {
+            if decision.capped || decision.reason() == Some(Held::ChangeLimit) {
                 self.0.remove(&(&decision.subject).into());
             }
             for action in

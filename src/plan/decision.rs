@@ -6,46 +6,8 @@ use std::borrow::Cow;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Action;
+use super::{Action, Outcome, Reason, Verdict};
 use crate::model::{Handle, Meta, Present, Text};
-
-/// In order of precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum Outcome {
-    Act,
-    Wait,
-    Skip,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Act => "Act",
-            Self::Wait => "Wait",
-            Self::Skip => "Skip",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Verdict {
-    pub outcome: Outcome,
-    pub reason: &'static str,
-}
-
-impl Verdict {
-    pub const fn act(reason: &'static str) -> Self {
-        Self { outcome: Outcome::Act, reason }
-    }
-
-    pub const fn wait(reason: &'static str) -> Self {
-        Self { outcome: Outcome::Wait, reason }
-    }
-
-    pub const fn skip(reason: &'static str) -> Self {
-        Self { outcome: Outcome::Skip, reason }
-    }
-}
 
 /// Writes of one group are sent in order, and are planned again together after a conflict.
 /// Different groups are independent.
@@ -125,8 +87,8 @@ pub struct Decision {
 }
 
 impl Decision {
-    pub fn new(subject: Handle, verdict: Verdict, message: impl Into<Cow<'static, str>>) -> Self {
-        let (message, groups) = (message.into(), Box::default());
+    pub fn new(subject: Handle, reason: impl Into<Verdict>, message: impl Into<Cow<'static, str>>) -> Self {
+        let (verdict, message, groups) = (reason.into(), message.into(), Box::default());
         Self {
             subject,
             verdict,
@@ -152,6 +114,14 @@ impl Decision {
         Self { groups: groups.into_iter().collect(), ..self }
     }
 
+    pub fn outcome(&self) -> Outcome {
+        self.verdict.outcome()
+    }
+
+    pub fn reason<R: Reason + Copy>(&self) -> Option<R> {
+        self.verdict.reason()
+    }
+
     pub fn facts<T: Facts>(&self) -> Option<&T> {
         (self.facts.as_deref()? as &dyn Any).downcast_ref()
     }
@@ -162,7 +132,7 @@ impl Decision {
 
     /// `Wait (NoRoom): …`, the way `explain` quotes a decision.
     pub fn summary(&self) -> String {
-        format!("{} ({}): {}", self.verdict.outcome.name(), self.verdict.reason, self.message)
+        format!("{}: {}", self.verdict, self.message)
     }
 }
 
@@ -173,8 +143,8 @@ impl Serialize for Decision {
         if !self.actions.is_empty() && !self.subject.meta().uid.is_empty() {
             map.serialize_entry("subjectUid", &self.subject.meta().uid)?;
         }
-        map.serialize_entry("outcome", &self.verdict.outcome)?;
-        map.serialize_entry("reason", self.verdict.reason)?;
+        map.serialize_entry("outcome", &self.verdict.outcome())?;
+        map.serialize_entry("reason", self.verdict.name())?;
         map.serialize_entry("message", &self.message)?;
         match &self.facts {
             Some(facts) => map.serialize_entry("facts", facts)?,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Decision, Scope, Snapshot};
+use super::{Decision, Held, Scope, Snapshot};
 use crate::model::{Handle, Kind, Meta, Object, Text, Time, Typed};
 
 pub struct Question<'a> {
@@ -55,9 +55,10 @@ impl Explanation {
 
     /// Ends with the pass's own remedy, or the general one for a reason that the core gave.
     pub fn ending(mut self, decision: Option<&Decision>, remedy: impl Into<String>) -> Self {
-        self.remedy = match decision.map(|decision| decision.verdict.reason) {
-            Some("ChangeLimit") => "a higher --max-changes, or the next pass".to_owned(),
-            _ => remedy.into(),
+        self.remedy = match decision.and_then(Decision::reason) {
+            Some(Held::ChangeLimit) => "a higher --max-changes, or the next pass".to_owned(),
+            Some(Held::NotApproved) => "approving a plan that has this change".to_owned(),
+            None => remedy.into(),
         };
         self
     }

@@ -9,16 +9,19 @@ mod gauge;
 mod pass;
 mod planner;
 mod query;
+mod reason;
 mod snapshot;
 
 pub use access::{Access, Reach};
 pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
-pub use decision::{Decision, Facts, Group, Outcome, Row, TableShape, Verdict, WhatIf};
+pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
 pub use pass::{Pass, Reader, Sieve};
 pub use planner::{Hold, Limits, Planner};
 pub use query::{Query, Scope};
+pub(crate) use reason::reasons;
+pub use reason::{Held, Outcome, Reason, Verdict};
 pub use snapshot::{Cluster, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.

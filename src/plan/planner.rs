@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::approval::Approval;
-use super::{Action, Change, Decision, Scope, Verdict};
+use super::{Action, Change, Decision, Held, Scope};
 use crate::model::words::count;
 use crate::model::{Handle, Key, Time};
 
@@ -21,20 +21,15 @@ pub enum Hold {
 }
 
 impl Hold {
-    pub fn verdict(self) -> Verdict {
-        Verdict::wait(match self {
-            Self::ChangeLimit(_) => "ChangeLimit",
-            Self::NotApproved => "NotApproved",
-        })
-    }
-
     /// The decision for a subject that is held back from what `wanted` describes.
     pub fn decision(self, subject: Handle, wanted: &str) -> Decision {
-        let why = match self {
-            Self::ChangeLimit(most) => format!("the limit of {} is reached", count(most, "change")),
-            Self::NotApproved => "the approved plan lacks this change".to_owned(),
+        let (reason, why) = match self {
+            Self::ChangeLimit(most) => {
+                (Held::ChangeLimit, format!("the limit of {} is reached", count(most, "change")))
+            }
+            Self::NotApproved => (Held::NotApproved, "the approved plan lacks this change".to_owned()),
         };
-        Decision::new(subject, self.verdict(), format!("{wanted}, but {why}"))
+        Decision::new(subject, reason, format!("{wanted}, but {why}"))
     }
 }
 

@@ -47,7 +47,7 @@ impl Run<'_> {
         if let Some(report) = self.report.filter(|report| !report.decisions.is_empty()) {
             decisions.clear();
             for decision in &report.decisions {
-                *decisions.entry([decision.verdict.outcome.name(), decision.verdict.reason]).or_default() += 1.0;
+                *decisions.entry([decision.outcome().name(), decision.verdict.name()]).or_default() += 1.0;
                 for action in &decision.actions {
                     *actions.entry(action.result.as_ref().map_or("Planned", ActionResult::name)).or_default() += 1.0;
                 }

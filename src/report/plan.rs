@@ -82,7 +82,7 @@ impl Report {
             let takes =
                 |shape: &TableShape| shape.kinds.is_empty() || shape.kinds.contains(&decision.subject.kind.name);
             let matters =
-                decision.verdict.outcome != Outcome::Skip || !decision.actions.is_empty() || decision.what_if.is_some();
+                decision.outcome() != Outcome::Skip || !decision.actions.is_empty() || decision.what_if.is_some();
             match shapes.iter().position(takes) {
                 Some(index) if wide || matters || shapes[index].lists_all => tables[index].push(decision),
                 _ => hidden = true,
@@ -101,13 +101,13 @@ impl Report {
             out.plain(&format!("Approved, but no longer needed in that form: {verb} {target}"))?;
         }
         for Dropped { subject, was } in &self.no_longer_decided {
-            out.plain(&format!("No longer decided: {subject} (was {} {})", was.outcome.name(), was.reason))?;
+            out.plain(&format!("No longer decided: {subject} (was {} {})", was.outcome().name(), was.name()))?;
         }
         Ok(hidden)
     }
 
     pub fn summary(&self, hidden: bool) -> String {
-        let with = |outcome: Outcome| self.decisions.iter().filter(move |decision| decision.verdict.outcome == outcome);
+        let with = |outcome: Outcome| self.decisions.iter().filter(move |decision| decision.outcome() == outcome);
         let ended = |name: &str| {
             with(Outcome::Act).filter(|d| table::result_of(d).map(ActionResult::name) == Some(name)).count()
         };
@@ -172,8 +172,8 @@ impl Report {
     /// For log collectors: a line for each subject that was written to, and one for the pass.
     pub fn log_as_json(&self) {
         for decision in self.decisions.iter().filter(|decision| !decision.actions.is_empty()) {
-            let (Verdict { outcome, reason }, result) =
-                (decision.verdict, table::result_of(decision).map(ActionResult::name));
+            let (outcome, reason) = (decision.outcome(), decision.verdict.name());
+            let result = table::result_of(decision).map(ActionResult::name);
             let fields = json!({"pass": self.pass, "subject": decision.subject, "outcome": outcome, "reason": reason, "result": result});
             log::info(&decision.message, fields);
         }

@@ -92,22 +92,22 @@ fn rows_of(shape: &TableShape, decision: &Decision, wide: bool) -> Vec<Vec<Cell>
     }
     let meta = decision.subject.meta();
     let was = decision.what_if.as_ref().map(|what_if| match what_if.was {
-        Some(was) => format!("{} {}", word_for(shape, was.outcome).1, was.reason),
+        Some(was) => format!("{} {}", word_for(shape, was.outcome()).1, was.name()),
         None => "no decision".to_owned(),
     });
     let cells = |(index, mut row): (usize, Row)| {
         // A member that would give up replicas does not, if the binding as a whole is held back.
-        let own = row.verdict.filter(|own| own.outcome != Outcome::Act || decision.verdict.outcome == Outcome::Act);
+        let own = row.verdict.filter(|own| own.outcome() != Outcome::Act || decision.outcome() == Outcome::Act);
         let verdict = own.unwrap_or(decision.verdict);
-        let result = result_of(decision).filter(|_| verdict.outcome == decision.verdict.outcome);
+        let result = result_of(decision).filter(|_| verdict.outcome() == decision.outcome());
         let result_style =
             if result.is_some_and(ActionResult::is_failure) { AnsiColor::Red.on_default() } else { Style::new() };
         row.cells.resize(shape.columns.len(), String::new());
         let mut cells = vec![plain(Text::as_str(&meta.namespace)), plain(meta.name.as_str())];
         cells.extend(row.cells.into_iter().map(plain));
         cells.extend([
-            word_for(shape, verdict.outcome),
-            plain(verdict.reason),
+            word_for(shape, verdict.outcome()),
+            plain(verdict.name()),
             (result_style, result.map_or("", ActionResult::name).to_owned()),
             (AnsiColor::Magenta.on_default(), was.clone().unwrap_or_default()),
             plain(if wide && index == 0 { &decision.message } else { "" }),

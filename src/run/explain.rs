@@ -121,11 +121,7 @@ async fn ask(
 }
 
 fn without_overlay(decision: &Decision) -> Option<String> {
-    let was = decision
-        .what_if
-        .as_ref()?
-        .was
-        .map_or("no decision".to_owned(), |was| format!("{} ({})", was.outcome.name(), was.reason));
+    let was = decision.what_if.as_ref()?.was.map_or("no decision".to_owned(), |was| was.to_string());
     Some(format!("Without the what-if, {} gets: {was}", decision.subject))
 }
 

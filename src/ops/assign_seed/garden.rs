@@ -7,12 +7,13 @@ use std::sync::Arc;
 use super::distance::{self, RegionTable};
 use super::filters::{Candidate, Filter, Request, Rule};
 use super::kinds::{NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, SeedSelector, Shoot};
+use super::reason::ShootReason;
 use super::view::{Funnel, Standing};
 use crate::model::Text;
 use crate::plan::Cluster;
 
 /// The reason and message of a shoot that must wait.
-pub type Obstacle = (&'static str, String);
+pub type Obstacle = (ShootReason, String);
 
 /// The table if there is one, or why its entry is malformed.
 type TableLookup = Result<Option<Rc<RegionTable>>, String>;
@@ -105,16 +106,15 @@ impl<'a> Garden<'a> {
 
     fn request(&mut self, shoot: &Arc<Shoot>) -> Result<Request, Obstacle> {
         let (namespace, region) = (shoot.metadata.namespace, shoot.spec.region);
-        let (profile_name, profile) = self.profile(shoot).map_err(|why| ("ProfileNotFound", why))?;
+        let (profile_name, profile) = self.profile(shoot).map_err(|why| (ShootReason::ProfileNotFound, why))?;
         let project = self
             .projects
             .get(&namespace)
-            .ok_or_else(|| ("ProjectNotFound", format!("no Project has the namespace {namespace}")))?;
+            .ok_or_else(|| (ShootReason::ProjectNotFound, format!("no Project has the namespace {namespace}")))?;
         for (whose, selector) in [("profile", &profile), ("shoot", &shoot.spec.seed_selector)] {
-            selector
-                .labels()
-                .validate()
-                .map_err(|why| ("InvalidSelector", format!("the {whose}'s seedSelector is invalid: {why}")))?;
+            selector.labels().validate().map_err(|why| {
+                (ShootReason::InvalidSelector, format!("the {whose}'s seedSelector is invalid: {why}"))
+            })?;
         }
         let rule = if shoot.spec.purpose == "testing" { Rule::Testing } else { self.strategy };
         let mut table = None;
@@ -129,7 +129,7 @@ impl<'a> Garden<'a> {
                 .entry((profile_name, region))
                 .or_insert_with(find)
                 .clone()
-                .map_err(|why| ("InvalidRegionConfig", why))?;
+                .map_err(|why| (ShootReason::InvalidRegionConfig, why))?;
         }
         Ok(Request::new(shoot.clone(), project.clone(), profile, rule, table))
     }

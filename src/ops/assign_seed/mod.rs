@@ -5,6 +5,7 @@ mod filters;
 mod garden;
 mod kinds;
 mod networks;
+mod reason;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -17,10 +18,11 @@ use serde_json::json;
 pub use self::filters::Rule;
 use self::garden::{Garden, Obstacle};
 use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
+use self::reason::ShootReason;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Action, Decision, Event, Explanation, Outcome, Pass, Planner, Query, Question, Reach, Reader, Scope,
-    Snapshot, TableShape, Verdict,
+    Snapshot, TableShape,
 };
 
 pub struct AssignSeed {
@@ -82,7 +84,7 @@ impl Pass for AssignSeed {
         // A younger shoot may have filled a seed, so those that wait are explained from the final usage.
         for (shoot, decision) in shoots.iter().zip(decisions) {
             planner.push(decision.unwrap_or_else(|| match garden.funnel(shoot) {
-                Ok(funnel) => wait(shoot, ("NoSeed", funnel.losses_in_words()), now).with_facts(funnel),
+                Ok(funnel) => wait(shoot, (ShootReason::NoSeed, funnel.losses_in_words()), now).with_facts(funnel),
                 Err(obstacle) => wait(shoot, obstacle, now),
             }));
         }
@@ -90,7 +92,7 @@ impl Pass for AssignSeed {
     }
 
     fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
-        let event = match decision.verdict.outcome {
+        let event = match decision.outcome() {
             _ if !action.was_applied() => return Vec::new(),
             Outcome::Act => Event::normal(
                 &decision.subject,
@@ -118,15 +120,15 @@ impl Pass for AssignSeed {
 impl AssignSeed {
     fn skip(&self, shoot: &Arc<Shoot>) -> Option<Decision> {
         let (reason, message) = if shoot.metadata.is_deleting() {
-            ("Deleting", "the shoot is being deleted".to_owned())
+            (ShootReason::Deleting, "the shoot is being deleted".to_owned())
         } else if shoot.scheduler() != self.scheduler_name {
-            ("OtherScheduler", format!("it belongs to the scheduler {}", shoot.scheduler()))
+            (ShootReason::OtherScheduler, format!("it belongs to the scheduler {}", shoot.scheduler()))
         } else if shoot.spec.provider.workers.iter().any(|pool| pool.control_plane.is_some()) {
-            ("SelfHosted", "it hosts its own control plane".to_owned())
+            (ShootReason::SelfHosted, "it hosts its own control plane".to_owned())
         } else {
             return None;
         };
-        Some(Decision::new(SHOOT.handle(shoot), Verdict::skip(reason), message))
+        Some(Decision::new(SHOOT.handle(shoot), reason, message))
     }
 }
 
@@ -140,7 +142,7 @@ fn assign(garden: &mut Garden<'_>, shoot: &Arc<Shoot>, planner: &mut Planner<'_>
         return Some(hold.decision(subject, &message));
     }
     garden.assign(shoot, choice);
-    Some(Decision::new(subject, Verdict::act("Scheduled"), message).with_facts(funnel).with_actions(actions))
+    Some(Decision::new(subject, ShootReason::Scheduled, message).with_facts(funnel).with_actions(actions))
 }
 
 fn description(message: &str) -> String {
@@ -158,5 +160,5 @@ fn wait(shoot: &Arc<Shoot>, (reason, message): Obstacle, now: Time) -> Decision 
         }
         actions.push(Action::patch_status(&subject, json!({"lastOperation": operation})).bookkeeping());
     }
-    Decision::new(subject, Verdict::wait(reason), message).with_actions(actions)
+    Decision::new(subject, reason, message).with_actions(actions)
 }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::filters::{Candidate, Filter, Request, Rule};
 use super::kinds::{SHOOT, Shoot};
+use super::reason::ShootReason;
 use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Explanation, Facts, Question, Row, TableShape};
 
@@ -183,18 +184,24 @@ pub fn explain(question: &Question<'_>, shoot: &Arc<Shoot>) -> Explanation {
         explanation.say(format!("No decision: it already has the seed {seed}"));
         return explanation.ending(None, "nothing, since a shoot is scheduled only once");
     }
-    let Some(funnel) = decision.and_then(Decision::facts::<Funnel>) else {
-        let remedy = match decision.map_or("", |decision| decision.verdict.reason) {
-            "Deleting" | "SelfHosted" => "nothing, since it needs no seed",
-            "OtherScheduler" => "--scheduler-name with its scheduler's name",
-            "ProfileNotFound" => "creating that profile, or naming one that exists",
-            "ProjectNotFound" => "a Project whose spec.namespace is the shoot's",
-            "InvalidSelector" => "correcting that selector",
-            "InvalidRegionConfig" => "correcting that entry to a map from region to whole number",
-            _ => "a selector (-l) that includes the shoot",
-        };
-        return explanation.ending(decision, remedy);
+    let remedy = match decision.and_then(Decision::reason) {
+        Some(ShootReason::Deleting | ShootReason::SelfHosted) => "nothing, since it needs no seed".into(),
+        Some(ShootReason::OtherScheduler) => "--scheduler-name with its scheduler's name".into(),
+        Some(ShootReason::ProfileNotFound) => "creating that profile, or naming one that exists".into(),
+        Some(ShootReason::ProjectNotFound) => "a Project whose spec.namespace is the shoot's".into(),
+        Some(ShootReason::InvalidSelector) => "correcting that selector".into(),
+        Some(ShootReason::InvalidRegionConfig) => "correcting that entry to a map from region to whole number".into(),
+        Some(ShootReason::NoSeed | ShootReason::Scheduled) => {
+            let funnel = decision.and_then(Decision::facts::<Funnel>);
+            funnel.map(|funnel| describe_funnel(&mut explanation, funnel)).unwrap_or_default()
+        }
+        None => "a selector (-l) that includes the shoot".into(),
     };
+    explanation.ending(decision, remedy)
+}
+
+/// Says how many seeds each filter leaves, and returns the remedy.
+fn describe_funnel(explanation: &mut Explanation, funnel: &Funnel) -> String {
     let mut left = funnel.seeds.len();
     explanation.say(format!("{} under the rule {:?}", count(left, "seed"), funnel.request.rule));
     for (filter, seeds) in funnel.losses() {
@@ -205,7 +212,7 @@ pub fn explain(question: &Question<'_>, shoot: &Arc<Shoot>) -> Explanation {
     let closest = (0..funnel.seeds.len())
         .map(|seed| (seed, funnel.all_objections(seed)))
         .min_by_key(|(_, objections)| objections.len());
-    let remedy = match (funnel.choice, closest) {
+    match (funnel.choice, closest) {
         (Some(_), _) => {
             let ranked =
                 funnel.ranking().into_iter().map(|seed| format!("{} ({})", funnel.name(seed), funnel.in_words(seed)));
@@ -220,6 +227,5 @@ pub fn explain(question: &Question<'_>, shoot: &Arc<Shoot>) -> Explanation {
             )
         }
         (None, None) => "a seed, since there is none".to_owned(),
-    };
-    explanation.ending(decision, remedy)
+    }
 }

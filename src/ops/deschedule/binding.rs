@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::model::{Keep, List, Meta, Text, Typed, objects, slim};
-use crate::plan::Verdict;
+use crate::plan::reasons;
 
 const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
 
@@ -69,6 +69,18 @@ slim! {
 
 objects!(Binding);
 
+reasons! {
+    /// Why a binding's members need not be looked at, in the order in which they are tried.
+    pub enum Exemption {
+        UnsupportedKind: Skip,
+        NotDynamicallyDivided: Skip,
+        Deleting: Skip,
+        AllReady: Skip,
+        SchedulingSuspended: Wait,
+        SchedulerBehind: Wait,
+    }
+}
+
 /// A member with fewer ready replicas than its share.
 #[derive(Clone, Copy)]
 pub struct Short {
@@ -80,22 +92,22 @@ pub struct Short {
 }
 
 impl Binding {
-    /// The short members or, where they need not be looked at, the verdict and its reason in words.
-    pub fn short_members(&self) -> Result<Vec<Short>, (Verdict, &'static str)> {
+    /// The short members or, where they need not be looked at, the reason and the same in words.
+    pub fn short_members(&self) -> Result<Vec<Short>, (Exemption, &'static str)> {
         let short: Vec<Short> = self.members().filter(|member| member.ready < member.spec).collect();
         let observed = self.status.scheduler_observed_generation;
         Err(if !self.is_of_deployment() {
-            (Verdict::skip("UnsupportedKind"), "only apps/v1 Deployments are descheduled")
+            (Exemption::UnsupportedKind, "only apps/v1 Deployments are descheduled")
         } else if !self.is_dynamically_divided() {
-            (Verdict::skip("NotDynamicallyDivided"), "its applied placement does not divide replicas by free capacity")
+            (Exemption::NotDynamicallyDivided, "its applied placement does not divide replicas by free capacity")
         } else if self.metadata.is_deleting() {
-            (Verdict::skip("Deleting"), "the binding is being deleted")
+            (Exemption::Deleting, "the binding is being deleted")
         } else if short.is_empty() {
-            (Verdict::skip("AllReady"), "every member has its whole share ready")
+            (Exemption::AllReady, "every member has its whole share ready")
         } else if self.spec.suspension.scheduling {
-            (Verdict::wait("SchedulingSuspended"), "scheduling is suspended, so nobody would place released replicas")
+            (Exemption::SchedulingSuspended, "scheduling is suspended, so nobody would place released replicas")
         } else if 0 < observed && observed < self.metadata.generation {
-            (Verdict::wait("SchedulerBehind"), "karmada-scheduler has not yet placed the binding's last change")
+            (Exemption::SchedulerBehind, "karmada-scheduler has not yet placed the binding's last change")
         } else {
             return Ok(short);
         })

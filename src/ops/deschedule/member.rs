@@ -4,47 +4,27 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::binding::{Binding, Short};
 use crate::model::pod::{POD, Pod, PodCondition};
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
 use crate::model::{Meta, Object, Text, Time, Typed};
-use crate::plan::{Cluster, Verdict};
+use crate::plan::{Cluster, reasons};
 
 const RETAIN_REPLICAS: &str = "resourcetemplate.karmada.io/retain-replicas";
 
-/// In the order in which they are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum State {
-    DispatchSuspended,
-    MemberUnavailable,
-    WorkloadMissing,
-    ReplicasRetained,
-    NoneUnschedulable,
-    MemberBehind,
-    AlreadyTaken,
-    UnschedulableReplicas,
-}
-
-impl State {
-    pub fn verdict(self) -> Verdict {
-        match self {
-            Self::DispatchSuspended => Verdict::wait("DispatchSuspended"),
-            Self::MemberUnavailable => Verdict::wait("MemberUnavailable"),
-            Self::WorkloadMissing => Verdict::wait("WorkloadMissing"),
-            Self::ReplicasRetained => Verdict::skip("ReplicasRetained"),
-            Self::NoneUnschedulable => Verdict::skip("NoneUnschedulable"),
-            Self::MemberBehind => Verdict::wait("MemberBehind"),
-            Self::AlreadyTaken => Verdict::wait("AlreadyTaken"),
-            Self::UnschedulableReplicas => Verdict::act("UnschedulableReplicas"),
-        }
-    }
-}
-
-impl Serialize for State {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.verdict().reason)
+reasons! {
+    /// A short member's reason, in the order in which they are tried.
+    pub enum State {
+        DispatchSuspended: Wait,
+        MemberUnavailable: Wait,
+        WorkloadMissing: Wait,
+        ReplicasRetained: Skip,
+        NoneUnschedulable: Skip,
+        MemberBehind: Wait,
+        AlreadyTaken: Wait,
+        UnschedulableReplicas: Act,
     }
 }
 

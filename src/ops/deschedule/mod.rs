@@ -20,8 +20,8 @@ use crate::model::pod::POD;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET};
 use crate::model::{Bare, Kind, Text, Typed};
 use crate::plan::{
-    Access, Action, ActionResult, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Scope,
-    Sieve, Snapshot, TableShape,
+    Access, Action, ActionResult, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Reason,
+    Scope, Sieve, Snapshot, TableShape,
 };
 
 static CLUSTER: Typed<Bare> =
@@ -103,8 +103,8 @@ impl Pass for Deschedule {
             };
             planner.propose(match binding.short_members() {
                 Ok(short) => by_members(&binding, &short, short.iter().map(&mut judge).collect()),
-                Err((verdict, why)) => {
-                    Decision::new(BINDING.handle(&binding), verdict, why).with_facts(Clusters::default())
+                Err((exemption, why)) => {
+                    Decision::new(BINDING.handle(&binding), exemption, why).with_facts(Clusters::default())
                 }
             });
         }
@@ -157,7 +157,7 @@ fn to_count<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item 
 fn by_members(binding: &Arc<Binding>, short: &[Short], figures: Vec<Figures>) -> Decision {
     let subject = BINDING.handle(binding);
     let states = figures.iter().map(|member| member.state);
-    let state = states.min_by_key(|state| (state.verdict().outcome, *state)).unwrap_or(State::NoneUnschedulable);
+    let state = states.min_by_key(|state| (state.outcome(), *state)).unwrap_or(State::NoneUnschedulable);
     let mut actions = Vec::new();
     if state == State::UnschedulableReplicas {
         let mut shares = binding.spec.clusters.to_vec();
@@ -167,5 +167,5 @@ fn by_members(binding: &Arc<Binding>, short: &[Short], figures: Vec<Figures>) ->
         actions = vec![Action::patch(&subject, json!({"spec": {"clusters": shares}}))];
     }
     let message = view::message(state, &figures);
-    Decision::new(subject, state.verdict(), message).with_facts(Clusters { clusters: figures }).with_actions(actions)
+    Decision::new(subject, state, message).with_facts(Clusters { clusters: figures }).with_actions(actions)
 }

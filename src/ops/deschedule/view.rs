@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::binding::{BINDING, Binding};
+use super::binding::{BINDING, Binding, Exemption};
 use super::member::{self, Figures, State};
 use crate::model::words::count;
 use crate::model::workload::DEPLOYMENT;
-use crate::plan::{Explanation, Facts, Question, Row, TableShape};
+use crate::plan::{Decision, Explanation, Facts, Question, Reason, Row, TableShape};
 
 const MOST_PODS_LISTED: usize = 5;
 
@@ -36,7 +36,7 @@ impl Facts for Clusters {
             let stuck = member.stuck.map_or("?".to_owned(), |stuck| stuck.to_string());
             Row {
                 cells: vec![member.name.to_string(), replicas, member.ready.to_string(), stuck],
-                verdict: Some(member.state.verdict()),
+                verdict: Some(member.state.into()),
             }
         };
         self.clusters.iter().map(row).collect()
@@ -84,7 +84,7 @@ pub fn explain(question: &Question<'_>, threshold: Duration) -> Vec<Explanation>
                 None => explanation.say(line),
             }
         }
-        explanation.ending(decision, remedy(decision.map_or("", |decision| decision.verdict.reason), threshold))
+        explanation.ending(decision, remedy(decision, threshold))
     };
     question.snapshot.cluster().all(&BINDING).filter(|binding| is_asked(binding)).map(explain).collect()
 }
@@ -96,7 +96,7 @@ fn describe(explanation: &mut Explanation, line: &str, figures: &Figures) {
         .map(|(stuck, held)| format!(", {stuck} stuck, {held} held"))
         .unwrap_or_default();
     let target = if figures.target < figures.spec { format!(", new share {}", figures.target) } else { String::new() };
-    explanation.say(format!("{line}{counts}{target} ({})", figures.state.verdict().reason));
+    explanation.say(format!("{line}{counts}{target} ({})", figures.state.name()));
     for (pod, stuck) in figures.unplaced.iter().take(MOST_PODS_LISTED) {
         let condition = member::unschedulable(pod).cloned().unwrap_or_default();
         let since = condition.last_transition_time.map(|time| format!(" since {time}")).unwrap_or_default();
@@ -109,31 +109,42 @@ fn describe(explanation: &mut Explanation, line: &str, figures: &Figures) {
     }
 }
 
-fn remedy(reason: &str, threshold: Duration) -> String {
+fn remedy(decision: Option<&Decision>, threshold: Duration) -> String {
     let seconds = threshold.as_secs_f64();
-    match reason {
-        "UnschedulableReplicas" => {
-            "room for the stuck pods in that member; otherwise the next pass releases them".into()
+    let a_stuck_pod = format!("a pod that stays unschedulable for over {seconds} s (--unschedulable-threshold)");
+    let unsuspending = "lifting the binding's spec.suspension";
+    let remedy = if let Some(exemption) = decision.and_then(Decision::reason) {
+        match exemption {
+            Exemption::UnsupportedKind => "nothing, since only Deployments are descheduled",
+            Exemption::NotDynamicallyDivided => {
+                "a policy that divides replicas as Aggregated, or Weighted with a dynamicWeight"
+            }
+            Exemption::Deleting => "nothing, since the binding is going away",
+            Exemption::AllReady => &a_stuck_pod,
+            Exemption::SchedulingSuspended => unsuspending,
+            Exemption::SchedulerBehind => {
+                "karmada-scheduler catching up; the binding's Scheduled condition says why it has not"
+            }
         }
-        "UnsupportedKind" => "nothing, since only Deployments are descheduled".into(),
-        "NotDynamicallyDivided" => {
-            "a policy that divides replicas as Aggregated, or Weighted with a dynamicWeight".into()
+    } else if let Some(state) = decision.and_then(Decision::reason) {
+        match state {
+            State::DispatchSuspended => unsuspending,
+            State::MemberUnavailable => {
+                "a way to read the member: the cluster proxy, --member-context or --member-file"
+            }
+            State::WorkloadMissing | State::MemberBehind | State::AlreadyTaken => {
+                "the member catching up with the share that Karmada gave it"
+            }
+            State::ReplicasRetained => {
+                "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment"
+            }
+            State::NoneUnschedulable => &a_stuck_pod,
+            State::UnschedulableReplicas => {
+                "room for the stuck pods in that member; otherwise the next pass releases them"
+            }
         }
-        "Deleting" => "nothing, since the binding is going away".into(),
-        "AllReady" | "NoneUnschedulable" => {
-            format!("a pod that stays unschedulable for over {seconds} s (--unschedulable-threshold)")
-        }
-        "SchedulingSuspended" | "DispatchSuspended" => "lifting the binding's spec.suspension".into(),
-        "SchedulerBehind" => {
-            "karmada-scheduler catching up; the binding's Scheduled condition says why it has not".into()
-        }
-        "MemberUnavailable" => "a way to read the member: the cluster proxy, --member-context or --member-file".into(),
-        "WorkloadMissing" | "MemberBehind" | "AlreadyTaken" => {
-            "the member catching up with the share that Karmada gave it".into()
-        }
-        "ReplicasRetained" => {
-            "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment".into()
-        }
-        _ => "a selector (-l) that includes the binding".into(),
-    }
+    } else {
+        "a selector (-l) that includes the binding"
+    };
+    remedy.to_owned()
 }

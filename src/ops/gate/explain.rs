@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Gate;
 use super::kinds::{CLUSTER_QUOTA, LOCK, QUOTA};
-use super::queue::Queue;
+use super::queue::{PodReason, Queue};
 use super::view::{Fullness, Standing};
 use crate::model::pod::{POD, Pod};
 use crate::model::quantity::Amount;
@@ -76,7 +76,7 @@ impl<'a> Explainer<'a> {
         let competes = |other: &Pod| self.queue.ledger.covering(other).iter().any(|index| covering.contains(index));
         let ahead = self.line().take(standing.place - 1).filter(|(_, _, other)| competes(other));
         let ahead = some_of(
-            ahead.map(|(decision, _, other)| format!("{} ({})", name_from(pod, &other), decision.verdict.reason)),
+            ahead.map(|(decision, _, other)| format!("{} ({})", name_from(pod, &other), decision.verdict.name())),
             MOST_NAMED,
         );
         explanation.say(format!(
@@ -106,14 +106,18 @@ impl<'a> Explainer<'a> {
                 )
             }
         });
-        let remedy = match decision.map_or("", |decision| decision.verdict.reason) {
-            "ExceedsQuota" => needs.collect::<Vec<_>>().join("; and "),
-            "BehindEarlierPod" => "the earlier pod being released or deleted, or dropping --strict-fifo".into(),
-            "InvalidQuantity" => "deleting the pod that has that quantity".into(),
-            "OtherGates" => "the other gates being lifted".into(),
-            "SidecarEvaluators" => "AAQ's own controller, or removing its sidecarEvaluators".into(),
-            "NamespaceTerminating" => "nothing, since the pod goes with its namespace".into(),
-            _ => "other pods taking the quota first; otherwise the next pass releases it".into(),
+        let remedy = match decision.and_then(Decision::reason) {
+            Some(PodReason::ExceedsQuota) => needs.collect::<Vec<_>>().join("; and "),
+            Some(PodReason::BehindEarlierPod) => {
+                "the earlier pod being released or deleted, or dropping --strict-fifo".into()
+            }
+            Some(PodReason::InvalidQuantity) => "deleting the pod that has that quantity".into(),
+            Some(PodReason::OtherGates) => "the other gates being lifted".into(),
+            Some(PodReason::SidecarEvaluators) => "AAQ's own controller, or removing its sidecarEvaluators".into(),
+            Some(PodReason::NamespaceTerminating) => "nothing, since the pod goes with its namespace".into(),
+            Some(PodReason::Fits) | None => {
+                "other pods taking the quota first; otherwise the next pass releases it".into()
+            }
         };
         Ok(explanation.ending(decision, remedy))
     }
@@ -146,7 +150,7 @@ impl<'a> Explainer<'a> {
         let released = self
             .line()
             .take(place - 1)
-            .filter(|(decision, ..)| decision.verdict.outcome == Outcome::Act)
+            .filter(|(decision, ..)| decision.outcome() == Outcome::Act)
             .map(|(.., pod)| pod);
         let mut pods: Vec<Arc<Pod>> = released.filter(|pod| !self.queue.counts(pod)).collect();
         pods.extend(self.question.snapshot.cluster().all(&POD).filter(|pod| self.queue.counts(pod)));

@@ -9,11 +9,17 @@ use serde_json::json;
 use super::kinds::{LOCK, Lock};
 use crate::model::pod::Pod;
 use crate::model::{Handle, Text};
-use crate::plan::{Action, Cluster, Decision, Group, Step, Verdict};
+use crate::plan::{Action, Cluster, Decision, Group, Step, reasons};
 
 const NAME: &str = "aaqjqc";
 const NAMESPACE_LOCK: &str = "application-aware-resource-quota-lock";
 const CLUSTER_LOCK: &str = "application-aware-cluster-resource-quota-lock";
+
+reasons! {
+    enum LockReason {
+        Unlocked: Act,
+    }
+}
 
 #[derive(Default)]
 struct State {
@@ -100,7 +106,7 @@ impl Locks {
                 "the lock is cleared after the releases"
             };
             let actions = vec![patch.at(Step::Finish).bookkeeping()];
-            Decision::new(lock, Verdict::act("Unlocked"), message)
+            Decision::new(lock, LockReason::Unlocked, message)
                 .with_actions(actions)
                 .in_groups([Group::whole(*namespace)])
         };

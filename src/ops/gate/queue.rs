@@ -16,7 +16,20 @@ use crate::model::Time;
 use crate::model::pod::{POD, Pod};
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::words::some_of;
-use crate::plan::{Action, Cluster, Decision, Group, Planner, Scope, Verdict};
+use crate::plan::{Action, Cluster, Decision, Group, Planner, Scope, reasons};
+
+reasons! {
+    /// In the order in which they are tried.
+    pub enum PodReason {
+        NamespaceTerminating: Skip,
+        OtherGates: Wait,
+        SidecarEvaluators: Wait,
+        InvalidQuantity: Wait,
+        ExceedsQuota: Wait,
+        BehindEarlierPod: Wait,
+        Fits: Act,
+    }
+}
 
 pub struct Queue<'a> {
     gate: &'a Gate,
@@ -78,10 +91,16 @@ impl<'a> Queue<'a> {
         for (index, pod) in pods.iter().enumerate() {
             let mut standing = Standing::new(index + 1, pod.spec.priority);
             let decision = self.judge(pod, &mut standing, planner);
-            match decision.verdict.reason {
-                "Fits" => self.locks.release(pod, planner.decisions.len()),
-                "ExceedsQuota" | "OtherGates" => self.locks.drop_promise(pod),
-                _ => {}
+            match decision.reason() {
+                Some(PodReason::Fits) => self.locks.release(pod, planner.decisions.len()),
+                Some(PodReason::ExceedsQuota | PodReason::OtherGates) => self.locks.drop_promise(pod),
+                Some(
+                    PodReason::NamespaceTerminating
+                    | PodReason::SidecarEvaluators
+                    | PodReason::InvalidQuantity
+                    | PodReason::BehindEarlierPod,
+                )
+                | None => {}
             }
             planner.push(decision.with_facts(standing).in_groups([Group::whole(pod.metadata.namespace)]));
         }
@@ -92,25 +111,25 @@ impl<'a> Queue<'a> {
         let mut others =
             pod.spec.scheduling_gates.iter().map(|gate| gate.name).filter(|name| *name != self.gate.name).peekable();
         if reach::is_terminating(self.cluster, pod.metadata.namespace) {
-            return Decision::new(subject, Verdict::skip("NamespaceTerminating"), "its namespace is being deleted");
+            return Decision::new(subject, PodReason::NamespaceTerminating, "its namespace is being deleted");
         }
         if others.peek().is_some() {
             return Decision::new(
                 subject,
-                Verdict::wait("OtherGates"),
+                PodReason::OtherGates,
                 format!("it also waits at the gate {}", some_of(others, 5)),
             );
         }
         if self.settings.has_sidecar_evaluators {
             return Decision::new(
                 subject,
-                Verdict::wait("SidecarEvaluators"),
+                PodReason::SidecarEvaluators,
                 "AAQ has sidecar evaluators, so only AAQ can tell its usage",
             );
         }
 
         let (covering, is_promised) = (self.ledger.covering(pod), self.is_promised(pod));
-        let invalid = |why: String| Decision::new(subject.clone(), Verdict::wait("InvalidQuantity"), why);
+        let invalid = |why: String| Decision::new(subject.clone(), PodReason::InvalidQuantity, why);
         let demand = match self.meter.usage(pod) {
             Ok(demand) => demand,
             Err(error) => {
@@ -127,14 +146,14 @@ impl<'a> Queue<'a> {
             for excess in standing.exceeded.iter().filter(|_| self.gate.strict_fifo) {
                 self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
             }
-            return Decision::new(subject, Verdict::wait("ExceedsQuota"), view::shortfall(&standing.exceeded));
+            return Decision::new(subject, PodReason::ExceedsQuota, view::shortfall(&standing.exceeded));
         }
         let accounts = covering.iter().map(|index| &self.ledger.accounts[*index]);
         let mut wanted = accounts.filter(|account| account.hard.iter().any(|(key, _)| demand.get(key) != Amount::ZERO));
         if let Some((account, ahead)) = wanted.find_map(|account| Some((account, account.closed_by.as_ref()?))) {
             standing.behind = account.quota.meta().name.as_str().into();
             let message = format!("pod {ahead} is ahead of it and waits for quota {}", standing.behind);
-            return Decision::new(subject, Verdict::wait("BehindEarlierPod"), message);
+            return Decision::new(subject, PodReason::BehindEarlierPod, message);
         }
 
         let fits = if covering.is_empty() { "no quota covers it" } else { "it fits every quota that covers it" };
@@ -145,7 +164,7 @@ impl<'a> Queue<'a> {
         if !is_promised {
             self.ledger.charge(&covering, pod.metadata.namespace, &demand);
         }
-        Decision::new(subject, Verdict::act("Fits"), fits).with_actions(actions)
+        Decision::new(subject, PodReason::Fits, fits).with_actions(actions)
     }
 
     fn excesses(&self, index: usize, demand: &Amounts, is_charged: bool) -> impl Iterator<Item = Excess> {

@@ -10,17 +10,24 @@ use super::usage::is_pod_key;
 use super::view::Fullness;
 use crate::model::quantity::{Amounts, Quantity};
 use crate::model::{Text, is_default};
-use crate::plan::{Action, Decision, Step, Verdict};
+use crate::plan::{Action, Decision, Step, reasons};
+
+reasons! {
+    enum QuotaReason {
+        StatusChanged: Act,
+        UpToDate: Skip,
+    }
+}
 
 pub fn decide(account: &Account) -> Decision {
     let subject = account.quota.clone();
     let decision = match patch(account) {
         Some(status) => {
             let action = Action::patch_status(&subject, status).at(Step::Record).bookkeeping();
-            Decision::new(subject, Verdict::act("StatusChanged"), "its status is brought up to date")
+            Decision::new(subject, QuotaReason::StatusChanged, "its status is brought up to date")
                 .with_actions(vec![action])
         }
-        None => Decision::new(subject, Verdict::skip("UpToDate"), "its status is up to date"),
+        None => Decision::new(subject, QuotaReason::UpToDate, "its status is up to date"),
     };
     decision.with_facts(Fullness::of(account))
 }

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::model::words::bar;
 use crate::model::{Handle, Meta};
-use crate::plan::{Decision, Facts, Row, TableShape, Verdict};
+use crate::plan::{Decision, Facts, Row, TableShape, reasons};
 
 pub const fn table(kinds: &'static [&'static str], subject: &'static str) -> TableShape {
     TableShape { kinds, subject, columns: &["CPU", "MEMORY", "SCORE", "PROBABILITY"], verb: "", lists_all: true }
@@ -20,13 +20,25 @@ pub struct Scoring {
     pub seed: u64,
 }
 
+reasons! {
+    /// Whether a Worker or a Node can be drawn, in the order in which they are tried.
+    pub enum Candidacy {
+        NotReady: Skip,
+        SchedulingDisabled: Skip,
+        SelectorMismatch: Skip,
+        NoMetrics: Skip,
+        MemoryAboveThreshold: Skip,
+        Candidate: Skip,
+    }
+}
+
 /// A Worker or a Node, as it enters an election.
 #[derive(Clone)]
 pub struct Entrant {
     pub subject: Handle,
     pub standing: Standing,
     /// The reason, and the same in words.
-    pub rejection: Option<(&'static str, String)>,
+    pub rejection: Option<(Candidacy, String)>,
     /// A remark on how its load was read.
     pub note: Option<String>,
 }
@@ -51,7 +63,7 @@ impl Scoring {
             let (cpu, memory) = (entrant.standing.cpu.unwrap_or(100.0), entrant.standing.memory.unwrap_or(100.0));
             if memory > self.memory_threshold {
                 let why = format!("its memory use of {memory:.1}% is above {}%", self.memory_threshold);
-                entrant.rejection = Some(("MemoryAboveThreshold", why));
+                entrant.rejection = Some((Candidacy::MemoryAboveThreshold, why));
             } else {
                 let score = 1.0
                     - (cpu * self.cpu_weight + memory * self.memory_weight)
@@ -117,8 +129,8 @@ impl Entrant {
     }
 
     pub fn decision(&self) -> Decision {
-        let reason = self.rejection.as_ref().map_or("Candidate", |(reason, _)| reason);
-        Decision::new(self.subject.clone(), Verdict::skip(reason), self.in_words()).with_facts(self.standing)
+        let reason = self.rejection.as_ref().map_or(Candidacy::Candidate, |(reason, _)| *reason);
+        Decision::new(self.subject.clone(), reason, self.in_words()).with_facts(self.standing)
     }
 }
 
@@ -127,13 +139,14 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn remedy(decision: Option<&Decision>) -> &'static str {
-    match decision.map_or("", |decision| decision.verdict.reason) {
-        "Candidate" => "its load, the others' loads, or --temperature",
-        "NotReady" => "its Ready condition turning True",
-        "SchedulingDisabled" => "allowing scheduling on it again",
-        "NoMetrics" => "the metrics API reporting it",
-        "MemoryAboveThreshold" => "less memory in use, or a higher --memory-threshold",
-        _ => "a selector (-l) that includes it",
+    match decision.and_then(Decision::reason) {
+        Some(Candidacy::Candidate) => "its load, the others' loads, or --temperature",
+        Some(Candidacy::NotReady) => "its Ready condition turning True",
+        Some(Candidacy::SchedulingDisabled) => "allowing scheduling on it again",
+        Some(Candidacy::SelectorMismatch) => "labels that a worker selector matches",
+        Some(Candidacy::NoMetrics) => "the metrics API reporting it",
+        Some(Candidacy::MemoryAboveThreshold) => "less memory in use, or a higher --memory-threshold",
+        None => "a selector (-l) that includes it",
     }
 }
 

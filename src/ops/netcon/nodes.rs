@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::election::{self, Entrant, Scoring, Standing};
+use super::election::{self, Candidacy, Entrant, Scoring, Standing};
 use crate::model::node::{NODE, Node};
 use crate::model::quantity::{Amount, Quantities};
 use crate::model::{Kind, Meta, Typed, objects, slim};
@@ -73,11 +73,11 @@ fn entrant(cluster: Cluster<'_>, node: &Arc<Node>) -> Entrant {
     };
     let (cpu, memory) = load("cpu").zip(load("memory")).unzip();
     let rejection = if !node.is_ready() {
-        Some(("NotReady", "it is not ready"))
+        Some((Candidacy::NotReady, "it is not ready"))
     } else if node.spec.unschedulable {
-        Some(("SchedulingDisabled", "it is cordoned"))
+        Some((Candidacy::SchedulingDisabled, "it is cordoned"))
     } else {
-        cpu.is_none().then_some(("NoMetrics", "its usage or its allocatable resources are unknown"))
+        cpu.is_none().then_some((Candidacy::NoMetrics, "its usage or its allocatable resources are unknown"))
     };
     let rejection = rejection.map(|(reason, why)| (reason, why.to_owned()));
     Entrant {

@@ -9,10 +9,22 @@ use serde_json::{Value, json};
 use super::election::{Entrant, percent};
 use crate::model::words::count;
 use crate::model::{Handle, Text};
-use crate::plan::{Decision, Event, Explanation, Facts, Question, Row, TableShape};
+use crate::plan::{Decision, Event, Explanation, Facts, Question, Row, TableShape, reasons};
 
 pub const TABLE: TableShape =
     TableShape { kinds: &[], subject: "ENVIRONMENT", columns: &["WORKER", "CHANCE"], verb: "update", lists_all: false };
+
+reasons! {
+    pub enum EnvironmentReason {
+        Deleting: Skip,
+        NoWorker: Wait,
+        WorkerMissing: Wait,
+        Scheduled: Act,
+        Ready: Act,
+        NotReady: Act,
+        UpToDate: Skip,
+    }
+}
 
 #[derive(Default)]
 pub struct Placement {
@@ -90,13 +102,17 @@ pub fn explain(question: &Question<'_>, environment: Handle, ranking: &[Entrant]
             .say(format!("It already has the worker {}; a new election would stand like this", placement.worker));
     }
     ranking.iter().for_each(|entrant| explanation.say(format!("{}: {}", entrant.name(), entrant.in_words())));
-    let remedy = match decision.map_or("", |decision| decision.verdict.reason) {
-        "Scheduled" => "other loads, --temperature or --random-seed, until it has its worker",
-        "NoWorker" => "a worker that is ready, schedulable, selected and under the memory threshold",
-        "WorkerMissing" => "creating that worker, or clearing spec.workerName",
-        "Deleting" => "nothing, since the environment is going away",
-        "" => "a selector (-l) that includes the environment",
-        _ => "its containers' readiness",
+    let remedy = match decision.and_then(Decision::reason) {
+        Some(EnvironmentReason::Scheduled) => "other loads, --temperature or --random-seed, until it has its worker",
+        Some(EnvironmentReason::NoWorker) => {
+            "a worker that is ready, schedulable, selected and under the memory threshold"
+        }
+        Some(EnvironmentReason::WorkerMissing) => "creating that worker, or clearing spec.workerName",
+        Some(EnvironmentReason::Deleting) => "nothing, since the environment is going away",
+        Some(EnvironmentReason::Ready | EnvironmentReason::NotReady | EnvironmentReason::UpToDate) => {
+            "its containers' readiness"
+        }
+        None => "a selector (-l) that includes the environment",
     };
     explanation.ending(decision, remedy)
 }

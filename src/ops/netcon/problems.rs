@@ -13,7 +13,7 @@ use crate::model::words::count;
 use crate::model::{Handle, Kind, Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Change, Decision, Explanation, Facts, Hold, Outcome, Pass, Planner, Query, Question,
-    Reader, Row, Scope, Snapshot, Step, TableShape, Verdict,
+    Reader, Reason, Row, Scope, Snapshot, Step, TableShape, reasons,
 };
 
 const PROBLEM_LABEL: &str = "problemName";
@@ -22,6 +22,19 @@ const MOST_CREATES: i64 = 10_000;
 
 pub struct Problems {
     pub max_deletes: Option<usize>,
+}
+
+reasons! {
+    enum PoolReason {
+        NoTemplate: Wait,
+        TooMany: Wait,
+        ScaleUp: Act,
+        ScaleDown: Act,
+        /// Of `--max-deletes`.
+        ChangeLimit: Wait,
+        StatusChanged: Act,
+        UpToDate: Skip,
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -154,43 +167,39 @@ fn judge(
     let missing = if problem.metadata.is_deleting() { 0 } else { pool.desired - pool.spare };
     let state = format!("it has {} and wants {}", count(pool.spare, "spare environment"), pool.desired);
 
-    let (mut verdict, mut message, wanted) = match missing {
-        0 => (Verdict::skip("UpToDate"), state, Vec::new()),
+    let (mut reason, mut message, wanted) = match missing {
+        0 => (PoolReason::UpToDate, state, Vec::new()),
         _ if missing > 0 && problem.spec.template.spec.is_none() => {
-            (Verdict::wait("NoTemplate"), format!("{state}, but has no template"), Vec::new())
+            (PoolReason::NoTemplate, format!("{state}, but has no template"), Vec::new())
         }
-        1..=MOST_CREATES => (Verdict::act("ScaleUp"), state, vec![create_for(problem); missing as usize]),
-        _ if missing > 0 => (
-            Verdict::wait("TooMany"),
-            format!("{state}, which is over the limit of {MOST_CREATES} new ones"),
-            Vec::new(),
-        ),
+        1..=MOST_CREATES => (PoolReason::ScaleUp, state, vec![create_for(problem); missing as usize]),
+        _ if missing > 0 => {
+            (PoolReason::TooMany, format!("{state}, which is over the limit of {MOST_CREATES} new ones"), Vec::new())
+        }
         _ => {
             // The sort is stable, and the children come by name.
             spare.sort_by_key(|child| (progress(child), Reverse(child.metadata.creation_timestamp)));
             let surplus = spare.iter().take(missing.unsigned_abs() as usize);
-            (
-                Verdict::act("ScaleDown"),
-                state,
-                surplus.map(|child| Action::delete(&ENVIRONMENT.handle(child))).collect(),
-            )
+            (PoolReason::ScaleDown, state, surplus.map(|child| Action::delete(&ENVIRONMENT.handle(child))).collect())
         }
     };
     let mut actions = planner.approved_part(&subject, wanted);
-    if verdict.outcome == Outcome::Act && actions.is_empty() {
+    if reason.outcome() == Outcome::Act && actions.is_empty() {
         return Hold::NotApproved.decision(subject, &message).with_facts(pool);
     }
     let capped = missing < 0 && actions.len() > deletes_left;
     if capped {
         actions.truncate(deletes_left);
         message += &format!(", but --max-deletes leaves only {}", count(deletes_left, "deletion"));
-        verdict = if actions.is_empty() { Verdict::wait("ChangeLimit") } else { verdict };
+        if actions.is_empty() {
+            reason = PoolReason::ChangeLimit;
+        }
     }
-    let mut decision = Decision::new(subject, verdict, message).with_facts(pool).with_actions(actions);
+    let mut decision = Decision::new(subject, reason, message).with_facts(pool).with_actions(actions);
     decision.capped = capped;
     settle_status(&mut decision);
-    if verdict.outcome == Outcome::Skip && !decision.actions.is_empty() {
-        decision.verdict = Verdict::act("StatusChanged");
+    if reason.outcome() == Outcome::Skip && !decision.actions.is_empty() {
+        decision.verdict = PoolReason::StatusChanged.into();
         decision.message += ", and its status is out of date";
     }
     decision
@@ -264,10 +273,17 @@ fn explain(question: &Question<'_>, problem: Handle) -> Explanation {
     {
         explanation.say(format!("{} goes, as one of the least advanced spare ones", action.target.meta().name));
     }
-    let remedy = match decision.map_or("", |decision| decision.verdict.reason) {
-        "NoTemplate" => "a spec.template.spec in the Problem",
-        "" => "a selector (-l) that includes the Problem",
-        _ => "another spec.assignableReplicas, or environments being assigned",
+    let remedy = match decision.and_then(Decision::reason) {
+        Some(PoolReason::NoTemplate) => "a spec.template.spec in the Problem",
+        Some(PoolReason::ChangeLimit) => "a higher --max-deletes, or the next pass",
+        Some(
+            PoolReason::TooMany
+            | PoolReason::ScaleUp
+            | PoolReason::ScaleDown
+            | PoolReason::StatusChanged
+            | PoolReason::UpToDate,
+        ) => "another spec.assignableReplicas, or environments being assigned",
+        None => "a selector (-l) that includes the Problem",
     };
     explanation.ending(decision, remedy)
 }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::election::{self, Entrant, Scoring, Standing};
+use super::election::{self, Candidacy, Entrant, Scoring, Standing};
 use super::kinds::{ENVIRONMENT, Environment, WORKER, Worker};
-use super::placement::{self, Placement};
+use super::placement::{self, EnvironmentReason, Placement};
 use crate::model::condition::{Conditions, Wanted};
 use crate::model::selector::LabelSelector;
 use crate::model::{Handle, Kind, List, Time};
 use crate::plan::{
-    Access, Action, Cluster, Decision, Event, Explanation, GENERATED, Pass, Planner, Query, Question, Reader, Scope,
-    Snapshot, TableShape, Verdict,
+    Access, Action, Cluster, Decision, Event, Explanation, GENERATED, Pass, Planner, Query, Question, Reader, Reason,
+    Scope, Snapshot, TableShape,
 };
 
 pub struct Scores(pub Scoring);
@@ -112,7 +112,7 @@ impl Scores {
     ) -> Decision {
         let subject = ENVIRONMENT.handle(environment);
         if environment.metadata.is_deleting() {
-            return Decision::new(subject, Verdict::skip("Deleting"), "the environment is being deleted");
+            return Decision::new(subject, EnvironmentReason::Deleting, "the environment is being deleted");
         }
         let mut placement = Placement { worker: environment.spec.worker_name, ranking, ..Placement::default() };
         let mut status = StatusEdit {
@@ -125,7 +125,7 @@ impl Scores {
         if let Some(ranking) = &placement.ranking {
             let Some(winner) = self.0.draw(ranking, &environment.metadata) else {
                 return status
-                    .failure(subject, "NoWorker", "ScheduleFailed", "no worker can take it".to_owned())
+                    .failure(subject, EnvironmentReason::NoWorker, "ScheduleFailed", "no worker can take it".to_owned())
                     .with_facts(placement);
             };
             placement.worker = winner.name().into();
@@ -139,7 +139,12 @@ impl Scores {
             if cluster.get(&WORKER, "", &worker).is_none() {
                 placement.confirmed = false;
                 return status
-                    .failure(subject, "WorkerMissing", "WorkersMissing", format!("its worker {worker} does not exist"))
+                    .failure(
+                        subject,
+                        EnvironmentReason::WorkerMissing,
+                        "WorkersMissing",
+                        format!("its worker {worker} does not exist"),
+                    )
                     .with_facts(placement);
             }
             status.set("Scheduled", true, "Scheduled", &format!("it is scheduled on {worker}"));
@@ -150,11 +155,14 @@ impl Scores {
 
         let containers = environment.status.containers.as_ref();
         let is_ready = containers.is_some_and(|all| !all.is_empty() && all.iter().all(|container| container.ready));
-        let (reason, readiness) =
-            if is_ready { ("Ready", "all its containers are ready") } else { ("NotReady", NOT_READY) };
+        let (reason, readiness) = if is_ready {
+            (EnvironmentReason::Ready, "all its containers are ready")
+        } else {
+            (EnvironmentReason::NotReady, NOT_READY)
+        };
         let turns = status.conditions.field("Ready", "status") != if is_ready { "True" } else { "False" };
         if turns {
-            status.set("Ready", is_ready, reason, readiness);
+            status.set("Ready", is_ready, reason.name(), readiness);
             placement.announced_readiness = containers.map(|_| (is_ready, readiness));
         }
 
@@ -162,12 +170,12 @@ impl Scores {
             let patch =
                 Value::from_iter([("conditions", Value::from(status.conditions)), ("password", GENERATED.into())]);
             actions.push(Action::patch_status(&subject, patch).generating("/status/password"));
-            Decision::new(subject, Verdict::act("Scheduled"), placement.in_words())
+            Decision::new(subject, EnvironmentReason::Scheduled, placement.in_words())
         } else if turns {
             actions.push(Action::patch_status(&subject, json!({"conditions": status.conditions})));
-            Decision::new(subject, Verdict::act(reason), readiness)
+            Decision::new(subject, reason, readiness)
         } else {
-            Decision::new(subject, Verdict::skip("UpToDate"), format!("it is scheduled, and {readiness}"))
+            Decision::new(subject, EnvironmentReason::UpToDate, format!("it is scheduled, and {readiness}"))
         };
         decision.with_facts(placement).with_actions(actions)
     }
@@ -190,11 +198,17 @@ impl StatusEdit {
         changes
     }
 
-    fn failure(mut self, subject: Handle, reason: &'static str, condition_reason: &str, message: String) -> Decision {
+    fn failure(
+        mut self,
+        subject: Handle,
+        reason: EnvironmentReason,
+        condition_reason: &str,
+        message: String,
+    ) -> Decision {
         let is_news = self.set("Scheduled", false, condition_reason, &message);
         let actions =
             is_news.then(|| Action::patch_status(&subject, json!({"conditions": self.conditions})).bookkeeping());
-        Decision::new(subject, Verdict::wait(reason), message).with_actions(Vec::from_iter(actions))
+        Decision::new(subject, reason, message).with_actions(Vec::from_iter(actions))
     }
 }
 
@@ -210,12 +224,12 @@ fn entrant(worker: &Arc<Worker>, selectors: &[LabelSelector]) -> Entrant {
         unreadable.map(|(field, _)| format!("its {field} is not a number and counts as 100")).collect();
     let selects = |selector: &LabelSelector| selector.validate().is_ok() && selector.matches(&worker.metadata.labels);
     let rejection = if !worker.is_ready() {
-        Some(("NotReady", "it is not ready"))
+        Some((Candidacy::NotReady, "it is not ready"))
     } else if worker.spec.disable_schedule {
-        Some(("SchedulingDisabled", "scheduling on it is disabled"))
+        Some((Candidacy::SchedulingDisabled, "scheduling on it is disabled"))
     } else {
         (!selectors.is_empty() && !selectors.iter().any(selects))
-            .then_some(("SelectorMismatch", "no worker selector matches its labels"))
+            .then_some((Candidacy::SelectorMismatch, "no worker selector matches its labels"))
     };
     Entrant {
         subject: WORKER.handle(worker),

@@ -12,13 +12,22 @@ use crate::model::lease::{LEASE, Lease};
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Action, Decision, Event, Explanation, Facts, Pass, Planner, Query, Question, Reach, Reader, Row, Scope,
-    Snapshot, TableShape, Verdict,
+    Snapshot, TableShape, reasons,
 };
 
 const DEFAULT_LEASE_SECONDS: i64 = 5;
 
 pub struct Workers {
     pub lease_namespace: Text,
+}
+
+reasons! {
+    enum WorkerReason {
+        NoLease: Wait,
+        Ready: Act,
+        NotReady: Act,
+        UpToDate: Skip,
+    }
 }
 
 #[derive(Serialize)]
@@ -65,7 +74,7 @@ impl Pass for Workers {
                 Some(lease) => judge(&worker, &lease, planner.now),
                 None => Decision::new(
                     WORKER.handle(&worker),
-                    Verdict::wait("NoLease"),
+                    WorkerReason::NoLease,
                     format!("it has no Lease in namespace {}", self.lease_namespace),
                 ),
             });
@@ -77,7 +86,7 @@ impl Pass for Workers {
         Vec::from_iter(
             action
                 .was_applied()
-                .then(|| Event::normal(&decision.subject, decision.verdict.reason, decision.message.as_ref())),
+                .then(|| Event::normal(&decision.subject, decision.verdict.name(), decision.message.as_ref())),
         )
     }
 
@@ -122,12 +131,12 @@ fn judge(worker: &Arc<Worker>, lease: &Lease, now: Time) -> Decision {
     let (subject, expires) = (WORKER.handle(worker), lease.expires(DEFAULT_LEASE_SECONDS));
     let alive = expires.is_some_and(|end| end > now);
     let (verdict, reason, message) = if alive {
-        (Verdict::act("Ready"), "HealthCheck", "the worker renews its Lease")
+        (WorkerReason::Ready, "HealthCheck", "the worker renews its Lease")
     } else {
-        (Verdict::act("NotReady"), "HealthCheckFail", "the worker does not renew its Lease")
+        (WorkerReason::NotReady, "HealthCheckFail", "the worker does not renew its Lease")
     };
     let decision = if alive == worker.is_ready() {
-        Decision::new(subject, Verdict::skip("UpToDate"), message)
+        Decision::new(subject, WorkerReason::UpToDate, message)
     } else {
         let mut conditions = worker.status.conditions.clone();
         let observed_generation = Some(worker.metadata.generation);

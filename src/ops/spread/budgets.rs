@@ -3,19 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::reason::PodReason;
 use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::words::some_of;
 use crate::model::{Meta, Typed, objects, slim};
-use crate::plan::{Cluster, Verdict};
+use crate::plan::Cluster;
 
 pub static BUDGET: Typed<Budget> =
     Typed::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets").short(&["pdb"]);
 
 /// The API server refuses evictions once a budget lists more disrupted pods than this.
 const MOST_DISRUPTED_PODS: i64 = 2000;
-
-pub const REASONS: [&str; 3] = ["SeveralBudgets", "BudgetStale", "DisruptionBudget"];
 
 slim! {
     pub struct Budget {
@@ -50,15 +49,14 @@ pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
 pub struct Ledger(HashMap<String, i64>);
 
 impl Ledger {
-    pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(Verdict, String)> {
-        let [several, stale, spent] = REASONS.map(Verdict::wait);
+    pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(PodReason, String)> {
         let budget = match covering {
             [] => return None,
             [budget] => budget,
             _ => {
                 let names = some_of(covering.iter().map(|budget| &budget.metadata.name), 5);
                 return Some((
-                    several,
+                    PodReason::SeveralBudgets,
                     format!("the server evicts no pod that several disruption budgets cover ({names})"),
                 ));
             }
@@ -66,11 +64,11 @@ impl Ledger {
         let (name, status) = (&budget.metadata.name, &budget.status);
         let evicted = self.0.get(&budget.metadata.path()).copied().unwrap_or(0);
         if status.observed_generation < budget.metadata.generation {
-            Some((stale, format!("the status of disruption budget {name} is out of date")))
+            Some((PodReason::BudgetStale, format!("the status of disruption budget {name} is out of date")))
         } else if i64::from(status.disruptions_allowed) - evicted < 1
             || status.disrupted_pods.len() as i64 + evicted > MOST_DISRUPTED_PODS
         {
-            Some((spent, format!("disruption budget {name} allows no further eviction")))
+            Some((PodReason::DisruptionBudget, format!("disruption budget {name} allows no further eviction")))
         } else {
             None
         }

@@ -9,12 +9,13 @@ use super::Spread;
 use super::budgets::{self, Ledger};
 use super::cooldown::Memory;
 use super::groups::{Grouping, PodGroup};
+use super::reason::PodReason;
 use super::room::{Taken, Topology};
 use super::view::{self, Sharing};
 use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
 use crate::model::words::{count, some_of};
 use crate::model::{Text, Time};
-use crate::plan::{Action, Cluster, Decision, Group, Planner, Verdict};
+use crate::plan::{Action, Cluster, Decision, Group, Planner};
 
 struct Judge<'a, 'p> {
     spread: &'a Spread,
@@ -101,26 +102,23 @@ impl Judge<'_, '_> {
         let shares =
             format!("it shares {} with {} of {}", facts.domain, count(facts.available - 1, "other pod"), group.label);
         let stays =
-            |verdict: Verdict, why: &str| Decision::new(subject.clone(), verdict, format!("{shares}, but {why}"));
+            |reason: PodReason, why: &str| Decision::new(subject.clone(), reason, format!("{shares}, but {why}"));
 
         if facts.pods.iter().rev().take(self.spread.max_per_domain).any(|kept| Arc::ptr_eq(kept, pod)) {
-            return stays(Verdict::skip("Newest"), "the newest stays");
+            return stays(PodReason::Newest, "the newest stays");
         }
         if let Some(why) = self.protection(pod) {
-            return stays(Verdict::skip("Protected"), &why);
+            return stays(PodReason::Protected, &why);
         }
         if let Some(until) = self.cooling_until(group) {
-            return stays(
-                Verdict::wait("Cooldown"),
-                &format!("its group had an eviction lately and rests until {until}"),
-            );
+            return stays(PodReason::Cooldown, &format!("its group had an eviction lately and rests until {until}"));
         }
         let place = match self.topology.find(taken, pod) {
             Ok(place) => place,
-            Err(objections) => return stays(Verdict::wait("NoRoom"), &view::no_room(&objections)),
+            Err(objections) => return stays(PodReason::NoRoom, &view::no_room(&objections)),
         };
-        if let Some((verdict, why)) = self.budgets.objection(&covering) {
-            return stays(verdict, &why);
+        if let Some((reason, why)) = self.budgets.objection(&covering) {
+            return stays(reason, &why);
         }
         let actions = vec![Action::evict(&subject)];
         if let Err(hold) = self.planner.admit(&subject, &actions) {
@@ -136,7 +134,7 @@ impl Judge<'_, '_> {
             self.planner.warn(format!("{subject} has no controller, so nothing will replace it"));
         }
         let room = place.map(|place| format!(", and {} has room", place.domain)).unwrap_or_default();
-        Decision::new(subject, Verdict::act("Duplicate"), shares + &room).with_actions(actions)
+        Decision::new(subject, PodReason::Duplicate, shares + &room).with_actions(actions)
     }
 
     fn protection(&self, pod: &Pod) -> Option<String> {

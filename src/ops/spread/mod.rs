@@ -7,6 +7,7 @@ mod evictions;
 mod fit;
 mod groups;
 mod operator;
+mod reason;
 mod room;
 #[cfg(test)]
 mod tests;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
-use super::budgets;
+use super::reason::PodReason;
 use crate::model::condition::{Conditions, Wanted};
 use crate::model::pod::POD;
 use crate::model::{Handle, Meta, Text, Time, Typed, objects, slim};
-use crate::plan::{Access, Action, ActionResult, Decision, Facts, Query, Row, Snapshot, Step, Verdict};
+use crate::plan::{Access, Action, ActionResult, Decision, Facts, Query, Reason, Row, Snapshot, Step, reasons};
 
 slim! {
     pub struct Operator {
@@ -35,6 +35,15 @@ pub struct Management {
 impl Facts for Management {
     fn rows(&self) -> Vec<Row> {
         Row::one([self.management_state.to_string()])
+    }
+}
+
+reasons! {
+    enum OperatorReason {
+        OperatorNotFound: Skip,
+        UpToDate: Skip,
+        SyncError: Act,
+        AsExpected: Act,
     }
 }
 
@@ -78,7 +87,7 @@ impl OperatorLink {
                 let missing = kind.named(Text::default(), &self.name, "");
                 Decision::new(
                     missing,
-                    Verdict::skip("OperatorNotFound"),
+                    OperatorReason::OperatorNotFound,
                     "the operator does not exist, so no pod is evicted",
                 )
             }
@@ -98,11 +107,11 @@ impl OperatorLink {
     fn judge(&self, subject: Handle, operator: &Operator, pods: &[Decision], now: Time) -> Decision {
         let blocked = pods.iter().find(|decision| *decision.subject.kind == *POD && is_blocked(decision));
         let message = blocked.map(|decision| format!("cannot evict {}", decision.subject.meta().path()));
-        let reason = if blocked.is_some() { "SyncError" } else { "AsExpected" };
+        let reason = if blocked.is_some() { OperatorReason::SyncError } else { OperatorReason::AsExpected };
         let wanted = Wanted {
             name: &self.condition,
             holds: blocked.is_some(),
-            reason,
+            reason: reason.name(),
             message: message.as_deref(),
             observed_generation: None,
         };
@@ -114,12 +123,12 @@ impl OperatorLink {
         let decision = if conditions.says(&wanted)
             && conditions.field(&self.condition, "message") == wanted.message.unwrap_or("")
         {
-            Decision::new(subject, Verdict::skip("UpToDate"), said)
+            Decision::new(subject, OperatorReason::UpToDate, said)
         } else {
             conditions.set(&wanted, now);
             let patch =
                 Action::patch_status(&subject, json!({"conditions": conditions})).at(Step::Record).bookkeeping();
-            Decision::new(subject, Verdict::act(reason), said).with_actions(vec![patch])
+            Decision::new(subject, reason, said).with_actions(vec![patch])
         };
         decision.with_facts(operator.spec.clone())
     }
@@ -127,6 +136,6 @@ impl OperatorLink {
 
 fn is_blocked(decision: &Decision) -> bool {
     let mut results = decision.actions.iter().filter_map(|action| action.result.as_ref());
-    budgets::REASONS.contains(&decision.verdict.reason)
+    decision.reason().is_some_and(PodReason::is_a_budgets_objection)
         || results.any(|result| result.is_failure() || matches!(result, ActionResult::Refused(_)))
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::groups::{Grouping, PodGroup, WORKLOAD_KINDS};
+use super::reason::PodReason;
 use super::room::{Objections, Topology};
 use super::{Spread, budgets, evictions};
 use crate::model::pod::{POD, Pod};
@@ -163,7 +164,7 @@ impl Explainer<'_> {
         let leading = decisions
             .iter()
             .copied()
-            .min_by_key(|decision| (decision.verdict.outcome, decision.verdict.reason == "Newest"));
+            .min_by_key(|decision| (decision.outcome(), decision.reason() == Some(PodReason::Newest)));
         if let Some(pod) =
             leading.and_then(|decision| decision.subject.downcast::<Pod>()).or_else(|| group.pods.first().cloned())
         {
@@ -198,36 +199,38 @@ impl Explainer<'_> {
             .collect();
         explanation.say(format!("Budgets: {}", some_of(budgets, 5)));
         // The decision knows which places earlier evictions took.
-        let room = match decision
-            .filter(|decision| decision.verdict.outcome == Outcome::Act || decision.verdict.reason == "NoRoom")
-        {
-            Some(decision) if decision.verdict.outcome == Outcome::Wait => Err("none".to_owned()),
-            Some(decision) => Ok(decision.facts::<Sharing>().and_then(|facts| facts.free_domain)),
-            None => {
+        let free_domain = match decision {
+            Some(decision) if decision.reason() == Some(PodReason::NoRoom) => return explanation.say("Room: none"),
+            Some(decision) if decision.outcome() == Outcome::Act => {
+                decision.facts::<Sharing>().and_then(|facts| facts.free_domain)
+            }
+            _ => {
                 let taken = self.topology.places_taken_by(group);
-                self.topology
-                    .find(&taken, pod)
-                    .map(|place| place.map(|place| place.domain))
-                    .map_err(|objections| no_room(&objections))
+                match self.topology.find(&taken, pod) {
+                    Ok(place) => place.map(|place| place.domain),
+                    Err(objections) => return explanation.say(format!("Room: {}", no_room(&objections))),
+                }
             }
         };
-        let room = room.map(|domain| {
-            domain.map_or("not checked".to_owned(), |domain| format!("{domain} could take a replacement"))
+        explanation.say(match free_domain {
+            Some(domain) => format!("Room: {domain} could take a replacement"),
+            None => "Room: not checked".to_owned(),
         });
-        explanation.say(format!("Room: {}", room.unwrap_or_else(|why| why)));
     }
 }
 
 fn remedy(decision: Option<&Decision>) -> &'static str {
-    match decision.map_or("", |decision| decision.verdict.reason) {
-        "Duplicate" => "the annotation kubectl-sched/evict: \"false\" on the pod; otherwise the next pass evicts it",
-        "Newest" => "a newer pod of its group in the same domain",
-        "Protected" => "--include-protected",
-        "Cooldown" => "waiting, or a shorter --cooldown",
-        "NoRoom" => "another node that can take the pod, or --ignore-room",
-        "SeveralBudgets" => "narrowing the budgets' selectors until only one covers the pod",
-        "BudgetStale" => "kube-controller-manager updating the budget's status",
-        "DisruptionBudget" => "more healthy pods under the budget, or a looser budget",
-        _ => "more available pods of its group in one domain than --max-per-domain allows",
+    match decision.and_then(Decision::reason) {
+        Some(PodReason::Duplicate) => {
+            "the annotation kubectl-sched/evict: \"false\" on the pod; otherwise the next pass evicts it"
+        }
+        Some(PodReason::Newest) => "a newer pod of its group in the same domain",
+        Some(PodReason::Protected) => "--include-protected",
+        Some(PodReason::Cooldown) => "waiting, or a shorter --cooldown",
+        Some(PodReason::NoRoom) => "another node that can take the pod, or --ignore-room",
+        Some(PodReason::SeveralBudgets) => "narrowing the budgets' selectors until only one covers the pod",
+        Some(PodReason::BudgetStale) => "kube-controller-manager updating the budget's status",
+        Some(PodReason::DisruptionBudget) => "more healthy pods under the budget, or a looser budget",
+        None => "more available pods of its group in one domain than --max-per-domain allows",
     }
 }
