@@ -47,6 +47,22 @@ fn wrong_usage_exits_2_and_names_the_cause() {
 }
 
 #[test]
+fn a_flag_that_the_subcommand_ignores_is_a_warning() {
+    for (line, flag, warning) in [
+        ("explain pod/train-7 -f examples/gate", "--lease a/b", "explain ignores --lease"),
+        ("explain pod/train-7 -f examples/gate", "--exit-code", "explain ignores --exit-code"),
+        ("metrics -f examples/netcon", "-o json", "metrics ignores --output"),
+        ("workers -f examples/netcon", "-n staging", "workers ignores --namespace"),
+        ("scores --nodes -f examples/spread", "--max-changes 1", "scores --nodes ignores --max-changes"),
+        ("manifests metrics --rbac-only --", "--exit-code", "metrics ignores --exit-code"),
+    ] {
+        let (without, with) = (sched(line).ok(), sched(&format!("{line} {flag}")).ok());
+        assert_eq!((without.err, with.err, with.out), (String::new(), format!("warning: {warning}\n"), without.out));
+    }
+    assert!(!sched("manifests workers --scope namespace").ok().out.contains("--namespace="));
+}
+
+#[test]
 fn flags_stand_on_either_side_of_the_subcommand_and_add_up() {
     let (bindings, member) =
         ("-f examples/deschedule/bindings.yaml", "--member-file member2=examples/deschedule/member2.yaml");

@@ -12,6 +12,7 @@ mod gardener;
 mod gate;
 mod generated;
 mod install;
+mod layering;
 mod netcon;
 mod protobuf;
 mod spread;

@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use futures::{StreamExt, stream};
 use http::Method;
 use serde_json::json;
+use tracing::{debug, warn};
 
 use super::write::{FIELD_MANAGER, Unsent, Writer};
 use crate::client::{METADATA_ONLY, Request, Url};
 use crate::model::event::EVENT;
 use crate::model::{Text, Time};
 use crate::plan::{Decision, Event, Query};
-use crate::report::log;
 use crate::source::list::{self, Encoding};
 
 const LONGEST_MESSAGE: usize = 1024;
@@ -24,7 +24,7 @@ pub async fn record(writer: &Writer, event: &Event, now: Time) {
     let name = format!("{prefix}.{:016x}", getrandom::u64().unwrap_or_else(|_| now.micros() as u64));
     if let Err(why) = create(writer, event, &name, now).await {
         // Without the object's name, so that a missing permission is reported once.
-        log::warn(format_args!("cannot record a {} event: {why}", event.reason));
+        warn!("cannot record a {} event: {why}", event.reason);
     }
 }
 
@@ -78,7 +78,7 @@ pub async fn announce(
             .param("fieldSelector", &format!("reason={reason}"));
         match writer.stop.race(list::read(&writer.api, &EVENT, &url, Encoding::Metadata, None)).await {
             Ok(Ok(events)) => announced.extend(events.iter().map(|event| event.meta().name.to_string())),
-            Ok(Err(failure)) => return log::debug(format_args!("no {reason} events: cannot list {query}: {failure}")),
+            Ok(Err(failure)) => return debug!("no {reason} events: cannot list {query}: {failure}"),
             Err(_) => return,
         }
     }
@@ -87,7 +87,7 @@ pub async fn announce(
     let send = async |(name, decision): (String, &Decision)| {
         let event = Event::warning(&decision.subject, reason, decision.message.as_ref());
         if let Err(why) = create(writer, &event, &name, now).await {
-            log::debug(format_args!("cannot record the event {name}: {why}"));
+            debug!("cannot record the event {name}: {why}");
         }
     };
     stream::iter(new).for_each_concurrent(concurrency, send).await;

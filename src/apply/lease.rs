@@ -7,13 +7,12 @@ use anyhow::{Result, bail};
 use http::Method;
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
+use tracing::{debug, warn};
 
 use super::Stop;
 use crate::client::{Api, Failure, Request, Url, clock};
 use crate::model::lease::{LEASE, Lease};
 use crate::model::{Handle, Time};
-use crate::plan::{Access, Reach};
-use crate::report::log;
 
 /// How long others wait for a pass that was killed.
 const DURATION_SECONDS: i64 = 15;
@@ -22,15 +21,6 @@ const VALIDITY: Duration = Duration::from_secs(10);
 const RENEWAL_PERIOD: Duration = Duration::from_secs(2);
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_ATTEMPTS: u32 = 4;
-
-pub fn access(lease: &Handle) -> [Access; 2] {
-    let reach = Reach::Namespace(lease.meta().namespace);
-    // RBAC cannot limit `create` to a name.
-    [
-        Access::new(&LEASE, &["get", "patch"]).reach(reach).named(&lease.meta().name),
-        Access::new(&LEASE, &["create"]).reach(reach),
-    ]
-}
 
 pub enum Attempt {
     Won(Held),
@@ -96,7 +86,7 @@ impl Held {
             Ok(())
         };
         if !matches!(tokio::time::timeout(RELEASE_TIMEOUT, release).await, Ok(Ok(()))) {
-            log::warn(format_args!("cannot release {}; it expires within {DURATION_SECONDS} seconds", claim.lease));
+            warn!("cannot release {}; it expires within {DURATION_SECONDS} seconds", claim.lease);
         }
     }
 }
@@ -149,7 +139,7 @@ impl Claim {
                 Ok::<(), Failure>(())
             };
             if !matches!(tokio::time::timeout(VALIDITY / 2, renew).await, Ok(Ok(()))) {
-                log::debug(format_args!("cannot renew {}", self.lease));
+                debug!("cannot renew {}", self.lease);
             }
         }
     }

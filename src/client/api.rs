@@ -13,11 +13,10 @@ use kube::{Client, Config};
 use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
+use tracing::{debug, warn};
 
-use super::{Connection, Failure, Identity, Retries, Status, Url, credentials};
+use super::{Failure, Retries, Status, Url, credentials, envelope};
 use crate::error::hinted;
-use crate::report::log;
-use crate::source::protobuf;
 
 pub const JSON: &str = "application/json";
 /// Asks for the written object's metadata alone, so that a password in it is not even sent back.
@@ -45,6 +44,19 @@ impl Request {
     }
 }
 
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub user: String,
+    pub groups: Vec<String>,
+}
+
+/// What applies to every request.
+pub struct Settings {
+    pub impersonate: Option<Identity>,
+    pub request_timeout: Option<Duration>,
+    pub chunk_size: Option<u32>,
+}
+
 #[derive(Clone)]
 pub struct Api {
     server: Arc<Server>,
@@ -64,15 +76,15 @@ struct Server {
 }
 
 impl Api {
-    pub async fn new(config: Config, connection: &Connection) -> Result<Self> {
+    pub async fn new(config: Config, settings: Settings) -> Result<Self> {
         let client = Mutex::new((build(config.clone()).await?, 0));
         Ok(Self {
             server: Arc::new(Server { config, client, clock_skew_millis: AtomicU64::new(0) }),
             prefix: Url::default(),
-            impersonate: connection.impersonate.clone(),
-            request_timeout: connection.request_timeout,
+            impersonate: settings.impersonate,
+            request_timeout: settings.request_timeout,
             first_byte_timeout: None,
-            chunk_size: connection.chunk_size,
+            chunk_size: settings.chunk_size,
         })
     }
 
@@ -141,24 +153,19 @@ impl Api {
         let answer = within(self.first_byte_timeout.map(|limit| (started, limit)), Failure::Silent, answer).await;
         let answer = answer.and_then(|answer| answer?.map_err(|error| self.classify(&error)));
         let outcome = answer.as_ref().map_or_else(ToString::to_string, |response| response.status().to_string());
-        log::debug(format_args!(
-            "{} {}{path}: {outcome} in {} ms",
-            request.method,
-            self.address(),
-            started.elapsed().as_millis()
-        ));
+        debug!("{} {}{path}: {outcome} in {} ms", request.method, self.address(), started.elapsed().as_millis());
 
         let (head, body) = answer?.into_parts();
         self.note(&head.headers, sent_at);
         let retry_after = text(&head.headers, header::RETRY_AFTER).and_then(pause_from);
         let is_protobuf =
-            text(&head.headers, header::CONTENT_TYPE).is_some_and(|kind| kind.starts_with(protobuf::MEDIA_TYPE));
+            text(&head.headers, header::CONTENT_TYPE).is_some_and(|kind| kind.starts_with(envelope::MEDIA_TYPE));
         let reply = Reply { body, deadline, is_protobuf };
         if head.status.is_success() {
             return Ok(reply);
         }
         let body = reply.bytes().await.unwrap_or_default();
-        let body = if is_protobuf { protobuf::status_message(body).into() } else { body };
+        let body = if is_protobuf { envelope::status_message(&body).into() } else { body };
         Err(Failure::Status(Status::new(head.status, &body, retry_after)))
     }
 
@@ -192,7 +199,7 @@ impl Api {
 
     fn note(&self, headers: &HeaderMap, sent_at: SystemTime) {
         for warning in headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok()) {
-            log::warn(format_args!("the server says: {}", warning.trim_start_matches("299 - ").trim_matches('"')));
+            warn!("the server says: {}", warning.trim_start_matches("299 - ").trim_matches('"'));
         }
         // A member's clock says nothing of the server that is written to.
         let date = text(headers, header::DATE).filter(|_| self.prefix.as_str().is_empty());

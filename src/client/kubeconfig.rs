@@ -11,7 +11,8 @@ use hyper_util::client::proxy::matcher::Matcher;
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 
-use super::{Api, USER_AGENT};
+use super::api::Settings;
+use super::{Api, Identity, USER_AGENT};
 use crate::error::hinted;
 use crate::model::words::some_of;
 
@@ -24,12 +25,6 @@ pub struct Connection {
     pub request_timeout: Option<Duration>,
     pub chunk_size: Option<u32>,
     pub disable_compression: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Identity {
-    pub user: String,
-    pub groups: Vec<String>,
 }
 
 impl Connection {
@@ -81,7 +76,8 @@ impl Connection {
             (auth.impersonate, auth.impersonate_uid) = (None, None);
             (auth.impersonate_groups, auth.impersonate_user_extra) = (None, None);
         }
-        Api::new(config, self).await
+        let Self { impersonate, request_timeout, chunk_size, .. } = self.clone();
+        Api::new(config, Settings { impersonate, request_timeout, chunk_size }).await
     }
 
     async fn config_from(&self, kubeconfig: Kubeconfig) -> Result<Config> {

@@ -2,14 +2,15 @@
 
 mod api;
 mod credentials;
+pub mod envelope;
 mod failure;
 mod kubeconfig;
 mod retry;
 mod url;
 
-pub use api::{Api, JSON, METADATA_ONLY, Request, causes};
+pub use api::{Api, Identity, JSON, METADATA_ONLY, Request, causes};
 pub use failure::{Failure, Status};
-pub use kubeconfig::{Connection, Identity, environment_proxy};
+pub use kubeconfig::{Connection, environment_proxy};
 pub use retry::Retries;
 pub use url::Url;
 

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use tracing::debug;
+
 use super::Failure;
-use crate::report::log;
 
 const MOST_ATTEMPTS: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -36,7 +37,7 @@ impl Retries {
             _ => return None,
         };
         (self.attempts < MOST_ATTEMPTS && pause <= LONGEST_PAUSE).then(|| {
-            log::debug(format_args!("trying again in {pause:?}: {failure}"));
+            debug!("trying again in {pause:?}: {failure}");
             pause
         })
     }

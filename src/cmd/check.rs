@@ -4,11 +4,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::passes::{AllRules, UNATTENDED};
-use crate::deploy::check::{self, Finding};
+use crate::deploy::check;
 use crate::deploy::permissions::{self, Setting};
 use crate::model::Handle;
 use crate::model::selector::Selector;
-use crate::report::{Format, Mode, output};
+use crate::plan::{Finding, Mode};
+use crate::report::{Format, output};
 use crate::run::flags::{ConnectionFlags, NamespaceFlags};
 use crate::run::{Exit, values};
 

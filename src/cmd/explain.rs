@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::passes::{AllRules, hiding};
+use super::ignored::hiding;
+use super::passes::AllRules;
 use crate::error::usage;
 use crate::plan::Pass;
 use crate::run::{self, Exit, Flags, values};
@@ -14,18 +15,7 @@ Examples:
   kubectl sched explain shoot web -n garden-dev --strategy MinimalDistance
   kubectl sched explain deploy/web -f snapshot.json --with bigger-quota.yaml";
 
-/// Flags of every pass that have no meaning for a command that only reads and explains.
-const UNUSED: &[&str] = &[
-    "dry_run",
-    "exit_code",
-    "save_snapshot",
-    "approved",
-    "confirm",
-    "lease",
-    "concurrency",
-    "metrics_file",
-    "pushgateway",
-];
+const REFUSED: &[&str] = &["save_snapshot", "approved", "confirm", "metrics_file", "pushgateway"];
 
 /// Say why an object is in its state, and what would change that
 ///
@@ -33,7 +23,7 @@ const UNUSED: &[&str] = &[
 /// Give it the scope and the rule flags that you give the pass. `spread` groups by owner here,
 /// unless -l is given.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = hiding(UNUSED))]
+#[command(after_help = EXAMPLES, mut_args = hiding("explain", REFUSED))]
 pub struct Command {
     /// The object, as kubectl spells it: pod/web-1, or po web-1
     #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]

@@ -6,7 +6,7 @@ use clap::Args;
 use crate::model::Text;
 use crate::model::selector::validate_label;
 use crate::ops::gate::{Calculator, Gate};
-use crate::run::Flags;
+use crate::run::{Flags, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,6 +43,8 @@ pub struct Rules {
     #[arg(long, value_name = "MODE")]
     vmi_calculator: Option<Calculator>,
 }
+
+values::choices!(Calculator, Self::ALL, Self::name);
 
 fn gate_name(text: &str) -> Result<Text> {
     anyhow::ensure!(validate_label(text, &[]).is_ok(), "a gate is named like a label key, such as example.com/quota");

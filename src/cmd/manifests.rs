@@ -3,18 +3,20 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, ValueEnum};
 
-use super::Cli;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, ValueEnum};
+use tracing::warn;
+
 use super::passes::{PassCommand, UNATTENDED, Unattended};
+use super::{Cli, ignored};
 use crate::deploy::cronjob::{CronJob, KUBECONFIG_PATH};
 use crate::deploy::permissions::{self, Setting};
 use crate::deploy::rbac;
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::selector::is_dns_label;
-use crate::report::{Mode, log, output};
+use crate::plan::Mode;
+use crate::report::output;
 use crate::run::{Exit, values};
 
 const EXAMPLES: &str = "\
@@ -162,9 +164,9 @@ impl Command {
             };
             objects.push(job.object());
             if self.image == LOCAL_IMAGE {
-                log::warn(format_args!(
+                warn!(
                     "no image is published, and {LOCAL_IMAGE} is only a local name: build the Containerfile and pass --image"
-                ));
+                );
             }
         }
         output::to_stdout(|out| {
@@ -179,8 +181,10 @@ impl Command {
     /// The subcommand, the defaults that the user's flags leave standing, then those flags.
     fn container_args(&self, unattended: &Unattended, name: &str) -> Result<Vec<String>> {
         let (command, given) = parse(&[std::slice::from_ref(&self.pass), &self.pass_flags].concat())?;
-        let is_given =
-            |id: &str| given.try_contains_id(id).is_ok() && given.value_source(id) == Some(ValueSource::CommandLine);
+        let is_given = |id: &str| ignored::is_given(&given, id);
+        if let Some(subcommand) = Cli::command().find_subcommand(&self.pass) {
+            ignored::warn_of_given(subcommand, &given);
+        }
         if ["confirm", "files", "with", "without"].into_iter().any(is_given) {
             return Err(usage("--confirm, -f, --with and --without have no place in a CronJob"));
         }
@@ -202,22 +206,20 @@ impl Command {
             .into_iter()
             .filter(|id| is_given(id))
         {
-            log::warn(format_args!(
-                "--{} names a file, so add a volume for it: the pod has none",
-                id.replace('_', "-")
-            ));
+            warn!("--{} names a file, so add a volume for it: the pod has none", id.replace('_', "-"));
         }
 
         if is_given("member_context") && self.kubeconfig_secret.is_none() && !self.rbac_only {
-            log::warn("--member-context needs a kubeconfig in the pod; see --kubeconfig-secret");
+            warn!("--member-context needs a kubeconfig in the pod; see --kubeconfig-secret");
         }
 
-        let scope = if self.scope == Scope::Cluster {
-            "--all-namespaces".to_owned()
-        } else {
-            format!("--namespace={}", self.namespace)
-        };
-        let mut defaults: Vec<(&[&str], String)> = vec![(&["namespace", "all_namespaces"], scope)];
+        let mut defaults: Vec<(&[&str], String)> = Vec::new();
+        let scope_flags = &["namespace", "all_namespaces"];
+        if self.scope == Scope::Cluster {
+            defaults.push((scope_flags, "--all-namespaces".to_owned()));
+        } else if !ignored::by(&self.pass, &given).1.contains(&"namespace") {
+            defaults.push((scope_flags, format!("--namespace={}", self.namespace)));
+        }
         defaults.extend(unattended.defaults.iter().map(|(unless, word)| (*unless, (*word).to_owned())));
         defaults.extend([
             (&["timeout"][..], "--timeout=4m".to_owned()),

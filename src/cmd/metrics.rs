@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::passes::hiding;
+use super::ignored::hiding;
 use crate::run::Flags;
 
 const EXAMPLES: &str = "\
@@ -10,14 +10,11 @@ Examples:
   kubectl sched metrics -A
   kubectl sched metrics -n netcon --pushgateway http://pushgateway.monitoring:9091";
 
-const UNUSED: &[&str] =
-    &["dry_run", "output", "max_changes", "exit_code", "approved", "confirm", "lease", "concurrency"];
-
 /// Print the gauges of NETCON's problems, environments and workers, as Prometheus text
 ///
 /// With --metrics-file or --pushgateway, these gauges go there too.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = hiding(UNUSED))]
+#[command(after_help = EXAMPLES, mut_args = hiding("metrics", &["dry_run", "approved", "confirm"]))]
 pub struct Command {
     #[command(flatten)]
     pub flags: Flags,

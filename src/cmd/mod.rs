@@ -6,6 +6,7 @@ mod completion;
 mod deschedule;
 mod explain;
 mod gate;
+mod ignored;
 mod manifests;
 mod metrics;
 mod passes;
@@ -76,8 +77,9 @@ pub fn main() -> Exit {
     }
     let mut command = Cli::command();
     let words = words::subcommand_first(&command, words);
-    let cli = match command.try_get_matches_from_mut(words).and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
+    let parsed = command.try_get_matches_from_mut(words);
+    let (cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok(parsed) => parsed,
         Err(error) => {
             // Help, and the version, come this way too. A closed pipe is no error.
             error.print().ok();
@@ -85,6 +87,11 @@ pub fn main() -> Exit {
         }
     };
     log::init(cli.log_format, cli.verbose > 0);
+    if let Some((name, given)) = matches.subcommand()
+        && let Some(subcommand) = command.find_subcommand(name)
+    {
+        ignored::warn_of_given(subcommand, given);
+    }
     execute(cli.command.run()).unwrap_or_else(|error| {
         let unserved = error.downcast_ref::<Unserved>().filter(|unserved| !unserved.0.platform.is_empty());
         log::error(format_args!("{error:#}"), hint_of(&error).or(unserved.map(|_| ANY_CLUSTER)));

@@ -1,7 +1,7 @@
 //! The list of passes. A new one is added here, and nowhere else outside its own files.
 
 use anyhow::Result;
-use clap::{Arg, Args, Subcommand};
+use clap::{Args, Subcommand};
 
 use super::{assign_seed, deschedule, gate, metrics, problems, scores, spread, workers};
 use crate::ops::netcon::metrics::{Metrics, gauges};
@@ -140,9 +140,4 @@ impl AllRules {
             .chain([Box::new(Metrics) as _])
             .collect())
     }
-}
-
-/// Keeps flags that every pass accepts out of the help of a command for which they mean nothing.
-pub fn hiding(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
-    move |arg| if ids.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }
 }

@@ -5,26 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use futures::future::try_join_all;
 use http::Method;
-use serde::Serialize;
 use serde_json::json;
 
-use super::permissions::Permission;
 use crate::client::{Api, Failure, Request, Url};
 use crate::model::Kind;
+use crate::plan::{Finding, Permission};
 use crate::source::cluster;
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Finding {
-    pub pass: &'static str,
-    pub ready: bool,
-    /// The resources that it needs and the server lacks.
-    pub not_served: Vec<String>,
-    /// What provides the first of those.
-    #[serde(skip_serializing_if = "str::is_empty")]
-    pub needs: &'static str,
-    pub missing_permissions: Vec<Permission>,
-}
 
 pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permission>) -> Result<Finding> {
     let explain = |failure: Failure| api.explain(&failure, &format!("check {pass}"), None);

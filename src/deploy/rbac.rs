@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::metadata;
-use super::permissions::Permission;
 use crate::model::Text;
+use crate::plan::Permission;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 

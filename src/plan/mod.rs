@@ -7,6 +7,7 @@ mod decision;
 mod explanation;
 mod gauge;
 mod pass;
+mod permission;
 mod planner;
 mod query;
 mod reason;
@@ -18,6 +19,7 @@ pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
 pub use pass::{Pass, Reader, Sieve};
+pub use permission::{Finding, Permission};
 pub use planner::{Hold, Limits, Planner};
 pub use query::{Query, Scope};
 pub(crate) use reason::reasons;
@@ -26,3 +28,12 @@ pub use snapshot::{Cluster, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.
 pub const API_VERSION: &str = "kubectl-sched/v1";
+
+/// How far a run goes with its plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    DryRun,
+    WhatIf,
+    ServerDryRun,
+    Apply,
+}

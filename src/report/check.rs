@@ -8,9 +8,9 @@ use serde_json::json;
 use super::Format;
 use super::output::Out;
 use super::table::{self, Cell, plain};
-use crate::deploy::check::Finding;
+
 use crate::model::words::count;
-use crate::plan::API_VERSION;
+use crate::plan::{API_VERSION, Finding};
 
 pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Result<()> {
     let data = || json!({"apiVersion": API_VERSION, "kind": "Check", "passes": findings});

@@ -1,52 +1,91 @@
 //! Warnings, errors and the `-v` log, as text or as JSON lines, on stderr.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::io::Write;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
+use tracing::field::{Field, Visit};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 use super::escape::{SafeJson, printable};
 use super::progress;
 use crate::client::clock;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LogFormat {
-    #[default]
     Text,
     Json,
 }
 
-static SETTINGS: OnceLock<(LogFormat, bool)> = OnceLock::new();
-static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static FORMAT: OnceLock<LogFormat> = OnceLock::new();
 
+/// From now on, this crate's `tracing` events are printed, or advance the progress line if they
+/// have the field `objects_read`. Those of libraries may hold credentials, and are dropped.
 pub fn init(format: LogFormat, verbose: bool) {
-    SETTINGS.get_or_init(|| (format, verbose));
+    FORMAT.get_or_init(|| format);
+    if format == LogFormat::Text {
+        progress::enable();
+    }
+    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), if verbose { Level::DEBUG } else { Level::INFO });
+    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(Printer::default()).with(ours)).ok();
 }
 
 pub fn is_json() -> bool {
-    matches!(SETTINGS.get(), Some((LogFormat::Json, _)))
+    FORMAT.get() == Some(&LogFormat::Json)
 }
 
-pub fn debug(message: impl Display) {
-    if matches!(SETTINGS.get(), Some((_, true))) {
-        emit("debug", Style::new().dimmed(), &message.to_string(), Value::Null);
+#[derive(Default)]
+struct Printer {
+    /// The same warning is given once, however many rounds or requests raise it.
+    warned: Mutex<BTreeSet<String>>,
+}
+
+impl<S: Subscriber> Layer<S> for Printer {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        let mut content = Content::default();
+        event.record(&mut content);
+        let Some(message) = content.message else { return progress::advance(content.objects_read) };
+        match *event.metadata().level() {
+            Level::ERROR => error(message, None),
+            Level::WARN => {
+                if self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+                    emit("warning", AnsiColor::Yellow.on_default().bold(), &message, Value::Null);
+                }
+            }
+            Level::INFO => info(message, Value::Null),
+            _ => emit("debug", Style::new().dimmed(), &message, Value::Null),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Content {
+    message: Option<String>,
+    objects_read: u64,
+}
+
+impl Visit for Content {
+    fn record_u64(&mut self, field: &Field, value: u64) {
+        if field.name() == "objects_read" {
+            self.objects_read = value;
+        }
+    }
+
+    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+        if field.name() == "message" {
+            self.message = Some(format!("{value:?}"));
+        }
     }
 }
 
 /// `fields` appear in the JSON form only.
 pub fn info(message: impl Display, fields: Value) {
     emit("info", Style::new(), &message.to_string(), fields);
-}
-
-/// The same warning is given once, however many rounds or requests raise it.
-pub fn warn(message: impl Display) {
-    let message = message.to_string();
-    if WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
-        emit("warning", AnsiColor::Yellow.on_default().bold(), &message, Value::Null);
-    }
 }
 
 pub fn error(message: impl Display, hint: Option<&str>) {

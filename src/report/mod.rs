@@ -11,11 +11,10 @@ mod plan;
 pub mod progress;
 pub mod table;
 
-pub use plan::{Dropped, Mode, Report};
+pub use plan::{Dropped, Report};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    #[default]
     Table,
     Wide,
     Json,

@@ -5,21 +5,14 @@ use std::io;
 use anstyle::Style;
 use serde::Serialize;
 use serde_json::json;
+use tracing::warn;
 
 use super::output::Out;
 use super::{Format, diff, log, table};
 use crate::model::words::count;
 use crate::model::{Handle, Time};
 use crate::plan::approval::Unneeded;
-use crate::plan::{API_VERSION, ActionResult, Decision, Outcome, TableShape, Verdict};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    DryRun,
-    WhatIf,
-    ServerDryRun,
-    Apply,
-}
+use crate::plan::{API_VERSION, ActionResult, Decision, Mode, Outcome, TableShape, Verdict};
 
 /// A decision that is only made without the what-if overlay.
 #[derive(Serialize)]
@@ -154,7 +147,7 @@ impl Report {
         for action in self.decisions.iter().flat_map(|decision| &decision.actions) {
             match &action.result {
                 Some(ActionResult::Refused(why)) => {
-                    log::warn(format_args!("the server refused to {}: {why}", action.describe()))
+                    warn!("the server refused to {}: {why}", action.describe())
                 }
                 Some(result) if result.is_failure() => {
                     log::error(

@@ -1,26 +1,30 @@
 //! One line of progress on stderr, drawn only on a terminal and only once work takes a while.
 
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::log;
-
 const QUIET_START: Duration = Duration::from_millis(400);
 
+static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 static CURRENT: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 fn current() -> MutexGuard<'static, Option<ProgressBar>> {
     CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub fn enable() {
+    IS_ENABLED.store(std::io::stderr().is_terminal(), Ordering::Relaxed);
+}
+
 /// Clears the line when dropped.
 pub struct Progress;
 
 pub fn start(activity: &'static str, total: Option<usize>) -> Progress {
-    if std::io::stderr().is_terminal() && !log::is_json() {
+    if IS_ENABLED.load(Ordering::Relaxed) {
         let template = match total {
             Some(_) => "{spinner} {prefix} {bar:30} {human_pos}/{human_len} ({elapsed})",
             None => "{spinner} {prefix}: {human_pos} objects ({elapsed})",
@@ -41,9 +45,9 @@ pub fn start(activity: &'static str, total: Option<usize>) -> Progress {
     Progress
 }
 
-pub fn advance(count: usize) {
+pub fn advance(count: u64) {
     if let Some(bar) = &*current() {
-        bar.inc(count as u64);
+        bar.inc(count);
     }
 }
 

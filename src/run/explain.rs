@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
+use tracing::warn;
 
 use super::{Exit, Flags, Session, planning, values};
 use crate::apply::Stop;
 use crate::client::clock;
 use crate::error::hinted;
 use crate::model::{Kind, Text, Time};
-use crate::plan::{Decision, Limits, Pass, Question};
+use crate::plan::{Decision, Limits, Mode, Pass, Question};
 use crate::report::explain::{Answer, Section};
-use crate::report::{Mode, Report, log, output};
+use crate::report::{Report, output};
 use crate::source::{MemberSources, Unserved};
 
 /// `word` is the object's kind as the user spelt it.
@@ -112,7 +113,7 @@ async fn ask(
             .unwrap_or_else(|| not_found(judges[0].1, name, session.scope.namespace)));
     }
     for failure in &failures {
-        log::warn(format_args!("another pass may judge it too, but could not run: {failure:#}"));
+        warn!("another pass may judge it too, but could not run: {failure:#}");
     }
     let mut names: Vec<&str> = sections.iter().map(|section| section.pass).collect();
     names.dedup();

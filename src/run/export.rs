@@ -7,11 +7,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use http::{Method, Uri, header};
 use percent_encoding::percent_decode_str;
+use tracing::warn;
 
 use super::{Flags, values};
 use crate::client::{USER_AGENT, Url, causes, clock, environment_proxy};
+use crate::plan::Mode;
 use crate::report::metrics::{self, Run};
-use crate::report::{Mode, Report, log, output};
+use crate::report::{Report, output};
 
 const PUSH_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -35,10 +37,7 @@ impl<'a> Export<'a> {
             let method = if succeeded { Method::PUT } else { Method::POST };
             let pushed = tokio::time::timeout(PUSH_TIMEOUT, self.push(&gateway, method, text("")?)).await;
             if let Err(error) = pushed.context("it did not answer in time").flatten() {
-                log::warn(format_args!(
-                    "cannot push metrics to the Pushgateway at {}: {error:#}",
-                    gateway.host().unwrap_or_default()
-                ));
+                warn!("cannot push metrics to the Pushgateway at {}: {error:#}", gateway.host().unwrap_or_default());
             }
         }
         let Some(path) = &self.flags.metrics_file else { return Ok(()) };

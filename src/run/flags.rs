@@ -11,7 +11,8 @@ use crate::client::{Connection, Identity};
 use crate::error::usage;
 use crate::model::selector::Selector;
 use crate::model::{Handle, Text, Time};
-use crate::report::{Format, Mode};
+use crate::plan::Mode;
+use crate::report::Format;
 use crate::source::input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::json;
+use tracing::{debug, warn};
 
 use super::{Exit, Export, Flags, Session, planning, review, values};
 use crate::apply::lease::{self, Attempt};
@@ -13,8 +14,8 @@ use crate::client::Api;
 use crate::error::hinted;
 use crate::model::words::some_of;
 use crate::plan::approval::Approval;
-use crate::plan::{Limits, Pass, Planner, Scope};
-use crate::report::{Mode, Report, log, output};
+use crate::plan::{Limits, Mode, Pass, Planner, Scope};
+use crate::report::{Report, log, output};
 use crate::source::MemberSources;
 
 const PAUSE_BETWEEN_ROUNDS: Duration = Duration::from_millis(25);
@@ -42,7 +43,7 @@ pub async fn run(pass: &dyn Pass, flags: &Flags, members: &MemberSources) -> Res
         Ok(Some(finished)) => finished,
         Ok(None) => return Ok(Exit::Finished),
         Err(error) => {
-            export.finish(None, false, "").await.unwrap_or_else(|also| log::warn(format_args!("{also:#}")));
+            export.finish(None, false, "").await.unwrap_or_else(|also| warn!("{also:#}"));
             return Err(error);
         }
     };
@@ -71,7 +72,7 @@ impl Run<'_> {
         }
         let session = stop.race(Session::open(flags, pass.name(), pass.access(), members)).await??;
         if flags.mode() == Mode::Apply && flags.now.is_some() {
-            log::warn("--now is set, so this real run judges at a time other than the clock's");
+            warn!("--now is set, so this real run judges at a time other than the clock's");
         }
         if flags.confirm {
             let shown = self.plan(&session, &limits, Mode::DryRun).await?;
@@ -101,9 +102,9 @@ impl Run<'_> {
                 left.into_iter().partition(|change| session.scope.has_namespace(change.subject.namespace));
             if !elsewhere.is_empty() {
                 let subjects = some_of(elsewhere.iter().map(|change| &change.subject), 5);
-                log::warn(format_args!(
+                warn!(
                     "approved changes outside this run's namespace were not looked at (-A includes them): {subjects}"
-                ));
+                );
             }
             finished.report.no_longer_needed = unneeded;
             finished
@@ -158,7 +159,7 @@ impl Run<'_> {
             if focus.is_empty() || round == MOST_ROUNDS || self.stop.reason().is_some() {
                 break;
             }
-            log::debug(format_args!("planning {} groups again after a conflict", focus.len()));
+            debug!("planning {} groups again after a conflict", focus.len());
             let scope = Scope { focus: Some(focus.clone()), ..session.scope.clone() };
             let again = self.stop.race(async {
                 // At random, so that two passes that met once do not meet again.
@@ -179,7 +180,7 @@ impl Run<'_> {
         }
         report.decisions = rounds.finish();
         executor.conclude(&report.decisions).await;
-        log::debug(format_args!("wrote for {} ms", started.elapsed().as_millis()));
+        debug!("wrote for {} ms", started.elapsed().as_millis());
         if let Some(reason) = self.stop.reason() {
             log::error(reason, Some("the report shows what was done; the next pass does the rest"));
             incomplete = true;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
+use tracing::{debug, warn};
 
 use super::Session;
 use crate::model::{Key, Time};
@@ -29,7 +30,9 @@ impl Decided {
     /// Logs what the pass had to say. Returns whether it could judge all that it should have:
     /// from files, a member that nobody gave is only a warning.
     pub fn log(&self, session: &Session<'_>) -> bool {
-        self.warnings.iter().for_each(log::warn);
+        for warning in &self.warnings {
+            warn!("{warning}");
+        }
         self.errors.iter().for_each(|error| log::error(error, None));
         self.errors.is_empty() && !(self.misses_members && session.source.api().is_some())
     }
@@ -56,7 +59,7 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     let unavailable = snapshot.unavailable();
     unavailable.iter().for_each(|(member, why)| planner.warn(format!("member {member} is unavailable: {why}")));
     pass.decide(snapshot, &mut planner)?;
-    log::debug(format_args!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis()));
+    debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
     let Planner { decisions, warnings, errors, .. } = planner;
     Ok(Decided { decisions, warnings, errors, misses_members: !unavailable.is_empty() })
 }

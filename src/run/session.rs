@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::Result;
+use tracing::debug;
 
 use super::Flags;
 use crate::client::clock;
 use crate::model::{Text, Time};
-use crate::plan::{Access, Listing, Query, Reach, Reader, Scope, Snapshot};
-use crate::report::{Mode, log, output, progress};
+use crate::plan::{Access, Listing, Mode, Query, Reach, Reader, Scope, Snapshot};
+use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
 use crate::source::overlay::Overlay;
 use crate::source::{MemberSources, Members, Origin, Sieves, Source, saved};
@@ -146,7 +147,7 @@ async fn in_stages(
         queries.retain(|query| snapshot.answer(query).is_none());
         if queries.is_empty() {
             let objects: usize = snapshot.by_kind().map(|(_, _, objects)| objects.len()).sum();
-            log::debug(format_args!("read {objects} objects in {} ms", started.elapsed().as_millis()));
+            debug!("read {objects} objects in {} ms", started.elapsed().as_millis());
             return Ok(snapshot);
         }
         let answers = answer(&snapshot, queries).await?;

@@ -8,6 +8,32 @@ use http::Uri;
 use crate::model::lease::LEASE;
 use crate::model::selector::{is_dns_label, is_subdomain};
 use crate::model::{Handle, Text};
+use crate::report::Format;
+use crate::report::log::LogFormat;
+
+/// Lets clap offer the values of an enum from a layer that does not know clap.
+macro_rules! choices {
+    ($type:ty, $all:expr, $name:expr) => {
+        impl clap::ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &$all
+            }
+
+            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+                Some($name(*self).into())
+            }
+        }
+    };
+}
+
+pub(crate) use choices;
+
+choices!(Format, [Self::Table, Self::Wide, Self::Json, Self::Yaml], lower_case);
+choices!(LogFormat, [Self::Text, Self::Json], lower_case);
+
+fn lower_case(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
 
 /// Go's syntax. kube's parser also takes nothing at all, and drops a minus sign.
 pub fn duration(text: &str) -> Result<Duration> {

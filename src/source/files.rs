@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
+use tracing::{info, warn};
 
 use super::documents::{self, Found};
 use super::input::{self, Input};
@@ -14,7 +15,6 @@ use crate::model::selector::is_dns_label;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Kind, Text};
 use crate::plan::{Listing, Query};
-use crate::report::{log, progress};
 
 /// What to keep of the files.
 #[derive(Clone, Default)]
@@ -35,12 +35,7 @@ impl Wanted {
         for kind in self.kinds.iter().filter(|kind| kind.name == found.kind) {
             ensure!(!found.api_version.is_empty(), "the {} has no apiVersion; add {}", kind.name, kind.api_version());
             if found.api_version.split_once('/').is_some_and(|(group, _)| group == kind.group) {
-                log::warn(format_args!(
-                    "ignoring {} of {}: only {} is read",
-                    kind.plural,
-                    found.api_version,
-                    kind.api_version()
-                ));
+                warn!("ignoring {} of {}: only {} is read", kind.plural, found.api_version, kind.api_version());
             }
         }
         Ok(None)
@@ -95,7 +90,7 @@ impl Files {
         if files.shelves.is_empty() && files.snapshot.is_none() {
             let paths: Vec<String> = paths.iter().map(|path| input::label(path)).collect();
             let kinds: Vec<&str> = wanted.kinds.iter().map(|kind| kind.plural).collect();
-            log::warn(format_args!("nothing relevant in {}: no {}", paths.join(", "), kinds.join(", ")));
+            warn!("nothing relevant in {}: no {}", paths.join(", "), kinds.join(", "));
         }
         Ok(files)
     }
@@ -126,13 +121,13 @@ impl Files {
         }
         if kind.namespaced && !is_dns_label(&meta.namespace) {
             // A slip such as `Shop` would silently part an object from its quota or budget.
-            log::warn(format_args!("{:?} is not a valid namespace name; is it misspelt?", meta.namespace));
+            warn!("{:?} is not a valid namespace name; is it misspelt?", meta.namespace);
         }
         if let Some(name) = wanted.whole.iter().find(|name| ***name == *meta.name) {
             shelf.whole.insert((meta.namespace, *name), whole());
         }
         shelf.objects.push(object);
-        progress::advance(1);
+        info!(objects_read = 1_u64);
         Ok(())
     }
 
@@ -168,7 +163,7 @@ impl Shelf {
         repeated.dedup();
         if !repeated.is_empty() {
             let names = some_of(repeated, 5);
-            log::warn(format_args!("duplicate {} in the input, of which the later copy counts: {names}", kind.name));
+            warn!("duplicate {} in the input, of which the later copy counts: {names}", kind.name);
         }
     }
 }

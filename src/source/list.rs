@@ -4,12 +4,12 @@ use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::task::JoinHandle;
+use tracing::{debug, info};
 
 use super::protobuf::{self, Decode, PageDecoder};
 use crate::client::{Api, Failure, JSON, Request, Retries, Url};
 use crate::model::{AnyObject, Kind};
 use crate::plan::Sieve;
-use crate::report::{log, progress};
 
 /// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
 const PROTOBUF_PAGE: u32 = 20_000;
@@ -76,7 +76,7 @@ pub async fn read(
             Ok(fetched) => fetched,
             // Going on with the token in the error would mix two points in time.
             Err(failure) if failure.code() == Some(410) && starts < MOST_STARTS => {
-                log::debug(format_args!("the page token for {} expired; starting again", kind.resource()));
+                debug!("the page token for {} expired; starting again", kind.resource());
                 objects.clear();
                 starts += 1;
                 (Page::Decoded(Vec::new()), String::new())
@@ -104,13 +104,14 @@ async fn fetch_page(
         let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
         let mut decoder = PageDecoder::new(kind, decode);
         while let Some(chunk) = reply.chunk().await? {
-            progress::advance(decoder.feed(&chunk).map_err(damaged)?);
+            let objects_read = decoder.feed(&chunk).map_err(damaged)?;
+            info!(objects_read);
         }
         let (objects, token) = decoder.finish().map_err(damaged)?;
         return Ok((Page::Decoded(objects), token));
     }
     let (items, token) = split_json(&reply.bytes().await?)?;
-    progress::advance(items.len());
+    info!(objects_read = items.len());
     let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
     let decode = move || items.iter().map(|item| decode_json(kind, item)).collect();
     Ok((Page::Decoding { task: tokio::task::spawn_blocking(decode), item_bytes }, token))

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use tracing::{info, warn};
 
 use super::Source;
 use super::files::{self, Wanted};
@@ -13,7 +14,6 @@ use crate::error::usage;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Kind, Text, Time};
 use crate::plan::{Listing, Query, Reader};
-use crate::report::log;
 
 #[derive(Default)]
 pub struct Overlay(Vec<Edit>);
@@ -33,10 +33,10 @@ impl Overlay {
         let mut overlay = Self::default();
         files::each_object(with, |found, file| {
             let Some(kind) = wanted.kind_of(&found)? else {
-                log::warn(format_args!(
+                warn!(
                     "--with {file}: ignoring the {} of {:?}, which this pass does not read",
                     found.kind, found.api_version
-                ));
+                );
                 return Ok(());
             };
             let patch: Value = serde_json::from_str(found.json)?;
@@ -109,13 +109,7 @@ impl Overlay {
                 let real = source.fetch(query, edit.namespace, edit.name).await?;
                 if real.is_none() && !edit.had_effect.get() {
                     // It may be a misspelling of one that does.
-                    log::info(
-                        format_args!(
-                            "--with adds {}, which does not exist yet",
-                            kind.named(edit.namespace, &edit.name, "")
-                        ),
-                        json!({}),
-                    );
+                    info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
                 let merged = edit.merge_over(real, reader, now);
                 let object =
@@ -132,7 +126,7 @@ impl Overlay {
         for edit in self.0.iter().filter(|edit| !edit.had_effect.get()) {
             let flag = if edit.patches.is_empty() { "--without" } else { "--with" };
             let object = edit.kind.named(edit.namespace, &edit.name, "");
-            log::warn(format_args!("{flag}: {object} is not among what the pass read, so it changes nothing"));
+            warn!("{flag}: {object} is not among what the pass read, so it changes nothing");
         }
     }
 }

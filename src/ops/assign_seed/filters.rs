@@ -1,7 +1,6 @@
 //! The filters that remove seeds for one shoot. Each states its rule and its reason in one
 //! place, and the reason is put in words only when someone reads it.
 
-use std::fmt::Arguments;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,11 +9,9 @@ use serde::Serialize;
 use super::distance::RegionTable;
 use super::kinds::{EMERGENCY_STOP, Seed, SeedSelector, Shoot, Taint};
 use super::networks::{SeedRanges, ShootRanges};
+use super::reason::Say;
 use crate::model::Text;
 use crate::model::condition::is_true;
-
-/// Turns an objection into text, or into nothing where only the fact of it matters.
-pub type Say<T> = fn(Arguments<'_>) -> T;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Filter {

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
-use super::filters::Say;
 use super::kinds::{Seed, Shoot};
+use super::reason::Say;
 use crate::model::Text;
 
 static RESERVED: LazyLock<Vec<IpNet>> = LazyLock::new(|| {

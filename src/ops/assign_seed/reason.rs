@@ -1,5 +1,7 @@
 //! Why a shoot without a seed gets one, or does not.
 
+use std::fmt::Arguments;
+
 use crate::plan::reasons;
 
 reasons! {
@@ -16,3 +18,6 @@ reasons! {
         Scheduled: Act,
     }
 }
+
+/// Turns an objection into text, or into nothing where only the fact of it matters.
+pub type Say<T> = fn(Arguments<'_>) -> T;

@@ -118,15 +118,38 @@ slim! {
 objects!(NamespaceQuota, ClusterQuota, Lock, Installation);
 
 /// How a virtual machine's pods are charged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "verbatim")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
     VmiPodUsage,
     VirtualResources,
     DedicatedVirtualResources,
     GuestEffectiveResources,
-    #[value(name = "IgnoreVmiCalculator")]
     Ignore,
+}
+
+impl Calculator {
+    pub const ALL: [Self; 5] = [
+        Self::VmiPodUsage,
+        Self::VirtualResources,
+        Self::DedicatedVirtualResources,
+        Self::GuestEffectiveResources,
+        Self::Ignore,
+    ];
+
+    /// As AAQ's configuration spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::VmiPodUsage => "VmiPodUsage",
+            Self::VirtualResources => "VirtualResources",
+            Self::DedicatedVirtualResources => "DedicatedVirtualResources",
+            Self::GuestEffectiveResources => "GuestEffectiveResources",
+            Self::Ignore => "IgnoreVmiCalculator",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|calculator| calculator.name() == name)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -154,7 +177,7 @@ impl Settings {
             (Some(chosen), _) => chosen,
             (None, None) => Calculator::VmiPodUsage,
             (None, Some("")) => Calculator::DedicatedVirtualResources,
-            (None, Some(name)) => clap::ValueEnum::from_str(name, false).map_err(|_| {
+            (None, Some(name)) => Calculator::named(name).ok_or_else(|| {
                 anyhow!("the AAQ names the unknown calculator {name:?}; choose one with --vmi-calculator")
             })?,
         };

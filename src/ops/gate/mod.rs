@@ -6,6 +6,7 @@ mod kubevirt;
 mod ledger;
 mod locks;
 mod machines;
+mod meter;
 mod queue;
 mod reach;
 mod status;

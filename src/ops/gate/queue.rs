@@ -9,7 +9,7 @@ use serde_json::json;
 use super::kinds::Settings;
 use super::ledger::Ledger;
 use super::locks::Locks;
-use super::usage::Meter;
+use super::meter::Meter;
 use super::view::{self, Excess, Standing};
 use super::{Gate, reach};
 use crate::model::Time;

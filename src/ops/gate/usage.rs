@@ -1,17 +1,8 @@
 //! What a pod counts for, under the keys that quotas use.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use anyhow::Result;
-
-use super::kinds::Calculator;
-use super::machines::Machines;
-use crate::model::pod::{ContainerStatus, Pod, Shape};
+use crate::model::pod::Pod;
 use crate::model::quantity::{Amount, Amounts};
-use crate::model::requests::{self, Side};
-use crate::model::{List, Shared, Text, Time};
-use crate::plan::Cluster;
+use crate::model::{Text, Time};
 
 pub const MACHINE_KEYS: [&str; 3] = ["instances/vmi", "cpu/vmi", "memory/vmi"];
 
@@ -55,36 +46,4 @@ pub fn is_finished(pod: &Pod, now: Time) -> bool {
 
 pub fn of_finished() -> Amounts {
     [("count/pods".into(), Amount::ONE)].into_iter().collect()
-}
-
-/// All that ordinary usage depends on, so that replicas share one calculation.
-type Likeness = (Shared<Shape>, [List<ContainerStatus>; 2], Option<Text>);
-
-pub struct Meter {
-    now: Time,
-    machines: Machines,
-    ordinary: HashMap<Likeness, Rc<Amounts>>,
-}
-
-impl Meter {
-    pub fn new(cluster: Cluster<'_>, calculator: Calculator, now: Time) -> Self {
-        Self { now, machines: Machines::new(cluster, calculator), ordinary: HashMap::new() }
-    }
-
-    pub fn usage(&mut self, pod: &Pod) -> Result<Rc<Amounts>> {
-        if let Some(usage) = self.machines.usage(pod, self.now)? {
-            return Ok(usage.into());
-        }
-        if is_finished(pod, self.now) {
-            return Ok(of_finished().into());
-        }
-        let statuses = [pod.status.container_statuses.clone(), pod.status.init_container_statuses.clone()];
-        let likeness =
-            (pod.spec.shape.clone(), statuses, pod.condition("PodResizePending").map(|pending| pending.reason));
-        if let Some(known) = self.ordinary.get(&likeness) {
-            return Ok(known.clone());
-        }
-        let usage = keyed(&requests::of_pod(pod, Side::Requests)?, &requests::of_pod(pod, Side::Limits)?);
-        Ok(self.ordinary.entry(likeness).or_insert(usage.into()).clone())
-    }
 }

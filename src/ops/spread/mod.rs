@@ -4,6 +4,7 @@
 mod budgets;
 mod cooldown;
 mod evictions;
+mod explain;
 mod fit;
 mod groups;
 mod operator;
@@ -164,6 +165,6 @@ impl Pass for Spread {
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
-        view::explain(self, question)
+        explain::explain(self, question)
     }
 }

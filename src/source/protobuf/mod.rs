@@ -11,14 +11,13 @@ use anyhow::{Result, bail, ensure};
 use bytes::{Buf, Bytes, BytesMut};
 use prost::Message;
 
+use crate::client::envelope::{MAGIC, Pair, Third};
 use crate::model::node::NODE;
 use crate::model::pod::POD;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET};
 use crate::model::{AnyObject, Kind};
 
-pub const MEDIA_TYPE: &str = "application/vnd.kubernetes.protobuf";
 pub const ACCEPT: &str = "application/vnd.kubernetes.protobuf,application/json";
-const MAGIC: &[u8] = b"k8s\0";
 /// Far above etcd's limit for one object; a larger length can only be damage.
 const LARGEST_FIELD: u64 = 64 << 20;
 
@@ -33,26 +32,6 @@ pub fn decoder_for(kind: &Kind) -> Option<Decode> {
         (&STATEFUL_SET, workload::decode_stateful_set),
     ];
     known.into_iter().find(|(known, _)| *known == kind).map(|(_, decode)| decode)
-}
-
-/// The envelope of every reply, and equally the type in its field 1.
-#[derive(Message)]
-struct Pair {
-    #[prost(bytes = "bytes", tag = "2")]
-    second: Bytes,
-}
-
-/// A list's metadata, and equally a Status: field 3 is the page token or the message.
-#[derive(Message)]
-struct Third {
-    #[prost(string, tag = "3")]
-    text: String,
-}
-
-/// The message of an error reply; empty if it has none.
-pub fn status_message(body: Bytes) -> String {
-    let envelope = body.strip_prefix(MAGIC).and_then(|rest| Pair::decode(rest).ok());
-    envelope.and_then(|envelope| Third::decode(envelope.second).ok()).map(|status| status.text).unwrap_or_default()
 }
 
 #[derive(Clone, Copy, PartialEq)]

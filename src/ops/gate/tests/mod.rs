@@ -19,7 +19,7 @@ use crate::plan::Decision;
 use crate::testing::*;
 
 fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
-    let calculator = calculator.map(|name| clap::ValueEnum::from_str(name, false).unwrap());
+    let calculator = calculator.map(|name| super::Calculator::named(name).unwrap());
     Gate { name: "quota".into(), strict_fifo, calculator }
 }
 
