@@ -5,7 +5,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::model::{Text, Time};
-use crate::plan::{ActionResult, Decision, Limits, Listing, Pass, Planner, Query, Question, Reader, Scope, Snapshot};
+use crate::plan::{
+    ActionResult, Attempt, Decision, Declaration, Limits, Listing, Pass, Planner, Query, Question, Reader, Scope,
+    Snapshot,
+};
 
 pub const NOW: &str = "2026-05-04T12:00:00Z";
 
@@ -55,9 +58,13 @@ pub fn unavailable(member: &str) -> Value {
 
 /// Answers a reader's own reads from `objects`. A `member` field puts an object in that cluster.
 pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow::Result<Snapshot> {
-    let mut snapshot = Snapshot::default();
+    let (mut snapshot, declared) =
+        (Snapshot::default(), Declaration { entries: reader.access(), scope: scope.namespace });
     loop {
         let queries = reader.reads(&snapshot, scope)?;
+        for query in &queries {
+            assert!(declared.find(Attempt::read(query)).is_some(), "reading {query} is not declared");
+        }
         if snapshot.has_all(&queries) {
             return Ok(snapshot);
         }
@@ -108,6 +115,10 @@ pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Res
     let scope = given.scope();
     let mut planner = Planner::new(now(), &scope, Limits { max_changes: given.max_changes, approval: None }, []);
     pass.decide(&snapshot(pass, &scope, objects)?, &mut planner)?;
+    let declared = Declaration { entries: pass.access(), scope: scope.namespace };
+    for action in planner.decisions.iter().flat_map(|decision| &decision.actions) {
+        assert!(declared.find(Attempt::write(action)).is_some(), "{} is not declared", action.describe());
+    }
     Ok(Planned { decisions: planner.decisions, warnings: planner.warnings, errors: planner.errors })
 }
 

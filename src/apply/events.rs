@@ -11,7 +11,7 @@ use super::write::{FIELD_MANAGER, Unsent, Writer};
 use crate::client::{METADATA_ONLY, Request, Url};
 use crate::model::event::EVENT;
 use crate::model::{Text, Time};
-use crate::plan::{Decision, Event, Query};
+use crate::plan::{Attempt, Decision, Event, Query};
 use crate::source::list::{self, Encoding};
 
 const LONGEST_MESSAGE: usize = 1024;
@@ -31,6 +31,9 @@ pub async fn record(writer: &Writer, event: &Event, now: Time) {
 async fn create(writer: &Writer, event: &Event, name: &str, now: Time) -> Result<(), String> {
     let meta = event.about.meta();
     let namespace = if meta.namespace.is_empty() { "default" } else { &meta.namespace };
+    if writer.declared.find(Attempt::on_collection("create", &EVENT, namespace.into())).is_none() {
+        return Err(format!("the pass may not create events in namespace {namespace}"));
+    }
     let mut involved = json!(event.about);
     // `kubectl describe` finds an object's events by its UID.
     involved["uid"] = json!(meta.uid);

@@ -10,7 +10,7 @@ use super::write::Writer;
 use super::{Stop, events};
 use crate::client::Api;
 use crate::model::{Key, Time};
-use crate::plan::{Action, ActionResult, Change, Decision, Group, Pass, Role, Step};
+use crate::plan::{Action, ActionResult, Change, Decision, Declaration, Group, Pass, Role, Step};
 use crate::report::progress;
 
 pub struct Executor<'a> {
@@ -41,6 +41,7 @@ struct Round {
 impl<'a> Executor<'a> {
     pub fn new(
         pass: &'a dyn Pass,
+        declared: Declaration,
         api: &Api,
         stop: &Stop,
         server_dry_run: bool,
@@ -48,7 +49,7 @@ impl<'a> Executor<'a> {
         now: Time,
     ) -> Self {
         let throttle = Throttle::new(concurrency);
-        let writer = Writer { api: api.clone(), declared: pass.access(), server_dry_run, stop: stop.clone(), throttle };
+        let writer = Writer { api: api.clone(), declared, server_dry_run, stop: stop.clone(), throttle };
         Self { pass, writer, concurrency, now }
     }
 

@@ -8,7 +8,7 @@ use super::Stop;
 use super::stop::GRACE;
 use super::throttle::Throttle;
 use crate::client::{Api, Failure, METADATA_ONLY, Request, Retries, Status, Url};
-use crate::plan::{Access, Action, ActionResult, Change, GENERATED};
+use crate::plan::{Action, ActionResult, Attempt, Change, Declaration, GENERATED};
 use crate::source::cluster;
 
 pub const FIELD_MANAGER: &str = "kubectl-sched";
@@ -17,7 +17,7 @@ const SECRET_ALPHABET: &[u8; 62] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopq
 
 pub struct Writer {
     pub api: Api,
-    pub declared: Vec<Access>,
+    pub declared: Declaration,
     pub server_dry_run: bool,
     pub stop: Stop,
     pub throttle: Throttle,
@@ -36,11 +36,7 @@ pub enum Unsent {
 impl Writer {
     /// `version` is what an earlier write to the same object returned. Returns the next one too.
     pub async fn apply(&self, action: &Action, version: Option<&str>) -> (ActionResult, Option<String>) {
-        let (verb, subresource) = match action.change {
-            Change::Evict => ("create", Some("eviction")),
-            change => (change.verb(), action.subresource),
-        };
-        let Some(access) = Access::find(&self.declared, verb, action.target.kind, subresource) else {
+        let Some(access) = self.declared.find(Attempt::write(action)) else {
             return (
                 ActionResult::Failed(format!("bug: the pass did not declare that it may {}", action.describe())),
                 None,
@@ -140,7 +136,7 @@ impl Writer {
             return None;
         }
         let (kind, meta) = (action.target.kind, action.target.meta());
-        let may_list = Access::find(&self.declared, "list", kind, None).is_some();
+        let may_list = self.declared.find(Attempt::on_collection("list", kind, meta.namespace)).is_some();
         let found =
             self.stop.race(cluster::fetch(&self.api, kind, meta.namespace, &meta.name, may_list)).await.ok()?.ok()?;
         let same = found.filter(|object| meta.uid.is_empty() || object["metadata"]["uid"] == *meta.uid);

@@ -15,14 +15,19 @@ use crate::source::cluster;
 pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permission>) -> Result<Finding> {
     let explain = |failure: Failure| api.explain(&failure, &format!("check {pass}"), None);
     let kinds: BTreeSet<&'static Kind> = permissions.iter().map(|permission| permission.kind).collect();
-    let is_served = async |kind: &&'static Kind| match cluster::discover(api, kind).await {
+    let discover = async |kind: &&'static Kind| match cluster::discover(api, kind).await {
         // An aggregated API whose server is down.
-        Err(failure) if failure.code() == Some(503) && !kind.platform.is_empty() => Ok(false),
-        found => found.map(|found| found.is_some()),
+        Err(failure) if failure.code() == Some(503) && !kind.platform.is_empty() => Ok(None),
+        found => found,
     };
-    let served = try_join_all(kinds.iter().map(is_served)).await.map_err(explain)?;
-    let unserved: Vec<&Kind> =
-        kinds.into_iter().zip(served).filter(|(_, served)| !served).map(|(kind, _)| kind).collect();
+    let discovered = try_join_all(kinds.iter().map(discover)).await.map_err(explain)?;
+    let mut unserved: Vec<&Kind> = Vec::new();
+    for (kind, found) in kinds.into_iter().zip(discovered) {
+        match found {
+            Some(found) => respell(&mut permissions, kind, found.plural),
+            None => unserved.push(kind),
+        }
+    }
     let is_required =
         |kind: &&Kind| permissions.iter().any(|permission| permission.kind == *kind && !permission.optional);
     let lacking: Vec<&Kind> = unserved.iter().copied().filter(is_required).collect();
@@ -43,6 +48,14 @@ pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permiss
         needs: lacking.first().map_or("", |kind| kind.platform),
         missing_permissions: missing,
     })
+}
+
+/// For a resource that the user named, the pass could only guess the plural.
+fn respell(permissions: &mut [Permission], kind: &Kind, plural: &str) {
+    for permission in permissions.iter_mut().filter(|permission| permission.kind == kind) {
+        let end = permission.resource.find('/').unwrap_or(permission.resource.len());
+        permission.resource.replace_range(..end, plural);
+    }
 }
 
 async fn is_allowed(api: &Api, permission: &Permission) -> Result<bool, Failure> {

@@ -33,7 +33,7 @@ pub fn needed(reader: &dyn Reader, setting: &Setting<'_>) -> Vec<Permission> {
     let mut all = Vec::new();
     for access in &declared {
         let namespace = match access.reach {
-            Reach::Scope => setting.namespace,
+            Reach::Scope | Reach::ScopeAndSharers => setting.namespace,
             Reach::Namespace(namespace) => Some(namespace),
             Reach::Everywhere | Reach::Members => None,
         };

@@ -1,6 +1,7 @@
 //! A pass's declaration of what it reads and writes. Requests outside it are refused before they
 //! are sent, and `manifests` and `check` derive RBAC from it, so the three cannot drift.
 
+use super::{Action, Change, Query};
 use crate::model::event::EVENT;
 use crate::model::{Kind, Text};
 
@@ -9,6 +10,8 @@ use crate::model::{Kind, Text};
 pub enum Reach {
     /// In the namespaces whose subjects are decided.
     Scope,
+    /// There, and in any namespace that turns out to share something with them. RBAC covers only the scope.
+    ScopeAndSharers,
     /// In all namespaces, whatever the scope.
     Everywhere,
     Namespace(Text),
@@ -19,6 +22,8 @@ pub enum Reach {
 #[derive(Clone, Debug)]
 pub struct Access {
     pub kind: &'static Kind,
+    /// The kind as a Role spells it.
+    pub plural: &'static str,
     pub subresource: Option<&'static str>,
     pub verbs: &'static [&'static str],
     pub reach: Reach,
@@ -35,7 +40,17 @@ pub struct Access {
 impl Access {
     pub fn new(kind: &'static Kind, verbs: &'static [&'static str]) -> Self {
         let reach = if kind.namespaced { Reach::Scope } else { Reach::Everywhere };
-        Self { kind, subresource: None, verbs, reach, name: None, situational: false, optional: false, hint: None }
+        Self {
+            kind,
+            plural: kind.plural,
+            subresource: None,
+            verbs,
+            reach,
+            name: None,
+            situational: false,
+            optional: false,
+            hint: None,
+        }
     }
 
     pub fn list(kind: &'static Kind) -> Self {
@@ -82,25 +97,112 @@ impl Access {
         self.verbs.iter().any(|verb| !matches!(*verb, "get" | "list"))
     }
 
-    /// The entry that allows this request.
-    pub fn find<'a>(declared: &'a [Self], verb: &str, kind: &Kind, subresource: Option<&str>) -> Option<&'a Self> {
-        declared.iter().find(|access| {
+    /// `pods` or `pods/eviction`, as a Role spells it.
+    pub fn role_resource(&self) -> String {
+        self.subresource.map_or(self.plural.to_owned(), |subresource| format!("{}/{subresource}", self.plural))
+    }
+}
+
+/// One request, as RBAC sees it.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub verb: &'a str,
+    pub kind: &'a Kind,
+    pub subresource: Option<&'a str>,
+    pub in_member: bool,
+    /// `None` for all namespaces, and for a cluster-scoped kind.
+    pub namespace: Option<Text>,
+    pub name: Option<&'a str>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn read(query: &Query) -> Self {
+        Self {
+            verb: if query.name.is_some() { "get" } else { "list" },
+            kind: query.kind,
+            subresource: None,
+            in_member: !query.member.is_empty(),
+            namespace: query.namespace,
+            name: query.name.map(|name| name.as_str()),
+        }
+    }
+
+    pub fn write(action: &'a Action) -> Self {
+        let (kind, meta) = (action.target.kind, action.target.meta());
+        let (verb, subresource) = match action.change {
+            Change::Evict => ("create", Some("eviction")),
+            change => (change.verb(), action.subresource),
+        };
+        let namespace = kind.namespaced.then_some(meta.namespace);
+        Self { verb, kind, subresource, in_member: false, namespace, name: Some(&meta.name) }
+    }
+
+    /// A request for a whole collection of the cluster itself.
+    pub fn on_collection(verb: &'a str, kind: &'a Kind, namespace: Text) -> Self {
+        let namespace = kind.namespaced.then_some(namespace);
+        Self { verb, kind, subresource: None, in_member: false, namespace, name: None }
+    }
+}
+
+/// All that a pass may do in one run.
+pub struct Declaration {
+    pub entries: Vec<Access>,
+    /// The run's namespace; `None` for all.
+    pub scope: Option<Text>,
+}
+
+impl Declaration {
+    pub fn allowing(&self, attempt: Attempt<'_>) -> impl Iterator<Item = &Access> {
+        self.entries.iter().filter(move |access| {
+            let kind = attempt.kind;
             (access.kind == kind || access.kind.describes(&kind.api_version(), kind.name))
-                && access.subresource == subresource
-                && access.verbs.contains(&verb)
+                && access.subresource == attempt.subresource
+                && access.verbs.contains(&attempt.verb)
+                && access.name.is_none_or(|only| attempt.name == Some(&only))
+                && self.reaches(access.reach, attempt)
         })
     }
 
-    /// `pods` or `pods/eviction`, as a Role spells it.
-    pub fn role_resource(&self) -> String {
-        let word = self.kind.plural;
-        let plural = match word {
-            _ if self.kind.is_resolved() => word.to_owned(),
-            // The user may have named the singular. These are the endings of OpenShift's operators.
-            _ if word.ends_with("ss") || word == "dns" => format!("{word}es"),
-            _ if word.ends_with('s') => word.to_owned(),
-            _ => format!("{word}s"),
-        };
-        self.subresource.map_or(plural.clone(), |subresource| format!("{plural}/{subresource}"))
+    pub fn find(&self, attempt: Attempt<'_>) -> Option<&Access> {
+        self.allowing(attempt).next()
+    }
+
+    fn reaches(&self, reach: Reach, attempt: Attempt<'_>) -> bool {
+        match reach {
+            Reach::Members => attempt.in_member,
+            _ if attempt.in_member => false,
+            Reach::Scope => self.scope.is_none() || self.scope == attempt.namespace,
+            Reach::Namespace(only) => attempt.namespace == Some(only),
+            Reach::ScopeAndSharers | Reach::Everywhere => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::pod::POD;
+
+    #[test]
+    fn an_entry_allows_only_what_it_reaches_and_names() {
+        let (list, shop) = (Query::all(&POD), Text::from("shop"));
+        let queries = [list, list.within(shop), list.within("town".into()), Query { member: "m".into(), ..list }];
+        for (reach, scope, expected) in [
+            (Reach::Scope, Some(shop), [false, true, false, false]),
+            (Reach::Scope, None, [true, true, true, false]),
+            (Reach::ScopeAndSharers, Some(shop), [true, true, true, false]),
+            (Reach::Everywhere, Some(shop), [true, true, true, false]),
+            (Reach::Namespace("town".into()), Some(shop), [false, false, true, false]),
+            (Reach::Members, None, [false, false, false, true]),
+        ] {
+            let declared = Declaration { entries: vec![Access::list(&POD).reach(reach)], scope };
+            assert_eq!(queries.map(|query| declared.find(Attempt::read(&query)).is_some()), expected, "{reach:?}");
+        }
+
+        let declared =
+            Declaration { entries: vec![Access::new(&POD, &["create"]).on("eviction").named("a")], scope: None };
+        let [a, b] = ["a", "b"].map(|name| POD.named(shop, name, ""));
+        let actions = [Action::evict(&a), Action::evict(&b), Action::delete(&a)];
+        assert_eq!(actions.map(|action| declared.find(Attempt::write(&action)).is_some()), [true, false, false]);
     }
 }

@@ -13,7 +13,7 @@ mod query;
 mod reason;
 mod snapshot;
 
-pub use access::{Access, Reach};
+pub use access::{Access, Attempt, Declaration, Reach};
 pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
 pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};

@@ -147,6 +147,7 @@ impl Run<'_> {
         let (now, started) = (report.now, Instant::now());
         let executor = Executor::new(
             self.pass,
+            session.declaration(self.pass),
             api,
             &self.stop,
             report.mode == Mode::ServerDryRun,

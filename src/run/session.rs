@@ -9,7 +9,7 @@ use tracing::debug;
 use super::Flags;
 use crate::client::clock;
 use crate::model::{Text, Time};
-use crate::plan::{Access, Listing, Mode, Query, Reach, Reader, Scope, Snapshot};
+use crate::plan::{Access, Declaration, Listing, Mode, Query, Reach, Reader, Scope, Snapshot};
 use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
 use crate::source::overlay::Overlay;
@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
         let _progress = progress::start("Reading files", None);
         // Off the async threads, so that a signal or the deadline is heard while stdin blocks.
         let (mut overlay, members, origin) = tokio::task::spawn_blocking(load).await??;
-        let source = Source { origin, members, declared };
+        let source = Source { origin, members };
 
         let saved = source.saved();
         let default_namespace =
@@ -76,6 +76,10 @@ impl<'a> Session<'a> {
         self.flags.now.or_else(|| self.source.saved()?.now).unwrap_or_else(clock)
     }
 
+    pub fn declaration(&self, reader: &dyn Reader) -> Declaration {
+        Declaration { entries: reader.access(), scope: self.scope.namespace }
+    }
+
     pub async fn read(&self, reader: &dyn Reader, scope: &Scope) -> Result<Snapshot> {
         // A snapshot or an overlay may raise questions about any object.
         let may_sieve = self.flags.save_snapshot.is_none() && self.overlay.is_none();
@@ -85,7 +89,7 @@ impl<'a> Session<'a> {
             let sieves = places
                 .into_iter()
                 .filter_map(|(member, kind)| Some(((member, kind), reader.sieve(have, scope, member, kind)?)));
-            self.source.answer(queries, &sieves.collect()).await
+            self.source.answer(&self.declaration(reader), queries, &sieves.collect()).await
         };
         in_stages(reader, scope, answer).await
     }
@@ -96,7 +100,7 @@ impl<'a> Session<'a> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
         let answer = async |_: &Snapshot, queries: Vec<Query>| {
             let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-            real.extend(self.source.answer(unread, &Sieves::new()).await?);
+            real.extend(self.source.answer(&self.declaration(reader), unread, &Sieves::new()).await?);
             let mut answers = Vec::new();
             for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
                 answers.push((*query, overlay.apply(&self.source, reader, now, query, listing).await?));

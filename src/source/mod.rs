@@ -22,7 +22,7 @@ use self::files::Files;
 pub use self::members::{MemberSources, Members};
 use crate::client::Api;
 use crate::model::{Kind, Text};
-use crate::plan::{Access, Listing, Query, Sieve};
+use crate::plan::{Attempt, Declaration, Listing, Query, Sieve};
 
 const READS_AT_ONCE_PER_CLUSTER: usize = 6;
 
@@ -37,8 +37,6 @@ pub enum Origin {
 pub struct Source {
     pub origin: Origin,
     pub members: Members,
-    /// The declarations of the passes that read from it.
-    pub declared: Vec<Access>,
 }
 
 /// The server lacks a kind that the pass cannot do without.
@@ -73,7 +71,12 @@ impl Source {
     }
 
     /// Answers reads side by side. A member that fails is unavailable; any other failure is an error.
-    pub async fn answer(&self, queries: Vec<Query>, sieves: &Sieves) -> Result<Vec<(Query, Listing)>> {
+    pub async fn answer(
+        &self,
+        declared: &Declaration,
+        queries: Vec<Query>,
+        sieves: &Sieves,
+    ) -> Result<Vec<(Query, Listing)>> {
         let mut by_cluster: BTreeMap<Text, Vec<Query>> = BTreeMap::new();
         for query in queries {
             by_cluster.entry(query.member).or_default().push(query);
@@ -81,7 +84,7 @@ impl Source {
         let clusters = by_cluster.into_iter().map(|(member, queries)| async move {
             // In order, so that of several failures the same one is always reported.
             let answers = stream::iter(&queries)
-                .map(|query| self.answer_one(query, sieves.get(&(member, query.kind))))
+                .map(|query| self.answer_one(declared, query, sieves.get(&(member, query.kind))))
                 .buffered(READS_AT_ONCE_PER_CLUSTER);
             let listings = match answers.try_collect::<Vec<Listing>>().await {
                 Err(error) if !member.is_empty() && self.saved().is_none() => {
@@ -94,9 +97,10 @@ impl Source {
         Ok(future::try_join_all(clusters).await?.into_iter().flatten().collect())
     }
 
-    async fn answer_one(&self, query: &Query, sieve: Option<&Sieve>) -> Result<Listing> {
-        let verb = if query.name.is_some() { "get" } else { "list" };
-        let access = Access::find(&self.declared, verb, query.kind, None)
+    async fn answer_one(&self, declared: &Declaration, query: &Query, sieve: Option<&Sieve>) -> Result<Listing> {
+        let verb = Attempt::read(query).verb;
+        let access = declared
+            .find(Attempt::read(query))
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
         let listing = match self.place_of(query.member).await? {
             Place::Server(api) => {

@@ -53,8 +53,9 @@ impl Reader for Gate {
     }
 
     fn access(&self) -> Vec<Access> {
+        let shared = |kind: &'static Kind| Access::list(kind).reach(Reach::ScopeAndSharers);
         let mut optional = vec![
-            Access::list(&LOCK).hint(SHARED_QUOTAS),
+            shared(&LOCK).hint(SHARED_QUOTAS),
             Access::new(&LOCK, &["create"]),
             Access::patch(&LOCK, "status"),
             Access::list(&QUOTA),
@@ -64,13 +65,13 @@ impl Reader for Gate {
             Access::list(&AAQ),
         ];
         if self.calculator != Some(Calculator::Ignore) {
-            optional.extend([Access::list(&VMI).situational(), Access::list(&MIGRATION).situational()]);
+            optional.extend([shared(&VMI).situational(), shared(&MIGRATION).situational()]);
         }
         if self.calculator.is_none_or(|chosen| chosen == Calculator::GuestEffectiveResources) {
             optional.push(Access::list(&KUBEVIRT).reach(Reach::Everywhere).situational());
         }
         let always = [
-            Access::list(&POD),
+            shared(&POD),
             Access::new(&POD, &["patch"]).hint(UNDER_AAQ),
             Access::list(&NAMESPACE),
             Access::new(&EVENT, &["list", "create"]),

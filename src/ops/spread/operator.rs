@@ -62,7 +62,8 @@ impl OperatorLink {
     }
 
     pub fn access(&self) -> [Access; 2] {
-        [Access::new(self.kind, &["get"]).named(&self.name), Access::patch(self.kind, "status").named(&self.name)]
+        let entries = [Access::new(self.kind, &["get"]), Access::patch(self.kind, "status")];
+        entries.map(|access| Access { plural: plural_of(self.kind.plural), ..access.named(&self.name) })
     }
 
     pub fn query(&self) -> Query {
@@ -132,6 +133,19 @@ impl OperatorLink {
         };
         decision.with_facts(operator.spec.clone())
     }
+}
+
+/// A guess, for `manifests`, which has no server to ask. The user may have given either number.
+fn plural_of(word: &'static str) -> &'static str {
+    let plural = match word.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if word == "dns" || ["ss", "x", "ch", "sh"].iter().any(|ending| word.ends_with(ending)) => {
+            format!("{word}es")
+        }
+        _ if word.ends_with('s') => return word,
+        _ => format!("{word}s"),
+    };
+    Text::from(plural).as_str()
 }
 
 fn is_blocked(decision: &Decision) -> bool {

@@ -127,3 +127,20 @@ fn the_status_patch_holds_the_version_read_and_keeps_other_conditions() {
     assert_eq!(json!([action["verb"], action["subresource"], action["bookkeeping"]]), json!(["patch", "status", true]));
     assert_eq!(action["patch"], json!({"metadata": {"resourceVersion": "7"}, "status": {"conditions": [other, ours]}}));
 }
+
+#[test]
+fn the_role_names_the_operators_plural_whichever_number_was_given() {
+    for (singular, plural) in [
+        ("console", "consoles"),
+        ("proxy", "proxies"),
+        ("gateway", "gateways"),
+        ("dns", "dnses"),
+        ("ingress", "ingresses"),
+        ("sandbox", "sandboxes"),
+    ] {
+        for given in [singular, plural] {
+            let access = crate::ops::spread::OperatorLink::new(given, "cluster".into(), "").access();
+            assert_eq!(access.map(|access| access.role_resource()), [plural.to_owned(), format!("{plural}/status")]);
+        }
+    }
+}
