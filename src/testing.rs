@@ -4,10 +4,10 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::model::{Text, Time};
+use crate::model::{Meta, Text, Time};
 use crate::plan::{
-    ActionResult, Attempt, Decision, Declaration, Limits, Listing, Pass, Planner, Query, Question, Reader, Scope,
-    Snapshot,
+    ActionResult, Attempt, Decision, Declaration, Limits, Listing, Pass, Planner, Query, Question, Reader, Reads,
+    Scope, Sieve, Snapshot,
 };
 
 pub const NOW: &str = "2026-05-04T12:00:00Z";
@@ -61,18 +61,20 @@ pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow
     let (mut snapshot, declared) =
         (Snapshot::default(), Declaration { entries: reader.access(), scope: scope.namespace });
     loop {
-        let queries = reader.reads(&snapshot, scope)?;
+        let Reads { queries, fields, sieves } = reader.reads(&snapshot, scope)?;
+        snapshot.fields.extend(fields);
         for query in &queries {
             assert!(declared.find(Attempt::read(query)).is_some(), "reading {query} is not declared");
         }
         if snapshot.has_all(&queries) {
             return Ok(snapshot);
         }
-        snapshot.extend(queries.into_iter().map(|query| (query, answer(&query, objects))).collect());
+        let answer = |query: Query| (query, answer(&query, sieves.get(&(query.member, query.kind)), objects));
+        snapshot.extend(queries.into_iter().map(answer).collect());
     }
 }
 
-fn answer(query: &Query, objects: &[Value]) -> Listing {
+fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     let in_member = || objects.iter().filter(|o| query.member == o["member"].as_str().unwrap_or(""));
     if in_member().any(|o| o["unavailable"] == true) {
         return Listing::Unavailable("it is switched off".to_owned());
@@ -85,7 +87,8 @@ fn answer(query: &Query, objects: &[Value]) -> Listing {
     if found.iter().any(|o| o["unserved"] == true) {
         return Listing::Unserved;
     }
-    let matches = query.filter().unwrap();
+    let selects = query.filter().unwrap();
+    let matches = |meta: &Meta| selects(meta) && sieve.is_none_or(|keeps| keeps(meta));
     let decoded = found.iter().map(|object| query.kind.decode(&object.to_string()).unwrap());
     Listing::Found(query.kind, decoded.filter(|object| matches(object.meta())).collect())
 }
@@ -166,7 +169,7 @@ pub fn events(pass: &dyn Pass, decision: &Decision, result: ActionResult) -> Vec
 /// What `explain KIND/NAME` says: the lines of each explanation, and then `Remedy: …`.
 pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str) -> String {
     let (word, name) = object.split_once('/').unwrap();
-    let kind = pass.explains().into_iter().find(|kind| kind.answers_to(word)).unwrap();
+    let kind = pass.outline().explains.into_iter().find(|kind| kind.answers_to(word)).unwrap();
     let (scope, decisions) = (given.scope(), plan_given(pass, objects, given));
     let snapshot = snapshot(pass, &scope, objects).unwrap();
     let question =

@@ -1,79 +1,9 @@
-//! Snapshots, `explain`, what-if and approval, for every pass against a real server.
+//! `explain`, what-if and approval, for every pass against a real server.
 
 use crate::support::examples::NOW;
 use crate::support::run::source;
 use crate::support::terminal::Terminal;
 use crate::support::*;
-
-const SECRET: &str = "planted-secret";
-
-/// The secret in every place where people put one and no rule reads.
-fn plant(object: Value) -> Value {
-    let mut object =
-        object.with(json!({"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": SECRET}}}));
-    for pointer in ["/spec/containers/0", "/spec/template/spec/containers/0"] {
-        if let Some(container) = object.pointer_mut(pointer) {
-            *container =
-                container.take().with(json!({"command": [SECRET], "env": [{"name": "TOKEN", "value": SECRET}]}));
-        }
-    }
-    match object["kind"].as_str().unwrap() {
-        "ProblemEnvironment" => object.with(json!({"status": {"password": SECRET}})),
-        "Shoot" | "Seed" => object.with(json!({"spec": {"provider": {"infrastructureConfig": {"key": SECRET}}}})),
-        _ => object,
-    }
-}
-
-#[test]
-fn a_snapshot_replays_to_identical_decisions_and_holds_no_secret() {
-    let lab = Lab::new();
-    for example in &EXAMPLES {
-        lab.empty();
-        let namespace = json!({"kind": "Namespace", "metadata": {"name": "research"}, "status": {"phase": "Active"}});
-        lab.store(example.objects().into_iter().chain([namespace]).map(plant));
-        let file = lab.scratch.path("snapshot.json");
-        let live = lab.sched(&example.line(&format!("--dry-run --save-snapshot {file}"))).ok();
-        assert_eq!(sched(&format!("{} -f {file} -o json", example.rules())).ok().out, live.out);
-        let saved = lab.scratch.read("snapshot.json");
-        assert!(
-            !live.actions().is_empty() && !saved.contains(SECRET) && !saved.contains(server::ADMIN_TOKEN),
-            "{saved}"
-        );
-    }
-}
-
-#[test]
-fn a_snapshot_refuses_what_it_cannot_answer() {
-    let scratch = Scratch::new();
-    let file = scratch.path("research.json");
-    let saved = sched(&format!("gate -f examples/gate -n research -o json --save-snapshot {file}")).ok();
-    assert_eq!(sched(&format!("gate -f {file} -o json")).ok().out, saved.out);
-    sched(&format!("explain pod/train-7 -f {file}")).ok().shows("ExceedsQuota");
-    sched(&format!("gate -f {file} -A")).exits(1).says("does not hold").says("gate -n research");
-    sched(&format!("spread --by-owner -f {file}")).exits(1).says("does not hold");
-    let selector = json!({"selector": {"annotations": {"team": "ml"}}});
-    let quota = json!({"apiVersion": "aaq.kubevirt.io/v1alpha1", "kind": "ApplicationAwareClusterResourceQuota", "metadata": {"name": "ml"}, "spec": selector});
-    sched(&format!("gate -f {file} --with {}", scratch.write("quota.json", quota))).exits(1).says("annotation team");
-    let newer =
-        scratch.write("newer.json", scratch.read("research.json").replace("kubectl-sched/v1", "kubectl-sched/v2"));
-    sched(&format!("gate -f {newer}")).exits(1).says("kubectl-sched/v2 is newer");
-    sched(&format!("gate -f examples/gate --save-snapshot {}", scratch.path("no/such/folder")))
-        .exits(1)
-        .says("cannot write");
-}
-
-/// These files were saved by a released version. They are never regenerated.
-#[test]
-fn plans_and_snapshots_of_format_v1_still_open() {
-    for example in &EXAMPLES {
-        let [snapshot, plan] =
-            ["snapshot", "plan"].map(|kind| format!("tests/fixtures/v1/{}.{kind}.json", example.pass));
-        let replayed = sched(&format!("{} -f {snapshot} --approved {plan} -o json", example.rules())).ok();
-        let saved = Ran { code: 0, out: source(&plan), err: String::new() };
-        let reasons = |ran: &Ran| ran.decisions().iter().map(|decision| decision["reason"].clone()).collect::<Vec<_>>();
-        assert_eq!((reasons(&replayed), replayed.actions()), (reasons(&saved), saved.actions()), "{}", example.pass);
-    }
-}
 
 #[test]
 fn explain_agrees_with_the_pass() {

@@ -15,6 +15,7 @@ mod install;
 mod layering;
 mod netcon;
 mod protobuf;
+mod snapshots;
 mod spread;
 mod support;
 mod unattended;

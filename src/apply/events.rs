@@ -69,12 +69,11 @@ pub async fn announce(
     writer: &Writer,
     pass: &str,
     reason: &'static str,
-    decisions: &[Decision],
+    waiting: &[&Decision],
     now: Time,
     concurrency: usize,
 ) {
-    let waiting = || decisions.iter().filter(|decision| decision.verdict.name() == reason);
-    let namespaces: BTreeSet<Text> = waiting().map(|decision| decision.subject.meta().namespace).collect();
+    let namespaces: BTreeSet<Text> = waiting.iter().map(|decision| decision.subject.meta().namespace).collect();
     let mut announced = HashSet::new();
     for query in Query::all(&EVENT).across(&namespaces) {
         let url = Url::collection(&EVENT, &query.namespace.unwrap_or_default())
@@ -85,7 +84,7 @@ pub async fn announce(
             Err(_) => return,
         }
     }
-    let named = waiting().map(|decision| (format!("{pass}-{}", decision.subject.meta().uid), decision));
+    let named = waiting.iter().map(|decision| (format!("{pass}-{}", decision.subject.meta().uid), *decision));
     let new = named.filter(|(name, _)| !announced.contains(name)).take(MOST_ANNOUNCEMENTS);
     let send = async |(name, decision): (String, &Decision)| {
         let event = Event::warning(&decision.subject, reason, decision.message.as_ref());

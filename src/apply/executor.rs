@@ -1,7 +1,7 @@
 //! Carries out one round of a plan: step by step, groups side by side, each group in order.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::{StreamExt, stream};
 
@@ -129,8 +129,15 @@ impl<'a> Executor<'a> {
                 }
             }
         }
-        if let Some(reason) = self.pass.announces().filter(|_| !self.writer.server_dry_run) {
-            events::announce(&self.writer, self.pass.name(), reason, decisions, self.now, self.concurrency).await;
+        if self.writer.server_dry_run {
+            return;
+        }
+        let mut by_reason: BTreeMap<&'static str, Vec<&Decision>> = BTreeMap::new();
+        for decision in decisions.iter().filter(|decision| decision.announced) {
+            by_reason.entry(decision.verdict.name()).or_default().push(decision);
+        }
+        for (reason, waiting) in by_reason {
+            events::announce(&self.writer, self.pass.name(), reason, &waiting, self.now, self.concurrency).await;
         }
     }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::passes::{AllRules, UNATTENDED};
+use super::scores::OF_NODES;
 use crate::deploy::check;
 use crate::deploy::permissions::{self, Setting};
 use crate::model::Handle;
@@ -56,15 +57,15 @@ impl Command {
     pub async fn run(&self) -> Result<Exit> {
         let mut readers = self.rules.readers(self.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
         if let Some(name) = &self.pass {
-            let title = if name == "scores" && self.rules.scores.nodes { "scores --nodes" } else { name };
-            readers.retain(|reader| reader.title() == title);
+            let wanted = if name == "scores" && self.rules.scores.nodes { OF_NODES } else { name };
+            readers.retain(|(title, _)| *title == wanted);
         }
         let api = self.connection.settings().connect().await?;
         let namespace = self.namespaces.or(Some(api.default_namespace().into()));
         let setting = Setting { namespace, mode: Mode::Apply, lease: self.lease.as_ref(), impersonate: None };
         let mut findings: Vec<Finding> = Vec::new();
-        for reader in &readers {
-            findings.push(check::examine(&api, reader.title(), permissions::needed(reader.as_ref(), &setting)).await?);
+        for (title, reader) in &readers {
+            findings.push(check::examine(&api, title, permissions::needed(reader.as_ref(), &setting)).await?);
         }
         output::to_stdout(|out| crate::report::check::print(out, &findings, self.output))?;
         Ok(if self.pass.is_none() || findings.iter().all(|finding| finding.ready) {

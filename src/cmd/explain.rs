@@ -42,7 +42,7 @@ impl Command {
             return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
         }
         let passes = self.rules.passes(flags.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
-        let passes: Vec<&dyn Pass> = passes.iter().map(Box::as_ref).collect();
+        let passes: Vec<&dyn Pass> = passes.iter().map(|(_, pass)| pass.as_ref()).collect();
         run::explain::run(&passes, kind, name, flags, &self.rules.deschedule.members()).await
     }
 }

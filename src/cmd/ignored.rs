@@ -4,6 +4,8 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use tracing::warn;
 
+use super::scores::OF_NODES;
+
 pub fn is_given(matches: &ArgMatches, id: &str) -> bool {
     matches.try_contains_id(id).is_ok() && matches.value_source(id) == Some(ValueSource::CommandLine)
 }
@@ -15,7 +17,7 @@ pub fn by<'a>(subcommand: &'a str, matches: &ArgMatches) -> (&'a str, &'static [
         "metrics" => (subcommand, &["output", "max_changes", "exit_code", "lease", "concurrency"]),
         "workers" => (subcommand, &["namespace"]),
         "scores" if is_given(matches, "nodes") => {
-            ("scores --nodes", &["namespace", "max_changes", "exit_code", "concurrency", "random_seed"])
+            (OF_NODES, &["namespace", "max_changes", "exit_code", "concurrency", "random_seed"])
         }
         _ => (subcommand, &[]),
     }

@@ -118,26 +118,23 @@ pub struct AllRules {
 }
 
 impl AllRules {
-    /// `has_selector` chooses `spread`'s groups, as it does for the pass itself.
-    pub fn passes(&self, has_selector: bool) -> Result<Vec<Box<dyn Pass>>> {
+    /// Each with its title. `has_selector` chooses `spread`'s groups, as it does for the pass itself.
+    pub fn passes(&self, has_selector: bool) -> Result<Vec<(&'static str, Box<dyn Pass>)>> {
+        let named = |pass: Box<dyn Pass>| (pass.name(), pass);
         Ok(vec![
-            Box::new(self.deschedule.pass()),
-            Box::new(self.gate.pass()),
-            Box::new(self.assign_seed.pass()?),
-            Box::new(self.spread.pass_without_workloads(has_selector)),
-            self.scores.pass(false)?,
-            self.scores.pass(true)?,
-            Box::new(self.problems.pass()),
-            Box::new(self.workers.pass()),
+            named(Box::new(self.deschedule.pass())),
+            named(Box::new(self.gate.pass())),
+            named(Box::new(self.assign_seed.pass()?)),
+            named(Box::new(self.spread.pass_without_workloads(has_selector))),
+            named(self.scores.pass(false)?),
+            (scores::OF_NODES, self.scores.pass(true)?),
+            named(Box::new(self.problems.pass())),
+            named(Box::new(self.workers.pass())),
         ])
     }
 
-    pub fn readers(&self, has_selector: bool) -> Result<Vec<Box<dyn Reader>>> {
-        Ok(self
-            .passes(has_selector)?
-            .into_iter()
-            .map(|pass| pass as Box<dyn Reader>)
-            .chain([Box::new(Metrics) as _])
-            .collect())
+    pub fn readers(&self, has_selector: bool) -> Result<Vec<(&'static str, Box<dyn Reader>)>> {
+        let passes = self.passes(has_selector)?.into_iter().map(|(title, pass)| (title, pass as Box<dyn Reader>));
+        Ok(passes.chain([("metrics", Box::new(Metrics) as _)]).collect())
     }
 }

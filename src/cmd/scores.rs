@@ -8,6 +8,9 @@ use crate::ops::netcon::{NodeScores, Scores, Scoring};
 use crate::plan::Pass;
 use crate::run::Flags;
 
+/// The title of what is another job altogether.
+pub const OF_NODES: &str = "scores --nodes";
+
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched scores -n netcon --dry-run

@@ -11,8 +11,7 @@ slim! {
     }
 
     pub struct NodeAffinity {
-        #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
-        required: Option<NodeSelector>,
+        required as "requiredDuringSchedulingIgnoredDuringExecution": Option<NodeSelector>,
     }
 
     pub struct NodeSelector {
@@ -25,10 +24,8 @@ slim! {
     }
 
     pub struct PodTerms {
-        #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
-        required: List<PodTerm>,
-        #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
-        preferred: List<WeightedTerm>,
+        required as "requiredDuringSchedulingIgnoredDuringExecution": List<PodTerm>,
+        preferred as "preferredDuringSchedulingIgnoredDuringExecution": List<WeightedTerm>,
     }
 
     pub struct WeightedTerm {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Text, Time, slim};
+use super::{Fields, Text, Time, slim};
 
 slim! {
     pub struct Flag {
@@ -19,6 +19,8 @@ pub fn is_true(conditions: &[Flag], name: &str) -> bool {
 /// Conditions with every field kept, because a merge patch can only write the whole list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Conditions(Vec<Map<String, Value>>);
+
+impl Fields for Conditions {}
 
 /// What a pass wants a condition to say.
 pub struct Wanted<'a> {

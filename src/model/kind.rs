@@ -1,6 +1,7 @@
 //! Kinds of API objects, and objects whose type only their pass knows.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -13,7 +14,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Bare, Meta, Text};
+use super::fields::{annotation_key, annotation_path};
+use super::{Bare, Fields, Meta, Text};
 
 /// A slim API object.
 pub trait Object: Any + Send + Sync + erased_serde::Serialize {
@@ -29,7 +31,7 @@ pub type AnyObject = Arc<dyn Object>;
 #[derive(Clone, Copy, Debug)]
 pub enum Keep {
     Only(&'static [&'static str]),
-    /// Rules may select by any key. A snapshot still keeps only the keys that they named.
+    /// Rules may select by any key. A snapshot still keeps only the keys that a pass requested.
     All,
 }
 
@@ -45,7 +47,17 @@ pub struct Kind {
     /// What provides this kind; empty for Kubernetes itself.
     pub platform: &'static str,
     pub annotations: Keep,
+    /// The paths that cost too much to keep for a pass that does not request them.
+    on_request: &'static [&'static str],
+    paths: fn(&str, &mut Vec<String>),
     decode: fn(&Kind, &str) -> Result<AnyObject>,
+}
+
+/// A field of a kind, by its JSON path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Field {
+    pub kind: &'static Kind,
+    pub path: Text,
 }
 
 impl Kind {
@@ -97,6 +109,26 @@ impl Kind {
             Keep::Only(keys) => keys.contains(&key),
             Keep::All => true,
         }
+    }
+
+    pub fn field(&'static self, path: &str) -> Field {
+        Field { kind: self, path: path.into() }
+    }
+
+    /// The paths of the fields that are kept for a pass with these requests.
+    pub fn kept_paths(&self, requested: &BTreeSet<Field>) -> BTreeSet<String> {
+        let mut all = Vec::new();
+        (self.paths)("", &mut all);
+        let is_under = |path: &str, top: &str| path == top || path.starts_with(&format!("{top}."));
+        let own: Vec<&str> = requested.iter().filter(|field| field.kind == self).map(|field| &*field.path).collect();
+        for unwanted in self.on_request.iter().filter(|path| !own.contains(path)) {
+            all.retain(|path| !is_under(path, unwanted));
+        }
+        match self.annotations {
+            Keep::Only(keys) => all.extend(keys.iter().map(|key| annotation_path(key))),
+            Keep::All => all.extend(own.into_iter().filter_map(annotation_key).map(annotation_path)),
+        }
+        all.into_iter().collect()
     }
 
     /// Reduces one JSON object to this kind's slim type.
@@ -167,7 +199,7 @@ fn drop_nulls(value: &mut Value) {
 /// A kind together with the slim type that holds its objects.
 pub struct Typed<T>(Kind, PhantomData<fn() -> T>);
 
-impl<T: Object + DeserializeOwned> Typed<T> {
+impl<T: Object + Fields + DeserializeOwned> Typed<T> {
     pub const fn new(group: &'static str, version: &'static str, name: &'static str, plural: &'static str) -> Self {
         let kind = Kind {
             group,
@@ -178,6 +210,8 @@ impl<T: Object + DeserializeOwned> Typed<T> {
             namespaced: true,
             platform: "",
             annotations: Keep::Only(&[]),
+            on_request: &[],
+            paths: T::paths,
             decode: decode_as::<T>,
         };
         Self(kind, PhantomData)
@@ -195,6 +229,11 @@ impl<T: Object + DeserializeOwned> Typed<T> {
 
     pub const fn of(mut self, platform: &'static str) -> Self {
         self.0.platform = platform;
+        self
+    }
+
+    pub const fn on_request(mut self, paths: &'static [&'static str]) -> Self {
+        self.0.on_request = paths;
         self
     }
 

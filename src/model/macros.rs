@@ -2,9 +2,10 @@
 
 /// Declares slim types, which round-trip in Kubernetes' own JSON shape. Every field is optional
 /// on the way in, unknown ones are skipped, and defaults are left out on the way back.
+/// `field as "name"` gives a JSON name that is not the camel case of the field's; `"*"` marks a flattened rest.
 macro_rules! slim {
     ($($(#[$about:meta])* $vis:vis struct $name:ident {
-        $($(#[$field_about:meta])* $field:ident: $type:ty),* $(,)?
+        $($(#[$field_about:meta])* $field:ident $(as $json:literal)?: $type:ty),* $(,)?
     })*) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
@@ -12,8 +13,22 @@ macro_rules! slim {
         $vis struct $name {$(
             $(#[$field_about])*
             #[serde(skip_serializing_if = "crate::model::is_default")]
+            $(#[serde(rename = $json)])?
             pub $field: $type,
         )*}
+
+        impl $crate::model::Fields for $name {
+            fn paths(path: &str, all: &mut Vec<String>) {
+                let before = all.len();
+                $(
+                    let child = $crate::model::fields::child_path(path, stringify!($field), None$(.or(Some($json)))?);
+                    <$type as $crate::model::Fields>::paths(&child, all);
+                )*
+                if all.len() == before {
+                    all.push(path.to_owned());
+                }
+            }
+        }
     )*};
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Labels, List, Text, Time, objects, slim};
+use super::{Fields, Labels, List, Text, Time, objects, slim};
 
 slim! {
     pub struct Meta {
@@ -83,6 +83,11 @@ impl Meta {
 /// Not shared like labels: most are dropped right after reading, and some are huge.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Annotations(Box<[(String, String)]>);
+
+/// Which keys are kept is for each kind to say.
+impl Fields for Annotations {
+    fn paths(_: &str, _: &mut Vec<String>) {}
+}
 
 impl Annotations {
     pub fn get(&self, key: &str) -> Option<&str> {

@@ -3,6 +3,7 @@
 pub mod affinity;
 pub mod condition;
 pub mod event;
+pub mod fields;
 mod kind;
 pub mod lease;
 mod macros;
@@ -18,7 +19,8 @@ mod time;
 pub mod words;
 pub mod workload;
 
-pub use kind::{AnyObject, Handle, Keep, Key, Kind, Object, Typed};
+pub use fields::Fields;
+pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed};
 pub(crate) use macros::{objects, slim};
 pub use meta::{Bare, Meta, Named, Owner, Present};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::affinity::{Affinity, Toleration};
 use super::quantity::Quantities;
-use super::{Keep, Labels, List, Meta, Named, Shared, Text, Time, Typed, objects, slim};
+use super::{Fields, Keep, Labels, List, Meta, Named, Shared, Text, Time, Typed, objects, slim};
 
 pub const EVICT_ANNOTATION: &str = "kubectl-sched/evict";
 pub const SAFE_TO_EVICT_ANNOTATION: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
@@ -60,8 +60,7 @@ slim! {
 
     pub struct Port {
         host_port: i32,
-        #[serde(rename = "hostIP")]
-        host_ip: Text,
+        host_ip as "hostIP": Text,
         protocol: Text,
     }
 
@@ -123,6 +122,12 @@ impl From<Shape> for PodSpec {
 impl From<PodSpec> for Shape {
     fn from(spec: PodSpec) -> Self {
         Self { node_name: spec.node_name, ..Self::clone(&spec.shape) }
+    }
+}
+
+impl Fields for PodSpec {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        Shape::paths(path, all);
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::Fields;
 use super::quantity::Amount;
 
 /// How a snapshot writes a template.
@@ -18,6 +19,8 @@ const ABSENT_WHEN_EMPTY: [&str; 7] =
 /// form cannot change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TemplateDigest([u8; 16]);
+
+impl Fields for TemplateDigest {}
 
 impl TemplateDigest {
     fn of(mut template: Value) -> Self {

@@ -4,9 +4,16 @@ use super::selector::LabelSelector;
 use super::template::TemplateDigest;
 use super::{Labels, Meta, Typed, objects, slim};
 
-pub static DEPLOYMENT: Typed<Workload> = Typed::new("apps", "v1", "Deployment", "deployments").short(&["deploy"]);
-pub static REPLICA_SET: Typed<Workload> = Typed::new("apps", "v1", "ReplicaSet", "replicasets").short(&["rs"]);
-pub static STATEFUL_SET: Typed<Workload> = Typed::new("apps", "v1", "StatefulSet", "statefulsets").short(&["sts"]);
+/// Its digest is taken of the JSON form, which is slower to read than protobuf.
+pub const TEMPLATE: &str = "spec.template";
+
+pub static DEPLOYMENT: Typed<Workload> = workload("Deployment", "deployments").short(&["deploy"]);
+pub static REPLICA_SET: Typed<Workload> = workload("ReplicaSet", "replicasets").short(&["rs"]);
+pub static STATEFUL_SET: Typed<Workload> = workload("StatefulSet", "statefulsets").short(&["sts"]);
+
+const fn workload(name: &'static str, plural: &'static str) -> Typed<Workload> {
+    Typed::new("apps", "v1", name, plural).on_request(&[TEMPLATE])
+}
 
 slim! {
     pub struct Workload {
@@ -18,7 +25,7 @@ slim! {
         replicas: Option<i32>,
         min_ready_seconds: i32,
         selector: Option<LabelSelector>,
-        /// Known only when the workload was read as JSON.
+        /// Only for a pass that requests [`TEMPLATE`].
         template: Option<TemplateDigest>,
     }
 }

@@ -1,6 +1,10 @@
 //! A pass's declaration of what it reads and writes. Requests outside it are refused before they
 //! are sent, and `manifests` and `check` derive RBAC from it, so the three cannot drift.
 
+use std::sync::Arc;
+
+use serde_json::Value;
+
 use super::{Action, Change, Query};
 use crate::model::event::EVENT;
 use crate::model::{Kind, Text};
@@ -19,7 +23,9 @@ pub enum Reach {
     Members,
 }
 
-#[derive(Clone, Debug)]
+pub type Admission = Arc<dyn Fn(&mut Value) + Send + Sync>;
+
+#[derive(Clone)]
 pub struct Access {
     pub kind: &'static Kind,
     /// The kind as a Role spells it.
@@ -35,6 +41,12 @@ pub struct Access {
     pub optional: bool,
     /// What to try when the server forbids this.
     pub hint: Option<&'static str>,
+    /// The flag that decides whether, or where, this is read. A snapshot that lacks such a read was saved with
+    /// other flags, and is refused; any other read that it lacks, a later rule added. So a read that a later
+    /// rule adds under a released flag must not name that flag.
+    pub depends_on: Option<&'static str>,
+    /// Completes an object that `--with` adds, as the server's admission would.
+    pub admission: Option<Admission>,
 }
 
 impl Access {
@@ -50,6 +62,8 @@ impl Access {
             situational: false,
             optional: false,
             hint: None,
+            depends_on: None,
+            admission: None,
         }
     }
 
@@ -87,6 +101,14 @@ impl Access {
 
     pub fn hint(self, hint: &'static str) -> Self {
         Self { hint: Some(hint), ..self }
+    }
+
+    pub fn depends_on(self, flag: &'static str) -> Self {
+        Self { depends_on: Some(flag), ..self }
+    }
+
+    pub fn admitting(self, admit: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
+        Self { admission: Some(Arc::new(admit)), ..self }
     }
 
     pub fn is_read(&self) -> bool {

@@ -83,6 +83,8 @@ pub struct Decision {
     pub counted: bool,
     /// Whether a limit held back some of its actions.
     pub capped: bool,
+    /// Whether the subject gets one Warning event for this reason, however many passes see it.
+    pub announced: bool,
     pub what_if: Option<Box<WhatIf>>,
 }
 
@@ -98,6 +100,7 @@ impl Decision {
             groups,
             counted: false,
             capped: false,
+            announced: false,
             what_if: None,
         }
     }
@@ -108,6 +111,10 @@ impl Decision {
 
     pub fn with_actions(self, actions: Vec<Action>) -> Self {
         Self { actions, ..self }
+    }
+
+    pub fn announced(self) -> Self {
+        Self { announced: true, ..self }
     }
 
     pub fn in_groups(self, groups: impl IntoIterator<Item = Group>) -> Self {

@@ -13,15 +13,15 @@ mod query;
 mod reason;
 mod snapshot;
 
-pub use access::{Access, Attempt, Declaration, Reach};
+pub use access::{Access, Admission, Attempt, Declaration, Reach};
 pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
 pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
-pub use pass::{Pass, Reader, Sieve};
+pub use pass::{Outline, Pass, Reader};
 pub use permission::{Finding, Permission};
 pub use planner::{Hold, Limits, Planner};
-pub use query::{Query, Scope};
+pub use query::{Query, Reads, Scope, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use snapshot::{Cluster, Listing, Snapshot};

@@ -1,13 +1,13 @@
 //! Which subjects a run decides on, and the reads that a pass asks for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use anyhow::Result;
 
 use super::Group;
 use crate::model::selector::Selector;
-use crate::model::{Kind, Meta, Text};
+use crate::model::{Field, Kind, Meta, Text};
 
 /// Up to this many, one small request each costs the server less than one list of everything.
 const MOST_NAMESPACES_READ_APART: usize = 64;
@@ -62,6 +62,25 @@ impl Scope {
     }
 }
 
+/// Which objects to keep, where no selector could say so to a server.
+pub type Sieve = Box<dyn Fn(&Meta) -> bool>;
+
+/// What a pass wants to have read.
+#[derive(Default)]
+pub struct Reads {
+    pub queries: Vec<Query>,
+    /// By member and kind. They only save memory: the decisions must be the same if all is kept.
+    pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
+    /// Those that the rules need of the fields that their kinds keep only on request.
+    pub fields: BTreeSet<Field>,
+}
+
+impl From<Vec<Query>> for Reads {
+    fn from(queries: Vec<Query>) -> Self {
+        Self { queries, ..Self::default() }
+    }
+}
+
 /// One read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Query {
@@ -72,13 +91,11 @@ pub struct Query {
     pub name: Option<Text>,
     /// A label selector.
     pub labels: Text,
-    /// Workloads must come with their template's digest, which only JSON can give.
-    pub templates: bool,
 }
 
 impl Query {
     pub fn all(kind: &'static Kind) -> Self {
-        Self { member: Text::default(), kind, namespace: None, name: None, labels: Text::default(), templates: false }
+        Self { member: Text::default(), kind, namespace: None, name: None, labels: Text::default() }
     }
 
     pub fn one(kind: &'static Kind, namespace: Text, name: Text) -> Self {

@@ -1,11 +1,11 @@
 //! Everything that a pass has read, in an order that does not depend on how it arrived.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Query;
-use crate::model::{AnyObject, Kind, Object, Text, Typed};
+use crate::model::{AnyObject, Field, Kind, Object, Text, Typed};
 
 /// The answer to one read.
 #[derive(Clone)]
@@ -16,10 +16,14 @@ pub enum Listing {
     Unserved,
     /// A member could not be read, and why.
     Unavailable(String),
+    /// The snapshot that is replayed lacks this read.
+    NotSaved,
 }
 
 #[derive(Default)]
 pub struct Snapshot {
+    /// What the pass requested of the fields that are kept only on request.
+    pub fields: BTreeSet<Field>,
     answers: BTreeMap<Query, Listing>,
     /// By member and kind; sorted by namespace and name.
     objects: BTreeMap<(Text, &'static Kind), Vec<AnyObject>>,

@@ -20,7 +20,7 @@ pub async fn run(passes: &[&dyn Pass], word: &str, name: Text, flags: &Flags, me
     flags.check_read_only("explain")?;
     let judges: Vec<(&dyn Pass, &'static Kind)> = passes
         .iter()
-        .filter_map(|pass| Some((*pass, pass.explains().into_iter().find(|kind| kind.answers_to(word))?)))
+        .filter_map(|pass| Some((*pass, pass.outline().explains.into_iter().find(|kind| kind.answers_to(word))?)))
         .collect();
     let (answer, complete) = if judges.is_empty() {
         (unjudged(passes, word, name, flags.now.unwrap_or_else(clock)), true)
@@ -34,7 +34,8 @@ pub async fn run(passes: &[&dyn Pass], word: &str, name: Text, flags: &Flags, me
 }
 
 fn unjudged(passes: &[&dyn Pass], word: &str, name: Text, now: Time) -> Answer {
-    let kinds: BTreeSet<&str> = passes.iter().flat_map(|pass| pass.explains()).map(|kind| kind.plural).collect();
+    let kinds: BTreeSet<&str> =
+        passes.iter().flat_map(|pass| pass.outline().explains).map(|kind| kind.plural).collect();
     let note =
         format!("No pass judges {word}/{name}. The kinds that are judged: {}.", Vec::from_iter(kinds).join(", "));
     Answer { report: Report::new("explain", now, Mode::DryRun, Vec::new()), explanations: Vec::new(), note: Some(note) }

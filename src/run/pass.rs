@@ -47,7 +47,7 @@ pub async fn run(pass: &dyn Pass, flags: &Flags, members: &MemberSources) -> Res
             return Err(error);
         }
     };
-    let printed = output::to_stdout(|out| report.print(out, pass.tables(), flags.output));
+    let printed = output::to_stdout(|out| report.print(out, pass.outline().tables, flags.output));
     let failed = report.log_problems() || incomplete;
     if log::is_json() {
         report.log_as_json();
@@ -81,7 +81,7 @@ impl Run<'_> {
             }
             // A person's time to read does not count against the deadline.
             drop(deadline);
-            if !stop.race(review::confirm(&shown.report, pass.tables(), flags.output)).await?? {
+            if !stop.race(review::confirm(&shown.report, pass.outline().tables, flags.output)).await?? {
                 log::info("Nothing was written.", json!({}));
                 return Ok(None);
             }
@@ -191,16 +191,13 @@ impl Run<'_> {
 
     /// Rules compare the clock with times that the cluster wrote.
     fn check_clock(&self, api: &Api) -> Result<()> {
-        let (skew, tolerance) = (api.clock_skew(), self.pass.clock_tolerance_seconds());
+        let (skew, tolerance) = (api.clock_skew(), self.pass.outline().clock_tolerance);
         let writes = self.pass.access().iter().any(|access| access.is_write());
-        if writes
-            && self.flags.mode() == Mode::Apply
-            && self.flags.now.is_none()
-            && skew > Duration::from_secs(tolerance)
-        {
+        if writes && self.flags.mode() == Mode::Apply && self.flags.now.is_none() && skew > tolerance {
             let message = format!(
-                "this machine's clock is {} s from the server's, more than the {tolerance} s allowed; nothing was written",
-                skew.as_secs()
+                "this machine's clock is {} s from the server's, more than the {} s allowed; nothing was written",
+                skew.as_secs(),
+                tolerance.as_secs()
             );
             return Err(hinted(message, "set the clock, or state the time with --now"));
         }

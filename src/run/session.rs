@@ -1,6 +1,5 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
-use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,11 +8,12 @@ use tracing::debug;
 use super::Flags;
 use crate::client::clock;
 use crate::model::{Text, Time};
-use crate::plan::{Access, Declaration, Listing, Mode, Query, Reach, Reader, Scope, Snapshot};
+use crate::plan::{Access, Declaration, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot};
 use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
 use crate::source::overlay::Overlay;
-use crate::source::{MemberSources, Members, Origin, Sieves, Source, saved};
+use crate::source::saved::Gaps;
+use crate::source::{MemberSources, Members, Origin, Source, saved};
 
 pub struct Session<'a> {
     pub source: Source,
@@ -83,13 +83,12 @@ impl<'a> Session<'a> {
     pub async fn read(&self, reader: &dyn Reader, scope: &Scope) -> Result<Snapshot> {
         // A snapshot or an overlay may raise questions about any object.
         let may_sieve = self.flags.save_snapshot.is_none() && self.overlay.is_none();
-        let answer = async |have: &Snapshot, queries: Vec<Query>| {
-            let places: BTreeSet<_> =
-                queries.iter().filter(|_| may_sieve).map(|query| (query.member, query.kind)).collect();
-            let sieves = places
-                .into_iter()
-                .filter_map(|(member, kind)| Some(((member, kind), reader.sieve(have, scope, member, kind)?)));
-            self.source.answer(&self.declaration(reader), queries, &sieves.collect()).await
+        let declared = self.declaration(reader);
+        let answer = async |mut reads: Reads| {
+            if !may_sieve {
+                reads.sieves.clear();
+            }
+            self.source.answer(&declared, &reads).await
         };
         in_stages(reader, scope, answer).await
     }
@@ -98,16 +97,19 @@ impl<'a> Session<'a> {
     /// that nothing but the overlay differs, and adds to it what only the overlay made necessary.
     async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
-        let answer = async |_: &Snapshot, queries: Vec<Query>| {
+        let declared = self.declaration(reader);
+        let answer = async |Reads { queries, fields, .. }: Reads| {
             let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-            real.extend(self.source.answer(&self.declaration(reader), unread, &Sieves::new()).await?);
+            real.extend(self.source.answer(&declared, &Reads { queries: unread, fields, ..Reads::default() }).await?);
             let mut answers = Vec::new();
             for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
-                answers.push((*query, overlay.apply(&self.source, reader, now, query, listing).await?));
+                answers.push((*query, overlay.apply(&self.source, &declared, now, query, listing).await?));
             }
             Ok(answers)
         };
-        in_stages(reader, &self.scope, answer).await.map(Some)
+        let imagined = in_stages(reader, &self.scope, answer).await?;
+        real.fields.extend(&imagined.fields);
+        Ok(Some(imagined))
     }
 
     pub fn warn_of_idle_edits(&self) {
@@ -118,14 +120,17 @@ impl<'a> Session<'a> {
     /// Saves the snapshot, if asked to, before anything is decided.
     pub async fn gather(&self, reader: &dyn Reader, now: Time) -> Result<(Snapshot, Option<Snapshot>)> {
         let mut real = self.read(reader, &self.scope).await?;
+        let (declared, header_of) = (self.declaration(reader), |member: Text| self.source.saved_for(member));
+        let gaps = Gaps::of(&real, header_of);
+        gaps.check(&declared, |header| header.was_saved_by(reader.name(), &self.scope))?;
         let imagined = self.imagine(reader, now, &mut real).await?;
-        let mut selected: Vec<Text> =
-            imagined.iter().chain([&real]).flat_map(|snapshot| reader.selected_annotations(snapshot)).collect();
-        selected.sort();
-        selected.dedup();
-        self.source.saved().map_or(Ok(()), |header| header.check_annotations(&selected))?;
+        if imagined.is_some() {
+            // What only the overlay calls for is a new flag's want.
+            Gaps::of(&real, header_of).beyond(&gaps).check(&declared, |_| false)?;
+        }
+        gaps.warn();
         if let Some(path) = &self.flags.save_snapshot {
-            output::to_file(path, false, |out| saved::write(out, reader.name(), &self.scope, now, &real, &selected))?;
+            output::to_file(path, false, |out| saved::write(out, reader.name(), &self.scope, now, &real, &gaps))?;
         }
         Ok((real, imagined))
     }
@@ -142,19 +147,19 @@ fn wanted(declared: &[Access], namespace: Text, reaches: impl Fn(Reach) -> bool)
 async fn in_stages(
     reader: &dyn Reader,
     scope: &Scope,
-    mut answer: impl AsyncFnMut(&Snapshot, Vec<Query>) -> Result<Vec<(Query, Listing)>>,
+    mut answer: impl AsyncFnMut(Reads) -> Result<Vec<(Query, Listing)>>,
 ) -> Result<Snapshot> {
     let (mut snapshot, started) = (Snapshot::default(), Instant::now());
     let _progress = progress::start("Reading", None);
     loop {
-        let mut queries = reader.reads(&snapshot, scope)?;
-        queries.retain(|query| snapshot.answer(query).is_none());
-        if queries.is_empty() {
+        let mut reads = reader.reads(&snapshot, scope)?;
+        reads.queries.retain(|query| snapshot.answer(query).is_none());
+        snapshot.fields.extend(&reads.fields);
+        if reads.queries.is_empty() {
             let objects: usize = snapshot.by_kind().map(|(_, _, objects)| objects.len()).sum();
             debug!("read {objects} objects in {} ms", started.elapsed().as_millis());
             return Ok(snapshot);
         }
-        let answers = answer(&snapshot, queries).await?;
-        snapshot.extend(answers);
+        snapshot.extend(answer(reads).await?);
     }
 }

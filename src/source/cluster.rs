@@ -6,9 +6,9 @@ use super::list::{self, Encoding};
 use super::protobuf;
 use crate::client::{Api, Failure, Request, Retries, Url};
 use crate::model::{Kind, Text};
-use crate::plan::{Listing, Query, Sieve};
+use crate::plan::{Listing, Query, Reads};
 
-pub async fn answer(api: &Api, query: &Query, sieve: Option<&Sieve>) -> Result<Listing, Failure> {
+pub async fn answer(api: &Api, query: &Query, reads: &Reads) -> Result<Listing, Failure> {
     let Some(kind) = resolve(api, query.kind).await? else { return Ok(Listing::Unserved) };
     let namespace = query.namespace.unwrap_or_default();
     if let Some(name) = query.name {
@@ -16,9 +16,9 @@ pub async fn answer(api: &Api, query: &Query, sieve: Option<&Sieve>) -> Result<L
         let objects = found.iter().map(|object| list::decode_json(kind, object.to_string().as_bytes()));
         return Ok(Listing::Found(kind, objects.collect::<Result<_, _>>()?));
     }
-    let encoding = protobuf::decoder_for(kind).filter(|_| !query.templates).map_or(Encoding::Json, Encoding::Protobuf);
+    let encoding = protobuf::decoder_for(kind, &reads.fields).map_or(Encoding::Json, Encoding::Protobuf);
     let url = Url::collection(kind, &namespace).param("labelSelector", &query.labels);
-    match list::read(api, kind, &url, encoding, sieve).await {
+    match list::read(api, kind, &url, encoding, reads.sieves.get(&(query.member, query.kind))).await {
         Ok(objects) => Ok(Listing::Found(kind, objects.into())),
         Err(failure) if failure.code() == Some(404) && query.member.is_empty() => Ok(Listing::Unserved),
         Err(failure)

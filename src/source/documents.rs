@@ -21,8 +21,7 @@ slim! {
         api_version: Option<String>,
         kind: Option<String>,
         /// In a snapshot: the member cluster that the object was read from.
-        #[serde(rename = "kubectl-sched/member")]
-        member: Option<String>,
+        member as "kubectl-sched/member": Option<String>,
     }
 }
 

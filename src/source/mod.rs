@@ -22,12 +22,9 @@ use self::files::Files;
 pub use self::members::{MemberSources, Members};
 use crate::client::Api;
 use crate::model::{Kind, Text};
-use crate::plan::{Attempt, Declaration, Listing, Query, Sieve};
+use crate::plan::{Attempt, Declaration, Listing, Query, Reads};
 
 const READS_AT_ONCE_PER_CLUSTER: usize = 6;
-
-/// By member and kind.
-pub type Sieves = BTreeMap<(Text, &'static Kind), Sieve>;
 
 pub enum Origin {
     Cluster(Api),
@@ -70,21 +67,21 @@ impl Source {
         }
     }
 
+    /// The header of the snapshot that this member's objects come from, if they come from one.
+    pub fn saved_for(&self, member: Text) -> Option<&saved::Header> {
+        self.members.files(member).map_or(self.saved(), |files| files.snapshot.as_ref())
+    }
+
     /// Answers reads side by side. A member that fails is unavailable; any other failure is an error.
-    pub async fn answer(
-        &self,
-        declared: &Declaration,
-        queries: Vec<Query>,
-        sieves: &Sieves,
-    ) -> Result<Vec<(Query, Listing)>> {
+    pub async fn answer(&self, declared: &Declaration, reads: &Reads) -> Result<Vec<(Query, Listing)>> {
         let mut by_cluster: BTreeMap<Text, Vec<Query>> = BTreeMap::new();
-        for query in queries {
-            by_cluster.entry(query.member).or_default().push(query);
+        for query in &reads.queries {
+            by_cluster.entry(query.member).or_default().push(*query);
         }
         let clusters = by_cluster.into_iter().map(|(member, queries)| async move {
             // In order, so that of several failures the same one is always reported.
             let answers = stream::iter(&queries)
-                .map(|query| self.answer_one(declared, query, sieves.get(&(member, query.kind))))
+                .map(|query| self.answer_one(declared, query, reads))
                 .buffered(READS_AT_ONCE_PER_CLUSTER);
             let listings = match answers.try_collect::<Vec<Listing>>().await {
                 Err(error) if !member.is_empty() && self.saved().is_none() => {
@@ -97,21 +94,27 @@ impl Source {
         Ok(future::try_join_all(clusters).await?.into_iter().flatten().collect())
     }
 
-    async fn answer_one(&self, declared: &Declaration, query: &Query, sieve: Option<&Sieve>) -> Result<Listing> {
+    async fn answer_one(&self, declared: &Declaration, query: &Query, reads: &Reads) -> Result<Listing> {
         let verb = Attempt::read(query).verb;
         let access = declared
             .find(Attempt::read(query))
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
         let listing = match self.place_of(query.member).await? {
             Place::Server(api) => {
-                let answer = cluster::answer(&api, query, sieve).await;
+                let answer = cluster::answer(&api, query, reads).await;
                 answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?
             }
-            Place::Shelf(files, member) => {
-                let recorded =
-                    files.snapshot.as_ref().map(|header| header.check(&Query { member, ..*query })).transpose()?;
-                recorded.flatten().map_or_else(|| files.answer(member, query), Ok)?
-            }
+            Place::Shelf(files, member) => match &files.snapshot {
+                Some(header) => match header.recorded(&Query { member, ..*query }) {
+                    // A member's own file was saved by another pass, so no later rule can excuse it.
+                    Some(Listing::NotSaved) if member != query.member => {
+                        return Err(header.refusal(&query.to_string(), None));
+                    }
+                    Some(listing) => listing,
+                    None => files.answer(member, query)?,
+                },
+                None => files.answer(member, query)?,
+            },
         };
         if matches!(listing, Listing::Unserved) && !access.optional {
             return Err(Unserved(query.kind).into());

@@ -13,7 +13,7 @@ use super::files::{self, Wanted};
 use crate::error::usage;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Kind, Text, Time};
-use crate::plan::{Listing, Query, Reader};
+use crate::plan::{Admission, Attempt, Declaration, Listing, Query};
 
 #[derive(Default)]
 pub struct Overlay(Vec<Edit>);
@@ -87,7 +87,7 @@ impl Overlay {
     pub async fn apply(
         &self,
         source: &Source,
-        reader: &dyn Reader,
+        declared: &Declaration,
         now: Time,
         query: &Query,
         listing: &Listing,
@@ -98,10 +98,13 @@ impl Overlay {
         let edits: Vec<&Edit> = self.0.iter().filter(applies).collect();
         let (kind, mut objects): (&'static Kind, Vec<AnyObject>) = match listing {
             Listing::Found(kind, objects) if !edits.is_empty() => (kind, objects.to_vec()),
-            Listing::Unserved if edits.iter().any(|edit| !edit.patches.is_empty()) => (query.kind, Vec::new()),
+            Listing::Unserved | Listing::NotSaved if edits.iter().any(|edit| !edit.patches.is_empty()) => {
+                (query.kind, Vec::new())
+            }
             _ => return Ok(listing.clone()),
         };
         let matches = query.filter()?;
+        let admission = declared.allowing(Attempt::read(query)).find_map(|access| access.admission.as_ref());
         for edit in edits {
             let before = objects.len();
             objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
@@ -111,7 +114,7 @@ impl Overlay {
                     // It may be a misspelling of one that does.
                     info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
-                let merged = edit.merge_over(real, reader, now);
+                let merged = edit.merge_over(real, admission, now);
                 let object =
                     kind.decode(&merged.to_string()).with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
                 objects.extend(matches(object.meta()).then_some(object));
@@ -132,7 +135,7 @@ impl Overlay {
 }
 
 impl Edit {
-    fn merge_over(&self, real: Option<Value>, reader: &dyn Reader, now: Time) -> Value {
+    fn merge_over(&self, real: Option<Value>, admission: Option<&Admission>, now: Time) -> Value {
         let is_new = real.is_none();
         let mut object = real.unwrap_or_else(|| json!({}));
         self.patches.iter().for_each(|patch| json_patch::merge(&mut object, patch));
@@ -141,7 +144,9 @@ impl Edit {
             if object["metadata"]["creationTimestamp"].is_null() {
                 object["metadata"]["creationTimestamp"] = json!(now);
             }
-            reader.admit_added(self.kind, &mut object);
+            if let Some(admit) = admission {
+                admit(&mut object);
+            }
         }
         object
     }

@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use crate::model::condition::Flag;
 use crate::model::quantity::Quantities;
 use crate::model::selector::{LabelSelector, Requirement};
-use crate::model::{Keep, Labels, List, Meta, Named, Object, Present, Shared, Text, Typed, objects, slim};
+use crate::model::{Fields, Keep, Labels, List, Meta, Named, Object, Present, Shared, Text, Typed, objects, slim};
 
 pub const EMERGENCY_STOP: &str = "shoot.gardener.cloud/emergency-stop-reconciliations";
 pub const PROFILES_ANNOTATION: &str = "scheduling.gardener.cloud/cloudprofiles";
 
-const fn gardener<T: Object + serde::de::DeserializeOwned>(name: &'static str, plural: &'static str) -> Typed<T> {
+const fn gardener<T: Object + Fields + serde::de::DeserializeOwned>(
+    name: &'static str,
+    plural: &'static str,
+) -> Typed<T> {
     Typed::new("core.gardener.cloud", "v1beta1", name, plural).of("Gardener")
 }
 

@@ -19,10 +19,10 @@ pub use self::filters::Rule;
 use self::garden::{Garden, Obstacle};
 use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
 use self::reason::ShootReason;
-use crate::model::{Kind, Text, Time};
+use crate::model::{Text, Time};
 use crate::plan::{
-    Access, Action, Decision, Event, Explanation, Outcome, Pass, Planner, Query, Question, Reach, Reader, Scope,
-    Snapshot, TableShape,
+    Access, Action, Decision, Event, Explanation, Outcome, Outline, Pass, Planner, Query, Question, Reach, Reader,
+    Reads, Scope, Snapshot,
 };
 
 pub struct AssignSeed {
@@ -49,14 +49,14 @@ impl Reader for AssignSeed {
             Access::list(&NAMESPACED_PROFILE).optional(),
             Access::events(),
         ];
-        access.extend(
-            (self.strategy == Rule::MinimalDistance)
-                .then(|| Access::list(&CONFIG_MAP).reach(Reach::Namespace(self.garden_namespace))),
-        );
+        if self.strategy == Rule::MinimalDistance {
+            let tables = Access::list(&CONFIG_MAP).reach(Reach::Namespace(self.garden_namespace));
+            access.push(tables.depends_on("--strategy and --garden-namespace"));
+        }
         access
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
         let mut queries = vec![
             Query::all(&SHOOT),
             Query::all(&SEED),
@@ -68,11 +68,15 @@ impl Reader for AssignSeed {
             queries
                 .push(Query::all(&CONFIG_MAP).within(self.garden_namespace).labelled(distance::REGION_CONFIG.into()));
         }
-        Ok(queries)
+        Ok(queries.into())
     }
 }
 
 impl Pass for AssignSeed {
+    fn outline(&self) -> Outline {
+        Outline::new(view::TABLES, vec![&SHOOT])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, now) = (snapshot.cluster(), planner.now);
         let mut garden = Garden::new(cluster, self.strategy);
@@ -102,14 +106,6 @@ impl Pass for AssignSeed {
             _ => Event::warning(&decision.subject, "SchedulingFailed", description(&decision.message)),
         };
         vec![Event { action: Some("Reconcile"), ..event }]
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        view::TABLES
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&SHOOT]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

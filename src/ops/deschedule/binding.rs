@@ -38,7 +38,7 @@ slim! {
         replicas: Option<i32>,
         /// Kept because the patch replaces the whole list.
         #[serde(flatten)]
-        other: Map<String, Value>,
+        other as "*": Map<String, Value>,
     }
 
     pub struct Suspension {

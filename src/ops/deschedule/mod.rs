@@ -17,11 +17,11 @@ use self::binding::{BINDING, Binding, Short};
 use self::member::{Figures, Member, State};
 use self::view::Clusters;
 use crate::model::pod::POD;
-use crate::model::workload::{DEPLOYMENT, REPLICA_SET};
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, TEMPLATE};
 use crate::model::{Bare, Kind, Text, Typed};
 use crate::plan::{
-    Access, Action, ActionResult, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Reason,
-    Scope, Sieve, Snapshot, TableShape,
+    Access, Action, ActionResult, Cluster, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question,
+    Reach, Reader, Reads, Reason, Scope, Sieve, Snapshot,
 };
 
 static CLUSTER: Typed<Bare> =
@@ -48,43 +48,46 @@ impl Reader for Deschedule {
         access
     }
 
-    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        let mut queries = scope.subjects(&BINDING);
-        let mut namespaces: BTreeMap<Text, BTreeSet<Text>> = BTreeMap::new();
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
+        let mut reads = Reads::from(scope.subjects(&BINDING));
+        reads.fields.extend([DEPLOYMENT.field(TEMPLATE), REPLICA_SET.field(TEMPLATE)]);
+        let mut by_member: BTreeMap<Text, Vec<Arc<Binding>>> = BTreeMap::new();
         for (member, binding) in to_count(have, scope) {
-            namespaces.entry(member).or_default().insert(binding.workload_namespace());
+            by_member.entry(member).or_default().push(binding);
         }
         let unavailable = have.unavailable();
-        for (member, namespaces) in namespaces {
+        for (member, bindings) in by_member.into_iter().filter(|(member, _)| !unavailable.contains_key(member)) {
+            let namespaces: BTreeSet<Text> = bindings.iter().map(|binding| binding.workload_namespace()).collect();
             // Owners first, so that only what they own is kept of the next kind.
             for kind in MEMBER_KINDS {
-                let stage = Query { member, templates: *kind != *POD, ..Query::all(kind) }.across(&namespaces);
-                let goes_on = have.has_all(&stage) && !unavailable.contains_key(&member);
-                queries.extend(stage);
-                if !goes_on {
+                let stage = Query { member, ..Query::all(kind) }.across(&namespaces);
+                if !have.has_all(&stage) {
+                    reads.queries.extend(stage);
+                    reads.sieves.insert((member, kind), sieve(kind, have.member(member), &bindings));
                     break;
                 }
             }
         }
-        Ok(queries)
-    }
-
-    fn sieve(&self, have: &Snapshot, scope: &Scope, member: Text, kind: &Kind) -> Option<Sieve> {
-        if *kind == *DEPLOYMENT {
-            let bindings = to_count(have, scope).filter(|(name, _)| *name == member);
-            let names: HashSet<Box<str>> = bindings.map(|(_, binding)| binding.spec.resource.name.clone()).collect();
-            return Some(Box::new(move |meta| names.contains(meta.name.as_str())));
-        }
-        let (_, above) = [(REPLICA_SET.kind(), &DEPLOYMENT), (POD.kind(), &REPLICA_SET)]
-            .into_iter()
-            .find(|(owned, _)| *owned == kind)?;
-        let owners: HashSet<Box<str>> =
-            have.member(member).all(above).map(|owner| owner.metadata.uid.clone()).collect();
-        Some(Box::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str()))))
+        Ok(reads)
     }
 }
 
+/// Keeps the bindings' Deployments, and of the other kinds what those control.
+fn sieve(kind: &Kind, member: Cluster<'_>, bindings: &[Arc<Binding>]) -> Sieve {
+    if *kind == *DEPLOYMENT {
+        let names: HashSet<Box<str>> = bindings.iter().map(|binding| binding.spec.resource.name.clone()).collect();
+        return Box::new(move |meta| names.contains(meta.name.as_str()));
+    }
+    let above = if *kind == *POD { &REPLICA_SET } else { &DEPLOYMENT };
+    let owners: HashSet<Box<str>> = member.all(above).map(|owner| owner.metadata.uid.clone()).collect();
+    Box::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str())))
+}
+
 impl Pass for Deschedule {
+    fn outline(&self) -> Outline {
+        Outline::new(view::TABLES, vec![&BINDING, &DEPLOYMENT])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (unavailable, now) = (snapshot.unavailable(), planner.now);
         let mut members: HashMap<Text, Member<'_>> = HashMap::new();
@@ -126,14 +129,6 @@ impl Pass for Deschedule {
             _ => None,
         };
         about.iter().filter_map(event).collect()
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        view::TABLES
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&BINDING, &DEPLOYMENT]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

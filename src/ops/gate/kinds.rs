@@ -52,7 +52,7 @@ slim! {
         hard: BTreeMap<Text, Quantity>,
         used: BTreeMap<Text, Quantity>,
         #[serde(flatten)]
-        other: Map<String, Value>,
+        other as "*": Map<String, Value>,
     }
 
     pub struct ClusterQuota {
@@ -81,7 +81,7 @@ slim! {
         status: QuotaStatus,
         /// Kept because the patch replaces the whole list.
         #[serde(flatten)]
-        other: Map<String, Value>,
+        other as "*": Map<String, Value>,
     }
 
     pub struct Lock {

@@ -86,8 +86,7 @@ slim! {
     pub struct MachineStatus {
         node_name: Text,
         memory: GuestMemory,
-        #[serde(rename = "currentCPUTopology")]
-        current_cpu_topology: Option<Topology>,
+        current_cpu_topology as "currentCPUTopology": Option<Topology>,
     }
 
     pub struct Migration {

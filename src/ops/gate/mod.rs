@@ -1,5 +1,6 @@
 //! KubeVirt's Application-Aware Quota: releases the gated pods that fit their quotas.
 
+mod admission;
 mod explain;
 mod kinds;
 mod kubevirt;
@@ -16,18 +17,18 @@ mod usage;
 mod view;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 pub use self::kinds::Calculator;
 use self::kinds::{AAQ, CLUSTER_QUOTA, LOCK, QUOTA};
 use self::kubevirt::{KUBEVIRT, MIGRATION, VMI};
 use self::queue::Queue;
 use crate::model::event::EVENT;
+use crate::model::fields::annotation_path;
 use crate::model::node::NAMESPACE;
 use crate::model::pod::{POD, Pod};
 use crate::model::{Kind, Text};
 use crate::plan::{
-    Access, Explanation, Group, Pass, Planner, Query, Question, Reach, Reader, Scope, Snapshot, TableShape,
+    Access, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
 };
 
 const UNDER_AAQ: &str = "under AAQ's webhook only its controller may lift the gate: try --as system:serviceaccount:AAQ_NAMESPACE:aaq-controller";
@@ -65,13 +66,17 @@ impl Reader for Gate {
             Access::list(&AAQ),
         ];
         if self.calculator != Some(Calculator::Ignore) {
-            optional.extend([shared(&VMI).situational(), shared(&MIGRATION).situational()]);
+            optional.extend(
+                [shared(&VMI), shared(&MIGRATION)].map(|access| access.situational().depends_on("--vmi-calculator")),
+            );
         }
         if self.calculator.is_none_or(|chosen| chosen == Calculator::GuestEffectiveResources) {
-            optional.push(Access::list(&KUBEVIRT).reach(Reach::Everywhere).situational());
+            optional
+                .push(Access::list(&KUBEVIRT).reach(Reach::Everywhere).situational().depends_on("--vmi-calculator"));
         }
+        let gate_name = self.name;
         let always = [
-            shared(&POD),
+            shared(&POD).admitting(move |pod| admission::admit(gate_name, pod)),
             Access::new(&POD, &["patch"]).hint(UNDER_AAQ),
             Access::list(&NAMESPACE),
             Access::new(&EVENT, &["list", "create"]),
@@ -79,37 +84,21 @@ impl Reader for Gate {
         always.into_iter().chain(optional.into_iter().map(Access::optional)).collect()
     }
 
-    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        reach::reads(have, scope, self.calculator)
-    }
-
-    fn selected_annotations(&self, snapshot: &Snapshot) -> Vec<Text> {
-        let quotas = snapshot.cluster().all(&CLUSTER_QUOTA);
-        quotas.flat_map(|quota| quota.spec.selector.annotations.to_vec()).map(|(key, _)| key).collect()
-    }
-
-    fn admit_added(&self, kind: &Kind, object: &mut Value) {
-        if *kind != *POD {
-            return;
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
+        let mut reads = Reads::from(reach::reads(have, scope, self.calculator)?);
+        for quota in have.cluster().all(&CLUSTER_QUOTA) {
+            let keys = quota.spec.selector.annotations.iter().map(|(key, _)| annotation_path(key));
+            reads.fields.extend(keys.map(|path| NAMESPACE.field(&path)));
         }
-        if object["spec"]["nodeName"].as_str().is_none_or(str::is_empty) {
-            let mut gates = object["spec"]["schedulingGates"].as_array().cloned().unwrap_or_default();
-            gates.retain(|gate| gate["name"] != *self.name);
-            gates.push(json!({"name": self.name}));
-            json_patch::merge(object, &json!({"spec": {"schedulingGates": gates}}));
-        }
-        // The server takes a missing request from the limit, and GPUs are usually written that way.
-        for list in ["/spec/containers", "/spec/initContainers"] {
-            for container in object.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
-                let mut defaulted = json!({"resources": {"requests": container["resources"]["limits"]}});
-                json_patch::merge(&mut defaulted, container);
-                *container = defaulted;
-            }
-        }
+        Ok(reads)
     }
 }
 
 impl Pass for Gate {
+    fn outline(&self) -> Outline {
+        Outline::new(view::TABLES, vec![&POD, &QUOTA, &CLUSTER_QUOTA, &LOCK])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
         let mut queue = Queue::open(self, cluster, scope, planner.now)?;
@@ -138,18 +127,6 @@ impl Pass for Gate {
             ));
         }
         Ok(())
-    }
-
-    fn announces(&self) -> Option<&'static str> {
-        Some("ExceedsQuota")
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        view::TABLES
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&POD, &QUOTA, &CLUSTER_QUOTA, &LOCK]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -146,7 +146,7 @@ impl<'a> Queue<'a> {
             for excess in standing.exceeded.iter().filter(|_| self.gate.strict_fifo) {
                 self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
             }
-            return Decision::new(subject, PodReason::ExceedsQuota, view::shortfall(&standing.exceeded));
+            return Decision::new(subject, PodReason::ExceedsQuota, view::shortfall(&standing.exceeded)).announced();
         }
         let accounts = covering.iter().map(|index| &self.ledger.accounts[*index]);
         let mut wanted = accounts.filter(|account| account.hard.iter().any(|(key, _)| demand.get(key) != Amount::ZERO));

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::model::condition::Conditions;
 use crate::model::selector::LabelSelector;
-use crate::model::{List, Meta, Text, Typed, objects, slim};
+use crate::model::{Fields, List, Meta, Text, Typed, objects, slim};
 
 const GROUP: &str = "netcon.janog.gr.jp";
 
@@ -96,6 +96,8 @@ pub struct Replicas {
     pub assignable: i64,
     pub assigned: i64,
 }
+
+impl Fields for Replicas {}
 
 impl Environment {
     pub fn is(&self, condition: &str) -> bool {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::kinds::{ENVIRONMENT, Environment, PROBLEM, Problem, WORKER, Worker};
 use crate::model::{Object, Text};
-use crate::plan::{Access, Gauge, Query, Reach, Reader, Scope, Snapshot};
+use crate::plan::{Access, Gauge, Query, Reach, Reader, Reads, Scope, Snapshot};
 
 pub struct Metrics;
 
@@ -21,8 +21,8 @@ impl Reader for Metrics {
         vec![Access::list(&PROBLEM), Access::list(&ENVIRONMENT).reach(Reach::Everywhere), Access::list(&WORKER)]
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        Ok(vec![scope.list(&PROBLEM), Query::all(&ENVIRONMENT), Query::all(&WORKER)])
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
+        Ok(vec![scope.list(&PROBLEM), Query::all(&ENVIRONMENT), Query::all(&WORKER)].into())
     }
 }
 

@@ -7,8 +7,10 @@ use anyhow::Result;
 use super::election::{self, Candidacy, Entrant, Scoring, Standing};
 use crate::model::node::{NODE, Node};
 use crate::model::quantity::{Amount, Quantities};
-use crate::model::{Kind, Meta, Typed, objects, slim};
-use crate::plan::{Access, Cluster, Explanation, Pass, Planner, Query, Question, Reader, Scope, Snapshot, TableShape};
+use crate::model::{Meta, Typed, objects, slim};
+use crate::plan::{
+    Access, Cluster, Explanation, Outline, Pass, Planner, Query, Question, Reader, Reads, Scope, Snapshot, TableShape,
+};
 
 static NODE_METRICS: Typed<NodeMetrics> =
     Typed::new("metrics.k8s.io", "v1beta1", "NodeMetrics", "nodes").cluster_scoped().of("metrics-server");
@@ -22,6 +24,8 @@ slim! {
 
 objects!(NodeMetrics);
 
+const TABLES: &[TableShape] = &[election::table(&[], "NODE")];
+
 pub struct NodeScores(pub Scoring);
 
 impl Reader for NodeScores {
@@ -29,33 +33,25 @@ impl Reader for NodeScores {
         "scores"
     }
 
-    fn title(&self) -> &'static str {
-        "scores --nodes"
-    }
-
     fn access(&self) -> Vec<Access> {
-        vec![Access::list(&NODE), Access::list(&NODE_METRICS)]
+        vec![Access::list(&NODE).depends_on("--nodes"), Access::list(&NODE_METRICS)]
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        Ok(vec![Query::all(&NODE_METRICS), Query::all(&NODE).labelled(scope.selector.text)])
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
+        Ok(vec![Query::all(&NODE_METRICS), Query::all(&NODE).labelled(scope.selector.text)].into())
     }
 }
 
 impl Pass for NodeScores {
+    fn outline(&self) -> Outline {
+        Outline::new(TABLES, vec![&NODE])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let cluster = snapshot.cluster();
         let entrants = cluster.all(&NODE).map(|node| entrant(cluster, &node)).collect();
         self.0.rank(entrants).iter().for_each(|entrant| planner.push(entrant.decision()));
         Ok(())
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        const { &[election::table(&[], "NODE")] }
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&NODE]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

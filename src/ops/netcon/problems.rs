@@ -10,15 +10,23 @@ use serde_json::json;
 
 use super::kinds::{ENVIRONMENT, Environment, PROBLEM, Problem, Replicas};
 use crate::model::words::count;
-use crate::model::{Handle, Kind, Text, Time};
+use crate::model::{Handle, Text, Time};
 use crate::plan::{
-    Access, Action, ActionResult, Change, Decision, Explanation, Facts, Hold, Outcome, Pass, Planner, Query, Question,
-    Reader, Reason, Row, Scope, Snapshot, Step, TableShape, reasons,
+    Access, Action, ActionResult, Change, Decision, Explanation, Facts, Hold, Outcome, Outline, Pass, Planner,
+    Question, Reader, Reads, Reason, Row, Scope, Snapshot, Step, TableShape, reasons,
 };
 
 const PROBLEM_LABEL: &str = "problemName";
 /// More than this is a slip of the finger, and planning it would exhaust memory.
 const MOST_CREATES: i64 = 10_000;
+
+const TABLES: &[TableShape] = &[TableShape {
+    kinds: &[],
+    subject: "PROBLEM",
+    columns: &["DESIRED", "SPARE", "ASSIGNABLE", "ASSIGNED", "TOTAL"],
+    verb: "update",
+    lists_all: false,
+}];
 
 pub struct Problems {
     pub max_deletes: Option<usize>,
@@ -78,13 +86,17 @@ impl Reader for Problems {
         ]
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
         let children = scope.lists_in_focus(&ENVIRONMENT).into_iter().map(|query| query.labelled(PROBLEM_LABEL.into()));
-        Ok(scope.subjects(&PROBLEM).into_iter().chain(children).collect())
+        Ok([scope.subjects(&PROBLEM), children.collect()].concat().into())
     }
 }
 
 impl Pass for Problems {
+    fn outline(&self) -> Outline {
+        Outline::new(TABLES, vec![&PROBLEM, &ENVIRONMENT])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
         let mut children: HashMap<(Text, Text), Vec<Arc<Environment>>> = HashMap::new();
@@ -118,20 +130,6 @@ impl Pass for Problems {
                 settle_status(decision);
             }
         }
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        &[TableShape {
-            kinds: &[],
-            subject: "PROBLEM",
-            columns: &["DESIRED", "SPARE", "ASSIGNABLE", "ASSIGNED", "TOTAL"],
-            verb: "update",
-            lists_all: false,
-        }]
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&PROBLEM, &ENVIRONMENT]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -12,11 +12,13 @@ use super::kinds::{ENVIRONMENT, Environment, WORKER, Worker};
 use super::placement::{self, EnvironmentReason, Placement};
 use crate::model::condition::{Conditions, Wanted};
 use crate::model::selector::LabelSelector;
-use crate::model::{Handle, Kind, List, Time};
+use crate::model::{Handle, List, Time};
 use crate::plan::{
-    Access, Action, Cluster, Decision, Event, Explanation, GENERATED, Pass, Planner, Query, Question, Reader, Reason,
-    Scope, Snapshot, TableShape,
+    Access, Action, Cluster, Decision, Event, Explanation, GENERATED, Outline, Pass, Planner, Query, Question, Reader,
+    Reads, Reason, Scope, Snapshot, TableShape,
 };
+
+const TABLES: &[TableShape] = &[election::table(&["Worker"], "WORKER"), placement::TABLE];
 
 pub struct Scores(pub Scoring);
 
@@ -27,19 +29,23 @@ impl Reader for Scores {
 
     fn access(&self) -> Vec<Access> {
         vec![
-            Access::new(&ENVIRONMENT, &["get", "list", "patch"]),
+            Access::new(&ENVIRONMENT, &["get", "list", "patch"]).depends_on("--nodes"),
             Access::patch(&ENVIRONMENT, "status"),
             Access::list(&WORKER),
             Access::events(),
         ]
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        Ok([scope.subjects(&ENVIRONMENT), vec![Query::all(&WORKER)]].concat())
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
+        Ok([scope.subjects(&ENVIRONMENT), vec![Query::all(&WORKER)]].concat().into())
     }
 }
 
 impl Pass for Scores {
+    fn outline(&self) -> Outline {
+        Outline::new(TABLES, vec![&ENVIRONMENT, &WORKER])
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
         for worker in self.rank(cluster, &[]).iter().filter(|_| scope.focus.is_none()) {
@@ -74,14 +80,6 @@ impl Pass for Scores {
     fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
         let placement = decision.facts::<Placement>().filter(|_| action.was_applied() && action.subresource.is_some());
         placement.map(|placement| placement.events(&decision.subject)).unwrap_or_default()
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        const { &[election::table(&["Worker"], "WORKER"), placement::TABLE] }
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&ENVIRONMENT, &WORKER]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

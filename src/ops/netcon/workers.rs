@@ -1,6 +1,7 @@
 //! `workers`: sets each Worker's readiness from the Lease that it renews.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -9,13 +10,21 @@ use serde_json::json;
 use super::kinds::{WORKER, Worker};
 use crate::model::condition::Wanted;
 use crate::model::lease::{LEASE, Lease};
-use crate::model::{Kind, Text, Time};
+use crate::model::{Text, Time};
 use crate::plan::{
-    Access, Action, Decision, Event, Explanation, Facts, Pass, Planner, Query, Question, Reach, Reader, Row, Scope,
-    Snapshot, TableShape, reasons,
+    Access, Action, Decision, Event, Explanation, Facts, Outline, Pass, Planner, Query, Question, Reach, Reader, Reads,
+    Row, Scope, Snapshot, TableShape, reasons,
 };
 
 const DEFAULT_LEASE_SECONDS: i64 = 5;
+
+const TABLES: &[TableShape] = &[TableShape {
+    kinds: &[],
+    subject: "WORKER",
+    columns: &["ALIVE", "LEASE EXPIRES"],
+    verb: "update",
+    lists_all: false,
+}];
 
 pub struct Workers {
     pub lease_namespace: Text,
@@ -55,18 +64,23 @@ impl Reader for Workers {
         vec![
             Access::new(&WORKER, &["get", "list"]),
             Access::patch(&WORKER, "status"),
-            Access::list(&LEASE).reach(Reach::Namespace(self.lease_namespace)),
+            Access::list(&LEASE).reach(Reach::Namespace(self.lease_namespace)).depends_on("--lease-namespace"),
             // Where the events of cluster-scoped objects go.
             Access::events().reach(Reach::Namespace("default".into())),
         ]
     }
 
-    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
-        Ok([scope.subjects(&WORKER), vec![Query::all(&LEASE).within(self.lease_namespace)]].concat())
+    fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {
+        Ok([scope.subjects(&WORKER), vec![Query::all(&LEASE).within(self.lease_namespace)]].concat().into())
     }
 }
 
 impl Pass for Workers {
+    fn outline(&self) -> Outline {
+        // A Lease lasts only a few seconds.
+        Outline { clock_tolerance: Duration::from_secs(3), ..Outline::new(TABLES, vec![&WORKER]) }
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
         for worker in cluster.all(&WORKER).filter(|worker| scope.selects(&worker.metadata)) {
@@ -88,25 +102,6 @@ impl Pass for Workers {
                 .was_applied()
                 .then(|| Event::normal(&decision.subject, decision.verdict.name(), decision.message.as_ref())),
         )
-    }
-
-    /// A Lease lasts only a few seconds.
-    fn clock_tolerance_seconds(&self) -> u64 {
-        3
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        &[TableShape {
-            kinds: &[],
-            subject: "WORKER",
-            columns: &["ALIVE", "LEASE EXPIRES"],
-            verb: "update",
-            lists_all: false,
-        }]
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        vec![&WORKER]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -28,8 +28,8 @@ use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::POD;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Action, Decision, Event, Explanation, Pass, Planner, Query, Question, Reach, Reader, Scope, Snapshot,
-    TableShape,
+    Access, Action, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader, Reads, Scope,
+    Snapshot,
 };
 
 /// How long kube-apiserver keeps events unless it is told otherwise.
@@ -80,28 +80,28 @@ impl Reader for Spread {
             Access::list(&BUDGET),
             Access::events(),
         ];
-        access.extend(self.workload_kinds().map(Access::list));
+        access.extend(self.workload_kinds().map(|kind| Access::list(kind).depends_on("--by-owner and the workloads")));
         if self.needs_nodes() {
-            access.push(Access::list(&NODE).hint("without --topology-key, --ignore-room evicts without reading nodes"));
+            let hint = "without --topology-key, --ignore-room evicts without reading nodes";
+            access.push(Access::list(&NODE).hint(hint).depends_on("--ignore-room"));
         }
         if self.fit {
             // What a node has left depends on every namespace's pods.
-            access.extend([
-                Access::list(&POD).reach(Reach::Everywhere),
-                Access::list(&CLAIM),
-                Access::list(&VOLUME),
-                Access::list(&NAMESPACE),
-            ]);
+            let all_pods = Access::list(&POD).reach(Reach::Everywhere);
+            let further = [all_pods, Access::list(&CLAIM), Access::list(&VOLUME), Access::list(&NAMESPACE)];
+            access.extend(further.map(|access| access.depends_on("--fit")));
         }
-        access.extend(self.cooldown.map(|_| Access::list(&EVENT)));
+        if self.cooldown.is_some() {
+            access.push(Access::list(&EVENT).depends_on("--cooldown"));
+        }
         access.extend(self.operator.iter().flat_map(OperatorLink::access));
         access
     }
 
-    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Vec<Query>> {
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
         let mut queries: Vec<Query> = self.operator.iter().map(OperatorLink::query).collect();
         if !self.judges_pods(have, scope) {
-            return Ok(queries);
+            return Ok(queries.into());
         }
         queries.push(match self.grouping {
             _ if self.fit => Query::all(&POD),
@@ -110,7 +110,9 @@ impl Reader for Spread {
         });
         queries.extend(self.workload_kinds().chain([BUDGET.kind()]).map(|kind| scope.list(kind)));
         queries.extend(self.needs_nodes().then(|| Query::all(&NODE)));
-        queries.extend(self.cooldown.map(|_| scope.list(&EVENT).labelled(cooldown::GROUP_LABEL.into())));
+        if self.cooldown.is_some() {
+            queries.push(scope.list(&EVENT).labelled(cooldown::GROUP_LABEL.into()));
+        }
         if self.fit {
             let pods = || have.cluster().all(&POD);
             let mut claiming = pods().filter(|pod| scope.has_namespace(pod.metadata.namespace));
@@ -123,11 +125,15 @@ impl Reader for Spread {
                 queries.push(Query::all(&NAMESPACE));
             }
         }
-        Ok(queries)
+        Ok(queries.into())
     }
 }
 
 impl Pass for Spread {
+    fn outline(&self) -> Outline {
+        Outline::new(view::TABLES, std::iter::once(POD.kind()).chain(self.workload_kinds()).collect())
+    }
+
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         if self.cooldown.is_some_and(|cooldown| cooldown > DEFAULT_EVENT_TTL) {
             planner.warn("--cooldown remembers evictions by their events, which the server drops after its --event-ttl (1h by default)");
@@ -154,14 +160,6 @@ impl Pass for Spread {
             ..Event::warning(&decision.subject, "MalscheduledPod", facts.event_message())
         };
         decision.facts::<Sharing>().filter(|_| action.was_applied()).map(event).into_iter().collect()
-    }
-
-    fn tables(&self) -> &'static [TableShape] {
-        view::TABLES
-    }
-
-    fn explains(&self) -> Vec<&'static Kind> {
-        std::iter::once(POD.kind()).chain(self.workload_kinds()).collect()
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -18,6 +18,10 @@ slim! {
         status: Status,
     }
 
+    pub struct Management {
+        management_state: Text,
+    }
+
     pub struct Status {
         conditions: Conditions,
     }
@@ -25,14 +29,13 @@ slim! {
 
 objects!(Operator);
 
-/// Both the operator's spec and the decision's facts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Management {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct State {
     management_state: Text,
 }
 
-impl Facts for Management {
+impl Facts for State {
     fn rows(&self) -> Vec<Row> {
         Row::one([self.management_state.to_string()])
     }
@@ -62,7 +65,7 @@ impl OperatorLink {
     }
 
     pub fn access(&self) -> [Access; 2] {
-        let entries = [Access::new(self.kind, &["get"]), Access::patch(self.kind, "status")];
+        let entries = [Access::new(self.kind, &["get"]).depends_on("--operator"), Access::patch(self.kind, "status")];
         entries.map(|access| Access { plural: plural_of(self.kind.plural), ..access.named(&self.name) })
     }
 
@@ -131,7 +134,7 @@ impl OperatorLink {
                 Action::patch_status(&subject, json!({"conditions": conditions})).at(Step::Record).bookkeeping();
             Decision::new(subject, reason, said).with_actions(vec![patch])
         };
-        decision.with_facts(operator.spec.clone())
+        decision.with_facts(State { management_state: operator.spec.management_state })
     }
 }
 

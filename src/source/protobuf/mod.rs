@@ -7,6 +7,8 @@ mod node;
 mod pod;
 mod workload;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail, ensure};
 use bytes::{Buf, Bytes, BytesMut};
 use prost::Message;
@@ -14,8 +16,8 @@ use prost::Message;
 use crate::client::envelope::{MAGIC, Pair, Third};
 use crate::model::node::NODE;
 use crate::model::pod::POD;
-use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET};
-use crate::model::{AnyObject, Kind};
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, TEMPLATE};
+use crate::model::{AnyObject, Field, Kind};
 
 pub const ACCEPT: &str = "application/vnd.kubernetes.protobuf,application/json";
 /// Far above etcd's limit for one object; a larger length can only be damage.
@@ -23,7 +25,11 @@ const LARGEST_FIELD: u64 = 64 << 20;
 
 pub type Decode = fn(&Kind, Bytes) -> Result<AnyObject>;
 
-pub fn decoder_for(kind: &Kind) -> Option<Decode> {
+/// `None` where the kind, or one of the requested fields, can only be read as JSON.
+pub fn decoder_for(kind: &'static Kind, requested: &BTreeSet<Field>) -> Option<Decode> {
+    if requested.contains(&kind.field(TEMPLATE)) {
+        return None;
+    }
     let known: [(&Kind, Decode); 5] = [
         (&POD, pod::decode),
         (&NODE, node::decode),

@@ -196,11 +196,10 @@ fn member_reads(given: Given, objects: &Objects) -> Vec<String> {
 /// Whether the pass keeps this member's object in memory when it comes across it.
 fn keeps(objects: &Objects, object: &Value) -> bool {
     let (pass, scope) = (deschedule(THRESHOLD), Scope::default());
-    let snapshot = snapshot(&pass, &scope, &objects.0).unwrap();
-    let mut queries = snapshot.answers().map(|(query, _)| query);
-    let query = queries.find(|query| object["member"] == *query.member && object["kind"] == query.kind.name).unwrap();
-    let sieve = pass.sieve(&snapshot, &scope, query.member, query.kind);
-    sieve.is_none_or(|sieve| sieve(&from_json(object["metadata"].clone())))
+    let snapshot = snapshot(&pass, &scope, &[&objects.0, std::slice::from_ref(object)].concat()).unwrap();
+    let mut of_kind =
+        snapshot.by_kind().filter(|(member, kind, _)| object["member"] == **member && object["kind"] == kind.name);
+    of_kind.next().unwrap().2.iter().any(|kept| *kept.meta() == from_json(object["metadata"].clone()))
 }
 
 /// Each declared permission as `verbs resource (Reach)`, sorted.

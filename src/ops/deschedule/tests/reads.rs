@@ -96,3 +96,10 @@ fn it_writes_only_to_the_control_plane_and_only_lists_in_members() {
 fn the_pass_is_named_for_its_subcommand() {
     assert_eq!(deschedule(THRESHOLD).name(), "deschedule");
 }
+
+#[test]
+fn workloads_are_read_with_their_templates() {
+    let fields = snapshot(&deschedule(THRESHOLD), &Scope::default(), &[]).unwrap().fields;
+    let named = fields.iter().map(|field| format!("{} {}", field.kind.plural, field.path));
+    assert_eq!(Vec::from_iter(named), ["deployments spec.template", "replicasets spec.template"]);
+}

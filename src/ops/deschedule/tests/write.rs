@@ -62,7 +62,7 @@ fn a_write_records_an_event_on_the_binding_and_on_its_deployment() {
 
 #[test]
 fn the_table_has_a_row_for_each_short_member() {
-    assert_eq!(deschedule(THRESHOLD).tables()[0].columns, ["MEMBER", "REPLICAS", "READY", "STUCK"]);
+    assert_eq!(deschedule(THRESHOLD).outline().tables[0].columns, ["MEMBER", "REPLICAS", "READY", "STUCK"]);
     assert_eq!(
         rows(&decide(&members_in(&["UnschedulableReplicas", "NoneUnschedulable", "MemberUnavailable"]))[0]),
         ["UnschedulableReplicas|5 → 2|2|3", "NoneUnschedulable|5|2|0", "MemberUnavailable|5|2|?"]

@@ -149,7 +149,7 @@ fn a_pod_has_a_row_for_each_excess_and_a_quota_for_each_key() {
         ],
     ];
     assert_eq!(Vec::from_iter(plan(&gate(), &objects)[..4].iter().map(rows)), expected);
-    let headings = gate().tables().iter().map(|table| [&[table.subject], table.columns].concat().join(" "));
+    let headings = gate().outline().tables.iter().map(|table| [&[table.subject], table.columns].concat().join(" "));
     let expected = ["POD PLACE PRIORITY QUOTA RESOURCE WANTED USED LIMIT", "QUOTA RESOURCE LIMIT BEFORE AFTER", "LOCK"];
     assert_eq!(Vec::from_iter(headings), expected);
 }

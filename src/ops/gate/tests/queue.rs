@@ -1,7 +1,6 @@
 //! The order in which gated pods are judged, and what is decided about each.
 
 use super::*;
-use crate::plan::Pass;
 
 fn judged(objects: &[Value]) -> String {
     pod_reasons(&plan(&gate(), objects))
@@ -140,7 +139,8 @@ fn the_facts_list_each_excess_by_kind_of_quota_name_and_resource() {
 
 #[test]
 fn pods_that_exceed_a_quota_are_announced() {
-    assert_eq!(gate().announces(), Some("ExceedsQuota"));
+    let decisions = plan(&gate(), &[gated("a/fits", 1), gated("a/over", 1), quota("a/q", json!({"pods": 1}))]);
+    assert_eq!(reasons(&Vec::from_iter(decisions.into_iter().filter(|d| d.announced))), ["over ExceedsQuota"]);
 }
 
 #[test]

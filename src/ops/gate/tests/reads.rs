@@ -1,14 +1,14 @@
 //! What is read and in which order, and that `-n` and `-l` narrow the decisions but never the facts.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use super::*;
-use crate::plan::{Access, Query, Reader, Scope, Snapshot};
+use crate::plan::{Access, Query, Reader, Reads, Scope, Snapshot};
 
 const LOCKS: &str = "AAQJobQueueConfig";
 
 /// Notes each round of reads that the pass asks for.
-struct Recorder<'a>(&'a Gate, RefCell<Vec<Vec<Query>>>);
+struct Recorder<'a>(&'a Gate, Mutex<Vec<Vec<Query>>>);
 
 impl Reader for Recorder<'_> {
     fn name(&self) -> &'static str {
@@ -19,18 +19,18 @@ impl Reader for Recorder<'_> {
         self.0.access()
     }
 
-    fn reads(&self, have: &Snapshot, scope: &Scope) -> anyhow::Result<Vec<Query>> {
-        let queries = self.0.reads(have, scope)?;
-        self.1.borrow_mut().push(queries.iter().copied().filter(|query| !have.has_all(&[*query])).collect());
-        Ok(queries)
+    fn reads(&self, have: &Snapshot, scope: &Scope) -> anyhow::Result<Reads> {
+        let reads = self.0.reads(have, scope)?;
+        self.1.lock().unwrap().push(reads.queries.iter().copied().filter(|query| !have.has_all(&[*query])).collect());
+        Ok(reads)
     }
 }
 
 /// The new reads of each round. One round's reads run side by side.
 fn rounds(gate: &Gate, namespace: Option<&str>, objects: &[Value]) -> Vec<Vec<Query>> {
-    let recorder = Recorder(gate, RefCell::default());
+    let recorder = Recorder(gate, Mutex::default());
     snapshot(&recorder, &Scope { namespace: namespace.map(Into::into), ..Scope::default() }, objects).unwrap();
-    recorder.1.into_inner()
+    recorder.1.into_inner().unwrap()
 }
 
 /// The namespaces in which a kind is read, with `*` for all of them.
@@ -170,5 +170,5 @@ fn a_gated_pods_unlisted_namespace_is_looked_up_again_if_cluster_quotas_exist() 
 fn a_snapshot_keeps_the_annotations_that_cluster_quotas_select_by() {
     let by_owner = cluster_quota("all", json!({})).with(spec(json!({"selector": {"annotations": {"owner": "ann"}}})));
     let read = snapshot(&gate(), &Scope::default(), &[by_owner]).unwrap();
-    assert_eq!(gate().selected_annotations(&read), ["owner"]);
+    assert_eq!(read.fields, [crate::model::node::NAMESPACE.field("metadata.annotations[owner]")].into());
 }

@@ -196,7 +196,7 @@ fn an_added_pod_is_gated_unless_it_has_a_node() {
         ("bound", POD.kind(), spec(json!({"nodeName": "n1"})), &[]),
         ("not a pod", NAMESPACE.kind(), spec(json!({})), &[]),
     ] {
-        gate().admit_added(kind, &mut added);
+        admit(kind, &mut added);
         let found = added["spec"]["schedulingGates"].as_array().into_iter().flatten();
         assert_eq!(Vec::from_iter(found.map(|gate| gate["name"].as_str().unwrap())), expected, "{label}");
     }
@@ -206,7 +206,12 @@ fn an_added_pod_is_gated_unless_it_has_a_node() {
 fn an_added_pod_takes_a_missing_request_from_its_limit() {
     for list in ["containers", "initContainers"] {
         let mut added = running("a/p", 0).with(spec(json!({list: [sized("c", "cpu=1", "cpu=2 example.com/gpu=3")]})));
-        gate().admit_added(&POD, &mut added);
+        admit(&POD, &mut added);
         assert_eq!(usage(added), one_pod("cpu=1 requests.cpu=1 limits.cpu=2 requests.example.com/gpu=3"), "{list}");
     }
+}
+
+fn admit(kind: &crate::model::Kind, added: &mut Value) {
+    let entries = gate().access().into_iter().filter(|access| access.kind == kind);
+    entries.filter_map(|access| access.admission).for_each(|admit| admit(added));
 }

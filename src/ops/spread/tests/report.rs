@@ -48,7 +48,7 @@ fn a_message_says_who_shares_the_domain_and_what_follows() {
 #[test]
 fn table_rows_fill_their_columns() {
     let flags = "--operator console/cluster";
-    let columns: Vec<String> = spread(flags).0.tables().iter().map(|table| table.columns.join("|")).collect();
+    let columns: Vec<String> = spread(flags).0.outline().tables.iter().map(|table| table.columns.join("|")).collect();
     assert_eq!(columns, ["GROUP|DOMAIN|PODS|ROOM|BUDGET", "STATE"]);
     let decisions = decide(flags, &three_under_a_budget().and([console("Managed")]));
     assert_eq!(

@@ -1,0 +1,51 @@
+//! Which fields of a kind are kept, by their JSON paths, so that a snapshot can say what it holds.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use heck::ToLowerCamelCase;
+use serde_json::Value;
+
+use super::{List, Map, Shareable, Shared, Text, Time};
+
+/// Implemented by `slim!`. Any other type is kept whole, and has no paths below its own.
+pub trait Fields {
+    /// Adds the paths of the values in this type, which stands at `path`.
+    fn paths(path: &str, all: &mut Vec<String>) {
+        all.push(path.to_owned());
+    }
+}
+
+/// `json` is the field's name where it is not its Rust name in camel case.
+pub fn child_path(parent: &str, rust: &str, json: Option<&str>) -> String {
+    let name = json.map_or_else(|| rust.trim_start_matches("r#").to_lower_camel_case(), str::to_owned);
+    if parent.is_empty() { name } else { format!("{parent}.{name}") }
+}
+
+pub fn annotation_path(key: &str) -> String {
+    format!("metadata.annotations[{key}]")
+}
+
+pub fn annotation_key(path: &str) -> Option<&str> {
+    path.strip_prefix("metadata.annotations[")?.strip_suffix(']')
+}
+
+macro_rules! kept_whole {
+    ($($type:ty),*) => {$(impl Fields for $type {})*};
+}
+
+kept_whole!(bool, i32, i64, u32, String, Box<str>, CompactString, Text, [Text; 2], Time);
+kept_whole!(Value, serde_json::Map<String, Value>);
+
+/// Lists, maps and pointers add nothing to the paths of what they hold.
+macro_rules! containers {
+    ($($type:ty),*) => {$(
+        impl<T: Fields + Shareable> Fields for $type {
+            fn paths(path: &str, all: &mut Vec<String>) {
+                T::paths(path, all);
+            }
+        }
+    )*};
+}
+
+containers!(Option<T>, Vec<T>, Box<[T]>, List<T>, Shared<T>, Map<T>, BTreeMap<Text, T>, BTreeMap<String, T>);
