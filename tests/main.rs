@@ -4,6 +4,7 @@
 mod cli;
 mod connection;
 mod cronjobs;
+mod damaged_plans;
 mod debugging;
 mod deschedule;
 mod faults;

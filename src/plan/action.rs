@@ -1,7 +1,7 @@
 //! One write, with its preconditions, its place in the order of writes, and how it went.
 
 use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::model::{Handle, Text};
@@ -9,7 +9,8 @@ use crate::model::{Handle, Text};
 /// Stands in the plan for a secret that is made when the action is applied.
 pub const GENERATED: &str = "<generated>";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Change {
     Patch,
     Create,

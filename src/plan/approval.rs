@@ -2,39 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 
-use super::{API_VERSION, Action, ActionResult, Decision, Held};
-use crate::model::{Handle, Text, slim};
+use super::{API_VERSION, Action, ActionResult, Change, Decision, Held, Outcome};
+use crate::model::{Handle, Text, is_default};
 
 /// Fields that differ between two plans of the same change.
 const INCIDENTAL: [&str; 4] = ["resourceVersion", "lastTransitionTime", "lastUpdateTime", "observedGeneration"];
 
-slim! {
-    /// The parts of a saved plan that approval reads.
-    pub struct SavedPlan {
-        api_version: String,
-        kind: String,
-        pass: String,
-        decisions: Vec<SavedDecision>,
-    }
+/// The parts of a saved plan that approval reads. All that a plan always has is required, so that a
+/// damaged one is never taken for a shorter one.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a plan")]
+pub struct SavedPlan {
+    api_version: String,
+    kind: String,
+    #[serde(default)]
+    pass: String,
+    /// The first plans had no end marker.
+    #[serde(default)]
+    has_end_marker: bool,
+    /// `Some(None)` where a reviewer struck every decision from YAML.
+    #[serde(default, deserialize_with = "present")]
+    decisions: Option<Option<Vec<SavedDecision>>>,
+    #[serde(default)]
+    end_marker: bool,
+}
 
-    pub struct SavedDecision {
-        subject: Reference,
-        subject_uid: String,
-        outcome: String,
-        actions: Vec<Value>,
-    }
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a decision")]
+struct SavedDecision {
+    subject: Reference,
+    #[serde(default)]
+    subject_uid: String,
+    outcome: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    actions: Option<Vec<Map<String, Value>>>,
+}
 
-    #[derive(PartialOrd, Ord)]
-    pub struct Reference {
-        api_version: String,
-        kind: String,
-        namespace: Text,
-        name: String,
-    }
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a reference to an object")]
+pub struct Reference {
+    api_version: String,
+    kind: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub namespace: Text,
+    name: String,
+}
+
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }
 
 impl From<&Handle> for Reference {
@@ -77,11 +96,22 @@ impl Approval {
             plan.api_version
         );
         ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
+        ensure!(
+            plan.end_marker || !plan.has_end_marker,
+            "it is cut off: the line endMarker, which follows the decisions, is missing"
+        );
         let mut approval = Self::default();
-        // A reviewer may strike a change out by editing its outcome.
-        for decision in plan.decisions.into_iter().filter(|decision| decision.outcome == "Act") {
-            for action in decision.actions.into_iter().filter(|action| action["bookkeeping"] != true) {
-                approval.0.entry(decision.subject.clone()).or_default().push(essence(&decision.subject_uid, action));
+        for decision in plan.decisions.context("it is cut off: it has no decisions")?.unwrap_or_default() {
+            for action in decision.actions.unwrap_or_default().into_iter().map(Value::Object) {
+                check_shape(&action).with_context(|| format!("an action on {} is damaged", decision.subject))?;
+                // A reviewer may strike a change out by editing its outcome.
+                if decision.outcome == Outcome::Act.name() && action["bookkeeping"] != true {
+                    approval
+                        .0
+                        .entry(decision.subject.clone())
+                        .or_default()
+                        .push(essence(&decision.subject_uid, action));
+                }
             }
         }
         Ok(approval)
@@ -142,6 +172,15 @@ impl Approval {
         })
         .collect()
     }
+}
+
+fn check_shape(action: &Value) -> Result<()> {
+    let change = Change::deserialize(&action["verb"]).context("verb")?;
+    if change != Change::Create {
+        Reference::deserialize(&action["target"]).context("target")?;
+    }
+    ensure!(action[change.body_field()].is_object(), "it lacks its {}", change.body_field());
+    Ok(())
 }
 
 /// The same for two actions exactly when they make the same change to the same object.

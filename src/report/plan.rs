@@ -28,11 +28,14 @@ pub struct Report {
     kind: &'static str,
     pub pass: String,
     pub now: Time,
+    /// With `end_marker`, it tells a plan that was cut off from one that a reviewer shortened.
+    has_end_marker: bool,
     pub decisions: Vec<Decision>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub no_longer_needed: Vec<Unneeded>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub no_longer_decided: Vec<Dropped>,
+    end_marker: bool,
     #[serde(skip)]
     pub mode: Mode,
 }
@@ -45,9 +48,11 @@ impl Report {
             kind: "Plan",
             pass: pass.to_owned(),
             now,
+            has_end_marker: true,
             decisions,
             no_longer_needed,
             no_longer_decided,
+            end_marker: true,
             mode,
         }
     }
