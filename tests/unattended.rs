@@ -1,7 +1,9 @@
 //! The lease, and the metrics of a pass.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
+
+use k8s_openapi::jiff::Timestamp;
 
 use crate::support::api::Api;
 use crate::support::proxy::{Proxy, Seen};
@@ -31,6 +33,27 @@ fn the_lease_is_held_from_before_the_first_read_until_after_the_last_write() {
             .all(|seen| seen.method == "PATCH" && seen.path.contains("/leases/pass"))
     );
     assert!(lab.get("Lease", "research/pass")["spec"]["holderIdentity"].is_null());
+}
+
+#[test]
+fn a_lease_expires_only_once_no_permitted_skew_of_the_clocks_can_explain_it() {
+    let lab = Example::of("gate").lab();
+    for (pass, expired_seconds_ago, our_clock_ahead, is_taken) in [
+        ("gate", 30, 0, false),
+        ("gate", 80, 0, true),
+        ("gate", 80, 50, false),
+        ("gate", 130, 50, true),
+        ("workers", 30, 0, true),
+    ] {
+        let renewed = Timestamp::now() - Duration::from_secs(60 + expired_seconds_ago);
+        lab.store([lease_renewed(&format!("{renewed:.6}"))]);
+        lab.proxy.on(move |_| {
+            let date = httpdate::fmt_http_date(SystemTime::now() - Duration::from_secs(our_clock_ahead));
+            Some(Fault::Header("date", date))
+        });
+        let ran = lab.sched(&format!("{pass} -A --lease research/pass")).ok();
+        assert_eq!(!ran.err.contains("held by"), is_taken, "{pass}, {expired_seconds_ago} s, {our_clock_ahead} s");
+    }
 }
 
 #[test]

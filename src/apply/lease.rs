@@ -14,7 +14,7 @@ use crate::client::{Api, Failure, Request, Url, clock};
 use crate::model::lease::{LEASE, Lease};
 use crate::model::{Handle, Time};
 
-/// How long others wait for a pass that was killed.
+/// How long others wait for a pass that was killed, besides what they allow for its clock.
 const DURATION_SECONDS: i64 = 15;
 /// Writing stops this long after the last renewal, which leaves writes in flight time to end.
 const VALIDITY: Duration = Duration::from_secs(10);
@@ -40,8 +40,15 @@ struct Claim {
     stop: Stop,
 }
 
-/// `may_write` has the last word before the first write.
-pub async fn acquire(api: &Api, lease: &Handle, stop: &Stop, may_write: impl Fn() -> Result<()>) -> Result<Attempt> {
+/// `clock_tolerance` is how far a holder's clock may be from the server's. `may_write` has the last
+/// word before the first write.
+pub async fn acquire(
+    api: &Api,
+    lease: &Handle,
+    stop: &Stop,
+    clock_tolerance: Duration,
+    may_write: impl Fn() -> Result<()>,
+) -> Result<Attempt> {
     let host = std::env::var("HOSTNAME").unwrap_or_else(|_| "kubectl-sched".to_owned());
     let identity = format!("{host}_{}_{:08x}", std::process::id(), getrandom::u32().unwrap_or_default());
     // The lease belongs to whoever runs the pass, not to the identity that it acts as.
@@ -50,11 +57,13 @@ pub async fn acquire(api: &Api, lease: &Handle, stop: &Stop, may_write: impl Fn(
     for _ in 0..MOST_ATTEMPTS {
         let current = claim.read().await.map_err(explain)?;
         may_write()?;
-        let holder = current.as_ref().filter(|lease| lease.expires(DURATION_SECONDS).is_some_and(|end| end > clock()));
-        if let Some(other) =
-            holder.map(|lease| &lease.spec.holder_identity).filter(|h| !h.is_empty() && **h != claim.identity)
+        // The holder's clock may be behind the server's, and ours ahead of it.
+        let skew = clock_tolerance + api.clock_skew();
+        if let Some(lease) = &current
+            && !["", &claim.identity].contains(&lease.spec.holder_identity.as_str())
+            && lease.expires(DURATION_SECONDS).is_some_and(|end| end.plus(skew) > clock())
         {
-            return Ok(Attempt::HeldBy(other.clone()));
+            return Ok(Attempt::HeldBy(lease.spec.holder_identity.clone()));
         }
         let transitions = current.as_ref().map_or(0, |lease| lease.spec.lease_transitions.saturating_add(1));
         let spec = json!({"holderIdentity": claim.identity, "leaseDurationSeconds": DURATION_SECONDS,
@@ -86,7 +95,7 @@ impl Held {
             Ok(())
         };
         if !matches!(tokio::time::timeout(RELEASE_TIMEOUT, release).await, Ok(Ok(()))) {
-            warn!("cannot release {}; it expires within {DURATION_SECONDS} seconds", claim.lease);
+            warn!("cannot release {}, so the next pass must wait for it to expire", claim.lease);
         }
     }
 }

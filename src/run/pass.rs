@@ -125,7 +125,8 @@ impl Run<'_> {
         let Some(lease) = self.flags.lease.as_ref().filter(|_| self.flags.mode() == Mode::Apply) else {
             return self.apply(session, api, limits).await.map(Some);
         };
-        match self.stop.race(lease::acquire(api, lease, &self.stop, || self.check_clock(api))).await?? {
+        let tolerance = self.pass.outline().clock_tolerance;
+        match self.stop.race(lease::acquire(api, lease, &self.stop, tolerance, || self.check_clock(api))).await?? {
             Attempt::HeldBy(holder) => {
                 log::info(
                     format_args!("{lease} is held by {holder}, so this pass does nothing"),
