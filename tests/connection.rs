@@ -87,7 +87,7 @@ fn each_failure_to_connect_gets_one_message_and_a_next_step() {
         "kubectl sched check",
     );
     check(lab.sched("scores --nodes"), "metrics-server is not installed", "metrics API");
-    lab.proxy.on(|seen| seen.path.contains("karmada").then(|| Fault::status(404)));
+    lab.proxy.hide("work.karmada.io", None);
     check(lab.sched("deschedule"), "Karmada is not installed", "`spread` and `gate`");
 }
 

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn spread(more: &str) -> Ran {
-    sched(&Example::of("spread").line(&format!("-f examples/spread {more}")))
+    sched(&Example::of("spread").line(&format!("-f examples/spread -l app=web {more}")))
 }
 
 fn approving(plan: impl ToString) -> Ran {

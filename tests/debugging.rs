@@ -35,7 +35,7 @@ fn explain_copes_with_what_no_pass_decides_on() {
         .shows("as deschedule sees it")
         .shows("2 Insufficient cpu")
         .shows("as spread sees it");
-    lab.proxy.on(|seen| seen.path.contains("karmada").then(|| Fault::status(404)));
+    lab.proxy.hide("work.karmada.io", None);
     assert_eq!(lab.sched("explain deploy/storefront -n shop").ok().shows("as spread sees it").err, "");
     lab.sched("explain rb/storefront-deployment -n shop").exits(1).says("Karmada is not installed");
 }

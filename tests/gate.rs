@@ -215,7 +215,7 @@ fn works_without_the_lock_kind_but_not_without_leave_to_read_it() {
     lab.proxy.on(|seen| seen.path.contains("aaqjobqueueconfigs").then(|| Fault::status(403)));
     lab.sched("gate -A").exits(1);
     assert!(lab.proxy.saw_only_reads());
-    lab.proxy.on(|seen| seen.path.contains("aaqjobqueueconfigs").then(|| Fault::status(404)));
+    lab.proxy.hide("aaq.kubevirt.io", Some("aaqjobqueueconfigs"));
     lab.sched("gate -A").ok().says("no lock");
     assert!(running(&lab).contains(&"research/train-6".to_owned()));
 }
@@ -234,6 +234,26 @@ fn a_lock_taken_for_a_pod_that_vanishes_does_not_use_up_the_change_limit() {
     );
     lab.sched("gate -n solo --max-changes 1").ok();
     assert_eq!(running(&lab), ["solo/second"]);
+}
+
+#[test]
+fn a_list_that_is_not_found_never_passes_for_an_empty_one() {
+    let lab = Example::of("gate").lab();
+    // The last two fail discovery as well.
+    for broken in [
+        "/applicationawareresourcequotas",
+        "clusterresourcequotas",
+        "/aaqjobqueueconfigs",
+        "/pods",
+        "aaq.kubevirt.io",
+        "/apis",
+    ] {
+        lab.proxy.on(move |seen| seen.path.contains(broken).then(|| Fault::status(404)));
+        lab.sched("gate -A").exits(1).says("cannot list").says("404");
+        assert!(lab.proxy.saw_only_reads(), "{broken}");
+    }
+    lab.proxy.hide("aaq.kubevirt.io", None);
+    assert_eq!(lab.sched("gate -A -o json").ok().decision("train-7")["reason"], "Fits");
 }
 
 #[test]

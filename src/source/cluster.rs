@@ -20,28 +20,32 @@ pub async fn answer(api: &Api, query: &Query, reads: &Reads) -> Result<Listing, 
     let url = Url::collection(kind, &namespace).param("labelSelector", &query.labels);
     match list::read(api, kind, &url, encoding, reads.sieves.get(&(query.member, query.kind))).await {
         Ok(objects) => Ok(Listing::Found(kind, objects.into())),
-        Err(failure) if failure.code() == Some(404) && query.member.is_empty() => Ok(Listing::Unserved),
-        Err(failure)
-            if failure.code() == Some(403) && query.member.is_empty() && is_surely_unserved(api, kind).await =>
-        {
-            Ok(Listing::Unserved)
-        }
+        Err(failure) if query.member.is_empty() && is_for_lack_of(api, kind, &failure).await => Ok(Listing::Unserved),
         Err(failure) => Err(failure),
     }
 }
 
-/// The server authorizes a request before it looks for the kind, so a 403 may hide that there is
-/// none. Only discovery's own word counts: a forbidden quota must never pass for no quota.
-async fn is_surely_unserved(api: &Api, kind: &'static Kind) -> bool {
-    let lacks = async |url: Url, list: &str, name: &str| {
-        let found = api.call_once(&Request::get(url)).await.unwrap_or_default();
-        found[list]
-            .as_array()
-            .is_some_and(|entries| !entries.is_empty() && entries.iter().all(|entry| entry["name"] != name))
-    };
-    !kind.group.is_empty()
-        && (lacks(Url::default().segment("apis"), "groups", kind.group).await
-            || lacks(Url::group(kind.group, kind.version), "resources", kind.plural).await)
+/// Whether a list failed because the server has no such kind. The server authorizes a request before
+/// it looks for the kind, and a proxy or a server that is starting says 404 of anything, so only
+/// discovery's own word counts: a quota that cannot be listed must never pass for no quota.
+async fn is_for_lack_of(api: &Api, kind: &Kind, failure: &Failure) -> bool {
+    matches!(failure.code(), Some(403 | 404))
+        && !kind.group.is_empty()
+        && is_in_discovery(api, kind).await == Some(false)
+}
+
+/// In any version of its group. `None` if discovery gives no clear answer.
+async fn is_in_discovery(api: &Api, kind: &Kind) -> Option<bool> {
+    let entries = async |url: Url, list: &str| api.call(&Request::get(url)).await.ok()?[list].as_array().cloned();
+    let groups = entries(Url::default().segment("apis"), "groups").await.filter(|groups| !groups.is_empty())?;
+    let Some(group) = groups.iter().find(|group| group["name"] == kind.group) else { return Some(false) };
+    for version in group["versions"].as_array()? {
+        let resources = entries(Url::group(kind.group, version["version"].as_str()?), "resources").await?;
+        if resources.iter().any(|resource| resource["name"] == kind.plural) {
+            return Some(true);
+        }
+    }
+    Some(false)
 }
 
 async fn unless_missing(api: &Api, url: Url) -> Result<Option<Value>, Failure> {
@@ -71,7 +75,7 @@ pub async fn fetch(
     let request =
         Request::get(Url::collection(kind, &namespace).param("fieldSelector", &format!("metadata.name={escaped}")));
     let items = match Retries::run(|| async { list::split_json(&api.send(&request).await?.bytes().await?) }).await {
-        Err(failure) if failure.code() == Some(404) => return Ok(None),
+        Err(failure) if is_for_lack_of(api, kind, &failure).await => return Ok(None),
         other => other?.0,
     };
     Ok(items

@@ -114,6 +114,26 @@ impl Proxy {
         });
     }
 
+    /// Plays a server that lacks an API group, or one resource of it, in discovery too.
+    pub fn hide(&self, group: &'static str, resource: Option<&'static str>) {
+        let api = self.upstream.clone();
+        self.on(move |seen| {
+            let without = |list: &str, name: &str| {
+                let mut found = api.expect("GET", &seen.path, &Value::Null);
+                found[list].as_array_mut()?.retain(|entry| entry["name"] != name);
+                Some(Fault::Reply(200, found))
+            };
+            match resource {
+                _ if seen.path.contains(resource.unwrap_or(group)) => Some(Fault::status(404)),
+                Some(resource) if seen.path.contains(group) && seen.path.matches('/').count() == 3 => {
+                    without("resources", resource)
+                }
+                None if seen.path == "/apis" => without("groups", group),
+                _ => None,
+            }
+        });
+    }
+
     pub fn calm(&self) {
         self.on(|_| None);
     }
