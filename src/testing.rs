@@ -1,13 +1,16 @@
 //! What unit tests share: seeded property tests, and a pass run over objects written as JSON.
 
+use std::collections::BTreeSet;
+
 use proptest::test_runner::{Config, RngSeed};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::apply::rounds::{NextRound, Rounds};
 use crate::model::{Meta, Text, Time};
 use crate::plan::{
-    ActionResult, Attempt, Decision, Declaration, Limits, Listing, Pass, Planner, Query, Question, Reader, Reads,
-    Scope, Sieve, Snapshot,
+    ActionResult, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question, Reader,
+    Reads, Scope, Sieve, Snapshot, Step,
 };
 
 pub const NOW: &str = "2026-05-04T12:00:00Z";
@@ -115,8 +118,45 @@ pub struct Planned {
 }
 
 pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Result<Planned> {
-    let scope = given.scope();
-    let mut planner = Planner::new(now(), &scope, Limits { max_changes: given.max_changes, approval: None }, []);
+    plan_round(pass, objects, given, given.scope(), &Earlier::default())
+}
+
+/// The next round's decisions, after the subjects in `results` had their last action end that way and
+/// all others were applied. `change` says what else has happened to the cluster by then.
+pub fn plan_again(
+    pass: &dyn Pass,
+    objects: &[Value],
+    given: Given,
+    results: &[(&str, ActionResult)],
+    change: impl FnOnce(&mut Vec<Value>),
+) -> Vec<Decision> {
+    let (mut decisions, mut conflicted) = (plan_given(pass, objects, given), BTreeSet::new());
+    for decision in &mut decisions {
+        decision.actions.retain(|action| action.step == Step::Change);
+        decision.actions.iter_mut().for_each(|action| action.result = Some(ActionResult::Applied));
+        if let Some((_, result)) = results.iter().find(|(name, _)| decision.subject.meta().name == name) {
+            decision.actions.last_mut().unwrap().result = Some(result.clone());
+            if matches!(result, ActionResult::Conflict(_)) {
+                conflicted.extend(decision.effective_groups());
+            }
+        }
+    }
+    let mut objects = carry_out(&decisions, objects);
+    change(&mut objects);
+    let NextRound { focus, earlier } = Rounds::new(decisions, false).next(conflicted).expect("no round is due");
+    let mut fresh = plan_round(pass, &objects, given, Scope { focus, ..given.scope() }, &earlier).unwrap().decisions;
+    fresh.retain(|decision| !earlier.settled.contains(&decision.subject.key()));
+    fresh
+}
+
+fn plan_round(
+    pass: &dyn Pass,
+    objects: &[Value],
+    given: Given,
+    scope: Scope,
+    earlier: &Earlier,
+) -> anyhow::Result<Planned> {
+    let mut planner = Planner::new(now(), &scope, Limits { max_changes: given.max_changes, approval: None }, earlier);
     pass.decide(&snapshot(pass, &scope, objects)?, &mut planner)?;
     let declared = Declaration { entries: pass.access(), scope: scope.namespace };
     for action in planner.decisions.iter().flat_map(|decision| &decision.actions) {
@@ -185,7 +225,8 @@ pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str)
 /// The objects after the plan's actions.
 pub fn carry_out(decisions: &[Decision], objects: &[Value]) -> Vec<Value> {
     let mut objects = objects.to_vec();
-    for action in decisions.iter().flat_map(|decision| &decision.actions) {
+    let actions = decisions.iter().flat_map(|decision| &decision.actions);
+    for action in actions.filter(|action| action.result.is_none() || action.was_applied()) {
         let (kind, meta) = (action.target.kind.name, action.target.meta());
         let is_target = |o: &Value| {
             o["kind"] == kind && o["metadata"]["name"] == *meta.name && o["metadata"]["namespace"] == *meta.namespace

@@ -18,5 +18,6 @@ mod netcon;
 mod protobuf;
 mod snapshots;
 mod spread;
+mod starvation;
 mod support;
 mod unattended;

@@ -62,6 +62,24 @@ fn an_environments_two_writes_chain_and_survive_a_conflict_between_them() {
 }
 
 #[test]
+fn after_a_lost_reply_another_writers_password_is_not_overwritten() {
+    let lab = Example::of("scores").lab();
+    let (api, is_first) = (lab.clone(), AtomicBool::new(true));
+    lab.proxy.on(move |seen| {
+        if !seen.body.contains("workerName") {
+            return None;
+        } else if is_first.swap(false, SeqCst) {
+            return Some(Fault::LoseReply);
+        }
+        let conditions = json!([{"type": "Scheduled", "status": "True"}, {"type": "Ready", "status": "False"}]);
+        api.patch("ProblemEnvironment", NEW, json!({"status": {"password": OLD_PASSWORD, "conditions": conditions}}));
+        None
+    });
+    assert_eq!(lab.sched("scores -n netcon -l problemName=bgp -o json").ok().results(), ["Applied", "Stale"]);
+    assert_eq!(lab.get("ProblemEnvironment", NEW)["status"]["password"], OLD_PASSWORD);
+}
+
+#[test]
 fn an_environment_assigned_between_the_read_and_the_delete_survives() {
     let lab = Example::of("problems").lab();
     lab.patch("Problem", "netcon/bgp", json!({"spec": {"assignableReplicas": 0}}));

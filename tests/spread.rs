@@ -72,6 +72,44 @@ fn a_pod_that_took_the_name_is_spared() {
 }
 
 #[test]
+fn a_webhooks_denial_is_sent_once_keeps_its_place_and_starts_the_cooldown() {
+    let lab = Lab::new();
+    for code in [429, 500, 403, 409] {
+        Example::of("spread").load(&lab);
+        lab.delete("PodDisruptionBudget", "shop/web");
+        let _webhook = webhook::DenyingWebhook::start(&lab, code);
+        let ran = run(&lab, "--ignore-room --max-changes 1").ok().says("it is being migrated");
+        assert_eq!((ran.results(), lab.proxy.actions().len()), (vec!["Refused".to_owned()], 1), "{code}");
+        assert_eq!(lab.events(), ["Warning MalscheduledPod Pod/web-5c8d-h2vqx"]);
+        assert_eq!(run(&lab, "--dry-run --cooldown 5m").ok().decision("web-5c8d-k7tzn")["reason"], "Cooldown");
+        assert_eq!(run(&lab, "-l app=web").ok().results(), ["Refused", "NotTried"]);
+    }
+}
+
+#[test]
+fn an_eviction_that_meets_a_conflict_is_decided_again_before_the_operator_hears_of_it() {
+    let lab = Lab::new();
+    let protection = json!({"metadata": {"annotations": {"kubectl-sched/evict": "false"}}});
+    for (patch, reason, result) in [(json!({}), "Duplicate", "Applied"), (protection, "Protected", "Stale")] {
+        Example::of("spread").load(&lab);
+        lab.delete("Pod", "shop/web-5c8d-k7tzn");
+        lab.store([
+            json!({"kind": "Console", "metadata": {"name": "cluster"}, "spec": {"managementState": "Managed"}}),
+        ]);
+        let api = lab.clone();
+        lab.proxy.once(proxy::Seen::is_action, move |_| {
+            api.patch("Pod", OLDEST, patch);
+            Some(Fault::status(409))
+        });
+        let ran = run(&lab, "--operator console/cluster").ok();
+        assert_eq!(ran.decision("web-5c8d-h2vqx")["reason"], reason);
+        assert_eq!(ran.results(), [result, "Applied"]);
+        assert!(lab.proxy.actions().iter().all(|seen| !seen.body.contains("SyncError")));
+        assert_eq!(is_going(&lab, OLDEST), result == "Applied");
+    }
+}
+
+#[test]
 fn what_is_missing_is_said() {
     let lab = Example::of("spread").lab();
     lab.sched("spread deploy/nothing -n shop").exits(1).says("deployment nothing not found in namespace shop");

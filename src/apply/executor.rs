@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use futures::{StreamExt, stream};
 
 use super::throttle::Throttle;
-use super::write::Writer;
+use super::write::{Writer, Written};
 use super::{Stop, events};
 use crate::client::Api;
 use crate::model::{Key, Time};
@@ -26,16 +26,16 @@ type Position = (usize, usize);
 /// What the writes of a round have shown so far.
 #[derive(Default)]
 struct Round {
-    /// Groups to plan again.
     conflicted: BTreeSet<Group>,
-    /// Groups whose prerequisite was not applied.
-    blocked: HashSet<Group>,
+    /// Groups in which nothing more is tried, and why.
+    blocked: HashMap<Group, &'static str>,
     /// Groups in which some write was not applied.
     incomplete: HashSet<Group>,
     /// The resource version that each object's last write returned.
     versions: HashMap<Key, String>,
     /// Objects that a server dry run only pretended to create.
     imagined: HashSet<Key>,
+    is_last: bool,
 }
 
 impl<'a> Executor<'a> {
@@ -53,9 +53,9 @@ impl<'a> Executor<'a> {
         Self { pass, writer, concurrency, now }
     }
 
-    /// Gives every action that has no result one, and returns the groups to plan again.
-    pub async fn run_round(&self, decisions: &mut [Decision]) -> BTreeSet<Group> {
-        let round = RefCell::new(Round::default());
+    /// Gives every action that has no result one, and returns the groups that met a conflict.
+    pub async fn run_round(&self, decisions: &mut [Decision], is_last: bool) -> BTreeSet<Group> {
+        let round = RefCell::new(Round { is_last, ..Round::default() });
         let pending = decisions.iter().flat_map(|decision| &decision.actions).filter(|action| action.result.is_none());
         let _progress = progress::start("Writing", Some(pending.count()));
         for step in [Step::Change, Step::Record, Step::Finish] {
@@ -63,22 +63,13 @@ impl<'a> Executor<'a> {
                 self.pass.close(decisions, self.now);
             }
             let lanes = stream::iter(lanes(decisions, step)).map(|lane| self.run_lane(decisions, lane, &round));
-            let results: Vec<(Position, ActionResult)> = lanes.buffer_unordered(self.concurrency).concat().await;
-            for ((decision, action), result) in results {
-                decisions[decision].actions[action].result = Some(result);
+            let results: Vec<(Position, Written)> = lanes.buffer_unordered(self.concurrency).concat().await;
+            for ((decision, action), Written { result, in_doubt, .. }) in results {
+                let action = &mut decisions[decision].actions[action];
+                (action.result, action.in_doubt) = (Some(result), in_doubt);
             }
         }
-        let mut conflicted = round.into_inner().conflicted;
-        // Planning again could repeat a create that was made but is not yet visible.
-        let is_doubtful_create = |action: &Action| {
-            action.change == Change::Create && matches!(action.result, Some(ActionResult::Unknown(_)))
-        };
-        for decision in decisions.iter().filter(|decision| decision.actions.iter().any(is_doubtful_create)) {
-            for group in decision.effective_groups() {
-                conflicted.remove(&group);
-            }
-        }
-        conflicted
+        round.into_inner().conflicted
     }
 
     async fn run_lane(
@@ -86,24 +77,24 @@ impl<'a> Executor<'a> {
         decisions: &[Decision],
         lane: Vec<Position>,
         round: &RefCell<Round>,
-    ) -> Vec<(Position, ActionResult)> {
+    ) -> Vec<(Position, Written)> {
         let mut results = Vec::new();
         for position in lane {
             let decision = &decisions[position.0];
             let (action, groups) = (&decision.actions[position.1], decision.effective_groups());
             let obstacle = self.writer.stop.reason().or_else(|| round.borrow_mut().obstacle(action, &groups));
-            let result = match obstacle {
-                Some(why) => ActionResult::NotTried(why.to_owned()),
+            let written = match obstacle {
+                Some(why) => ActionResult::NotTried(why.to_owned()).into(),
                 None => {
                     let version = round.borrow().versions.get(&action.target.key()).cloned();
-                    let (result, version) = self.writer.apply(action, version.as_deref()).await;
-                    round.borrow_mut().note(action, &groups, &result, version, self.writer.server_dry_run);
-                    self.record_events(decision, action, &result).await;
-                    result
+                    let written = self.writer.apply(action, version.as_deref()).await;
+                    round.borrow_mut().note(action, &groups, &written, self.writer.server_dry_run);
+                    self.record_events(decision, action, &written.result).await;
+                    written
                 }
             };
             progress::advance(1);
-            results.push((position, result));
+            results.push((position, written));
         }
         results
     }
@@ -162,12 +153,18 @@ fn lanes(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
 impl Round {
     /// Why an action must not be sent.
     fn obstacle(&mut self, action: &Action, groups: &[Group]) -> Option<&'static str> {
-        if action.step != Step::Change && groups.iter().any(|group| self.conflicted.contains(group)) {
+        let is_outdated = match action.role {
+            Role::Summary => !self.conflicted.is_empty() && !self.is_last,
+            Role::Independent | Role::Prerequisite => {
+                action.step != Step::Change && groups.iter().any(|group| self.conflicted.contains(group))
+            }
+        };
+        if is_outdated {
             // It is planned again, so all that it belongs to must be.
             self.conflicted.extend(groups);
             Some("an earlier write met a conflict")
-        } else if groups.iter().any(|group| self.blocked.contains(group)) {
-            Some("a write that it depends on was not applied")
+        } else if let Some(why) = groups.iter().find_map(|group| self.blocked.get(group)) {
+            Some(why)
         } else if action.step == Step::Finish && groups.iter().any(|group| self.incomplete.contains(group)) {
             Some("an earlier write was not applied, so this is left for the next pass")
         } else if action.change == Change::Patch && self.imagined.contains(&action.target.key()) {
@@ -177,26 +174,22 @@ impl Round {
         }
     }
 
-    fn note(
-        &mut self,
-        action: &Action,
-        groups: &[Group],
-        result: &ActionResult,
-        version: Option<String>,
-        server_dry_run: bool,
-    ) {
-        if *result == ActionResult::Applied {
-            self.versions.extend(version.map(|version| (action.target.key(), version)));
+    fn note(&mut self, action: &Action, groups: &[Group], written: &Written, server_dry_run: bool) {
+        if written.result == ActionResult::Applied {
+            self.versions.extend(written.version.clone().map(|version| (action.target.key(), version)));
             if server_dry_run && action.change == Change::Create {
                 self.imagined.insert(action.target.key());
             }
             return;
         }
         self.incomplete.extend(groups);
+        let mut block = |why: &'static str| self.blocked.extend(groups.iter().map(|group| (*group, why)));
         if action.role == Role::Prerequisite {
-            self.blocked.extend(groups);
+            block("a write that it depends on was not applied");
+        } else if matches!(written.result, ActionResult::Denied(_)) {
+            block("an admission webhook denied an eviction in its group, and may be moving that pod itself");
         }
-        if matches!(result, ActionResult::Conflict(_)) {
+        if matches!(written.result, ActionResult::Conflict(_)) {
             self.conflicted.extend(groups);
         }
     }

@@ -6,6 +6,7 @@ pub mod lease;
 pub mod rounds;
 mod stop;
 mod throttle;
+mod turns;
 mod write;
 
 pub use executor::Executor;

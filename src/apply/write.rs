@@ -33,14 +33,35 @@ pub enum Unsent {
     },
 }
 
+/// What became of an action.
+pub struct Written {
+    pub result: ActionResult,
+    /// The resource version that this very write gave the object, if a reply said so.
+    pub version: Option<String>,
+    pub in_doubt: bool,
+}
+
+impl From<ActionResult> for Written {
+    fn from(result: ActionResult) -> Self {
+        Self { result, version: None, in_doubt: false }
+    }
+}
+
+/// What a look at an action's target shows.
+#[derive(PartialEq)]
+enum Target {
+    /// Or another object has its name.
+    Gone,
+    Is(Value),
+    Unknown,
+}
+
 impl Writer {
-    /// `version` is what an earlier write to the same object returned. Returns the next one too.
-    pub async fn apply(&self, action: &Action, version: Option<&str>) -> (ActionResult, Option<String>) {
+    /// `version` is what an earlier write to the same object returned.
+    pub async fn apply(&self, action: &Action, version: Option<&str>) -> Written {
         let Some(access) = self.declared.find(Attempt::write(action)) else {
-            return (
-                ActionResult::Failed(format!("bug: the pass did not declare that it may {}", action.describe())),
-                None,
-            );
+            return ActionResult::Failed(format!("bug: the pass did not declare that it may {}", action.describe()))
+                .into();
         };
         let mut body = action.body();
         if let (Some(version), Change::Patch) = (version, action.change) {
@@ -48,24 +69,43 @@ impl Writer {
         }
         let secret = match action.secret.and_then(|pointer| body.pointer_mut(pointer)).map(fill_secret).transpose() {
             Ok(secret) => secret,
-            Err(error) => return (ActionResult::Failed(error.to_string()), None),
+            Err(error) => return ActionResult::Failed(error.to_string()).into(),
         };
-        let version_of = |object: &Value| object["metadata"]["resourceVersion"].as_str().map(str::to_owned);
         // A precondition makes a repeat harmless. A create has none.
-        let (failure, doubtful) = match self.send(&self.request(action, &body), action.change != Change::Create).await {
-            Ok(written) => return (ActionResult::Applied, version_of(&written)),
-            Err(Unsent::Stopped(reason)) => return (ActionResult::NotTried(reason), None),
+        let (failure, in_doubt) = match self.send(&self.request(action, &body), action.change != Change::Create).await {
+            Ok(reply) => {
+                let version = reply["metadata"]["resourceVersion"].as_str().map(str::to_owned);
+                return Written { version, ..ActionResult::Applied.into() };
+            }
+            Err(Unsent::Stopped(reason)) => return ActionResult::NotTried(reason).into(),
             Err(Unsent::Failed { failure, doubtful }) => (failure, doubtful),
         };
-        if doubtful && let Some(object) = self.took_effect(action, &body).await {
-            return (ActionResult::Applied, version_of(&object));
+        let may_have_landed = in_doubt && !self.server_dry_run && action.change != Change::Create;
+        let is_eviction_conflict = action.change == Change::Evict && failure.code() == Some(409);
+        let target = if may_have_landed || is_eviction_conflict { self.look_at(action).await } else { Target::Unknown };
+        if may_have_landed && target.shows(action.change, &body) {
+            // Without the object's version, which may be another writer's by now. A later write to it
+            // then carries the version that was read, meets a conflict, and is decided afresh.
+            return ActionResult::Applied.into();
         }
         let mut why = failure.to_string();
         // A rejection may quote what it was sent.
         if let Some(secret) = secret {
             why = why.replace(&secret, GENERATED);
         }
-        (judge(action.change, &failure, doubtful, why, access.hint), None)
+        let result = match (action.change, failure.code()) {
+            (Change::Evict, _) if failure.is_denial() => ActionResult::Denied(why),
+            (Change::Evict, _) if is_budget_refusal(&failure) => ActionResult::Refused(why),
+            (Change::Evict, Some(404)) => ActionResult::Stale(why),
+            (Change::Evict, Some(409)) if target == Target::Gone => ActionResult::Stale(why),
+            (Change::Patch | Change::Delete, Some(404)) | (_, Some(409)) if !failure.is_denial() => {
+                ActionResult::Conflict(why)
+            }
+            _ if in_doubt => ActionResult::Failed(format!("{why}; the write may or may not have been made")),
+            _ if is_rejection(&failure) => ActionResult::Rejected(with_hint(why, &failure, access.hint)),
+            _ => ActionResult::Failed(why),
+        };
+        Written { in_doubt, ..result.into() }
     }
 
     fn request(&self, action: &Action, body: &Value) -> Request {
@@ -114,7 +154,7 @@ impl Writer {
                 Err(failure) => failure,
             };
             drop(turn);
-            let refused = is_budget_refusal(&failure);
+            let refused = is_budget_refusal(&failure) || failure.is_denial();
             doubtful |= failure.leaves_outcome_unknown() && !refused;
             let may_repeat = !refused && (repeatable || !doubtful);
             let Some(pause) = may_repeat.then(|| retries.pause_after(&failure)).flatten() else {
@@ -129,40 +169,44 @@ impl Writer {
         }
     }
 
-    /// After a lost reply, the repeat conflicts with the write itself. Only the object can tell;
-    /// it is returned if it shows the write.
-    async fn took_effect(&self, action: &Action, body: &Value) -> Option<Value> {
-        if action.change == Change::Create || self.server_dry_run {
-            return None;
-        }
+    async fn look_at(&self, action: &Action) -> Target {
         let (kind, meta) = (action.target.kind, action.target.meta());
         let may_list = self.declared.find(Attempt::on_collection("list", kind, meta.namespace)).is_some();
-        let found =
-            self.stop.race(cluster::fetch(&self.api, kind, meta.namespace, &meta.name, may_list)).await.ok()?.ok()?;
-        let same = found.filter(|object| meta.uid.is_empty() || object["metadata"]["uid"] == *meta.uid);
-        if action.change != Change::Patch {
-            let is_going = same.is_none_or(|object| !object["metadata"]["deletionTimestamp"].is_null());
-            return is_going.then_some(Value::Null);
+        match self.stop.race(cluster::fetch(&self.api, kind, meta.namespace, &meta.name, may_list)).await {
+            Ok(Ok(Some(object))) if meta.uid.is_empty() || object["metadata"]["uid"] == *meta.uid => Target::Is(object),
+            Ok(Ok(_)) => Target::Gone,
+            Ok(Err(_)) | Err(_) => Target::Unknown,
         }
-        let object = same?;
-        let mut patched = object.clone();
-        json_patch::merge(&mut patched, body);
-        json_patch::merge(
-            &mut patched,
-            &json!({"metadata": {"resourceVersion": object["metadata"]["resourceVersion"]}}),
-        );
-        (patched == object).then_some(object)
     }
 }
 
-fn judge(change: Change, failure: &Failure, doubtful: bool, why: String, hint: Option<&str>) -> ActionResult {
-    match (change, failure.code(), hint) {
-        (Change::Evict, ..) if is_budget_refusal(failure) => ActionResult::Refused(why),
-        (Change::Evict, Some(404 | 409), _) => ActionResult::Stale(why),
-        (Change::Patch | Change::Delete, Some(404), _) | (_, Some(409), _) => ActionResult::Conflict(why),
-        _ if doubtful => ActionResult::Unknown(format!("{why}; the write may or may not have been made")),
-        (_, Some(400 | 403 | 422), Some(hint)) => ActionResult::Failed(format!("{why}; {hint}")),
-        _ => ActionResult::Failed(why),
+impl Target {
+    /// After a lost reply, the repeat conflicts with the write itself. Only the object can tell.
+    fn shows(&self, change: Change, body: &Value) -> bool {
+        match self {
+            Self::Unknown => false,
+            Self::Gone => change != Change::Patch,
+            Self::Is(object) if change != Change::Patch => !object["metadata"]["deletionTimestamp"].is_null(),
+            Self::Is(object) => {
+                let mut patched = object.clone();
+                json_patch::merge(&mut patched, body);
+                let version = &object["metadata"]["resourceVersion"];
+                json_patch::merge(&mut patched, &json!({"metadata": {"resourceVersion": version}}));
+                patched == *object
+            }
+        }
+    }
+}
+
+/// Whether the fault lies with this write, rather than with the credentials, the server or the way there.
+fn is_rejection(failure: &Failure) -> bool {
+    failure.is_from_a_webhook() || failure.code().is_some_and(|code| code < 500 && !matches!(code, 401 | 408 | 429))
+}
+
+fn with_hint(why: String, failure: &Failure, hint: Option<&str>) -> String {
+    match (failure.code(), hint) {
+        (Some(400 | 403 | 422), Some(hint)) => format!("{why}; {hint}"),
+        _ => why,
     }
 }
 

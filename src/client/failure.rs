@@ -53,7 +53,22 @@ impl Failure {
 
     /// Whether a write that failed like this may have been made all the same.
     pub fn leaves_outcome_unknown(&self) -> bool {
-        matches!(self, Self::Broken(_) | Self::TimedOut(_)) || self.code().is_some_and(|code| code >= 500)
+        let is_server_error = self.code().is_some_and(|code| code >= 500) && !self.is_from_a_webhook();
+        matches!(self, Self::Broken(_) | Self::TimedOut(_)) || is_server_error
+    }
+
+    /// An admission webhook chooses the status code of its denial, so only the server's wording tells.
+    pub fn is_denial(&self) -> bool {
+        self.says("admission webhook \"") && self.says("\" denied the request")
+    }
+
+    /// Admission comes before storage, so such a write was not made.
+    pub fn is_from_a_webhook(&self) -> bool {
+        self.is_denial() || self.says("failed calling webhook \"")
+    }
+
+    fn says(&self, words: &str) -> bool {
+        matches!(self, Self::Status(status) if status.message.contains(words))
     }
 }
 

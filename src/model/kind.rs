@@ -142,6 +142,10 @@ impl Kind {
         Handle { kind: self, object: Arc::new(Bare { metadata }) }
     }
 
+    pub fn key(&self, meta: &Meta) -> Key {
+        Key { kind: self.name, namespace: meta.namespace, name: meta.name.clone() }
+    }
+
     fn identity(&self) -> (&str, &str) {
         (self.plural, self.group)
     }
@@ -282,7 +286,7 @@ impl Handle {
     }
 
     pub fn key(&self) -> Key {
-        Key { kind: self.kind.name, namespace: self.meta().namespace, name: self.meta().name.clone() }
+        self.kind.key(self.meta())
     }
 
     pub fn is(&self, kind: &Kind, meta: &Meta) -> bool {

@@ -4,7 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::model::{Handle, Text};
+use crate::model::{Handle, List, Text};
 
 /// Stands in the plan for a secret that is made when the action is applied.
 pub const GENERATED: &str = "<generated>";
@@ -53,19 +53,34 @@ pub enum Role {
     Independent,
     /// The rest of its group is not tried unless this is applied.
     Prerequisite,
+    /// Describes the whole pass, so it is left for the next round while any group has a conflict.
+    Summary,
+}
+
+/// A pass's own cap on some of its actions, such as deletes, or evictions from one node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Limit {
+    /// As the user knows it.
+    pub name: &'static str,
+    /// The node or namespace that it is counted in; empty for the whole pass.
+    pub key: Text,
+    pub most: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ActionResult {
     Applied,
+    /// Declined by a disruption budget.
     Refused(String),
+    /// An admission webhook declined an eviction, and may now move the pod itself.
+    Denied(String),
     Stale(String),
+    /// The server will not take this write, however often it is sent.
+    Rejected(String),
     Failed(String),
     NotTried(String),
     /// The object had changed. Re-planning settles this; if it cannot, this is a failure.
     Conflict(String),
-    /// A failure after which the write may have been made all the same.
-    Unknown(String),
 }
 
 impl ActionResult {
@@ -74,9 +89,9 @@ impl ActionResult {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Applied => "Applied",
-            Self::Refused(_) => "Refused",
+            Self::Refused(_) | Self::Denied(_) => "Refused",
             Self::Stale(_) => "Stale",
-            Self::Failed(_) | Self::Conflict(_) | Self::Unknown(_) => "Failed",
+            Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_) => "Failed",
             Self::NotTried(_) => "NotTried",
         }
     }
@@ -84,13 +99,17 @@ impl ActionResult {
     pub fn error(&self) -> Option<&str> {
         match self {
             Self::Applied => None,
-            Self::Refused(why) | Self::Stale(why) | Self::Failed(why) => Some(why),
-            Self::NotTried(why) | Self::Conflict(why) | Self::Unknown(why) => Some(why),
+            Self::Refused(why) | Self::Denied(why) | Self::Stale(why) | Self::Rejected(why) => Some(why),
+            Self::Failed(why) | Self::NotTried(why) | Self::Conflict(why) => Some(why),
         }
     }
 
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Denied(_))
+    }
+
     pub fn is_failure(&self) -> bool {
-        self.name() == "Failed"
+        matches!(self, Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_))
     }
 }
 
@@ -132,7 +151,10 @@ pub struct Action {
     pub bookkeeping: bool,
     /// A JSON pointer to the [`GENERATED`] in the body.
     pub secret: Option<&'static str>,
+    pub limits: List<Limit>,
     pub result: Option<ActionResult>,
+    /// Whether it may have been made although its result is not `Applied`.
+    pub in_doubt: bool,
 }
 
 impl Action {
@@ -146,7 +168,9 @@ impl Action {
             role: Role::Independent,
             bookkeeping: false,
             secret: None,
+            limits: List::default(),
             result: None,
+            in_doubt: false,
         }
     }
 
@@ -186,6 +210,14 @@ impl Action {
         Self { role: Role::Prerequisite, ..self }
     }
 
+    pub fn summary(self) -> Self {
+        Self { role: Role::Summary, ..self }
+    }
+
+    pub fn limited_by(self, limits: impl IntoIterator<Item = Limit>) -> Self {
+        Self { limits: limits.into_iter().collect(), ..self }
+    }
+
     pub fn bookkeeping(self) -> Self {
         Self { bookkeeping: true, ..self }
     }
@@ -218,9 +250,9 @@ impl Action {
         self.result == Some(ActionResult::Applied)
     }
 
-    /// Whether this write was, or may have been, made.
-    pub fn may_have_happened(&self) -> bool {
-        matches!(self.result, Some(ActionResult::Applied | ActionResult::Unknown(_)))
+    /// Whether it counts against the limits: it was made, may have been, or set a webhook's owner to work.
+    pub fn is_spent(&self) -> bool {
+        self.in_doubt || matches!(self.result, Some(ActionResult::Applied | ActionResult::Denied(_)))
     }
 
     /// Whether both write to the same place in the same way, whatever the values.

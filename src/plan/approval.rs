@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{API_VERSION, Action, ActionResult, Change, Decision, Held, Outcome};
+use super::{API_VERSION, Action, ActionResult, Change, Decision, Outcome};
 use crate::model::{Handle, Text, is_default};
 
 /// Fields that differ between two plans of the same change.
@@ -152,7 +152,7 @@ impl Approval {
     /// The approved changes that the fresh decisions no longer call for.
     pub fn unneeded(mut self, decisions: &[Decision]) -> Vec<Unneeded> {
         for decision in decisions {
-            if decision.capped || decision.reason() == Some(Held::ChangeLimit) {
+            if decision.is_held_by_a_limit() {
                 self.0.remove(&(&decision.subject).into());
             }
             for action in

@@ -2,11 +2,12 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Action, Outcome, Reason, Verdict};
+use super::{Action, Held, Outcome, Reason, Verdict};
 use crate::model::{Handle, Meta, Present, Text};
 
 /// Writes of one group are sent in order, and are planned again together after a conflict.
@@ -28,7 +29,7 @@ impl Group {
 }
 
 /// The numbers behind a decision. They stay typed until a report asks for them.
-pub trait Facts: Any + erased_serde::Serialize {
+pub trait Facts: Any + Send + Sync + erased_serde::Serialize {
     /// The pass's own cells, one row or several.
     fn rows(&self) -> Vec<Row>;
 
@@ -71,11 +72,12 @@ pub struct WhatIf {
     pub was: Option<Verdict>,
 }
 
+#[derive(Clone)]
 pub struct Decision {
     pub subject: Handle,
     pub verdict: Verdict,
     pub message: Cow<'static, str>,
-    pub facts: Option<Box<dyn Facts>>,
+    pub facts: Option<Arc<dyn Facts>>,
     pub actions: Vec<Action>,
     /// Empty when the subject is a group by itself.
     pub groups: Box<[Group]>,
@@ -106,7 +108,7 @@ impl Decision {
     }
 
     pub fn with_facts(self, facts: impl Facts) -> Self {
-        Self { facts: Some(Box::new(facts)), ..self }
+        Self { facts: Some(Arc::new(facts)), ..self }
     }
 
     pub fn with_actions(self, actions: Vec<Action>) -> Self {
@@ -131,6 +133,15 @@ impl Decision {
 
     pub fn facts<T: Facts>(&self) -> Option<&T> {
         (self.facts.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// Its actions, without the bookkeeping on other objects.
+    pub fn own_actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().filter(|action| action.concerns(&self.subject))
+    }
+
+    pub fn is_held_by_a_limit(&self) -> bool {
+        self.capped || self.reason() == Some(Held::ChangeLimit)
     }
 
     pub fn effective_groups(&self) -> Vec<Group> {

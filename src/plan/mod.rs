@@ -14,13 +14,13 @@ mod reason;
 mod snapshot;
 
 pub use access::{Access, Admission, Attempt, Declaration, Reach};
-pub use action::{Action, ActionResult, Change, Event, GENERATED, Role, Step};
+pub use action::{Action, ActionResult, Change, Event, GENERATED, Limit, Role, Step};
 pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
 pub use pass::{Outline, Pass, Reader};
 pub use permission::{Finding, Permission};
-pub use planner::{Hold, Limits, Planner};
+pub use planner::{Earlier, Hold, Limits, Planner};
 pub use query::{Query, Reads, Scope, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};

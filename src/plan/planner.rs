@@ -1,9 +1,9 @@
 //! Collects a pass's decisions, and is the one gatekeeper that says whether a change may be made.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::approval::Approval;
-use super::{Action, Change, Decision, Held, Scope};
+use super::{Action, Decision, Held, Limit, Scope};
 use crate::model::words::count;
 use crate::model::{Handle, Key, Time};
 
@@ -13,10 +13,27 @@ pub struct Limits {
     pub approval: Option<Approval>,
 }
 
+/// What the earlier rounds of a pass mean for the next.
+#[derive(Default)]
+pub struct Earlier {
+    /// The decisions with a spent action. The cluster may not show all their effects yet.
+    pub changes: Vec<Decision>,
+    /// Subjects whose last decision stands, so that nothing more is tried for them.
+    pub settled: HashSet<Key>,
+    /// Those of them whose change the server rejected, so that it is sure not to have been made.
+    pub rejected: HashSet<Key>,
+    /// Subjects that let others go first, because changes like theirs keep failing.
+    pub deferred: HashSet<Key>,
+}
+
 /// Why a change that the rules want is not made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
     ChangeLimit(usize),
+    Limit(Limit),
+    Deferred,
+    /// The report shows the earlier decision instead.
+    Settled,
     NotApproved,
 }
 
@@ -27,6 +44,9 @@ impl Hold {
             Self::ChangeLimit(most) => {
                 (Held::ChangeLimit, format!("the limit of {} is reached", count(most, "change")))
             }
+            Self::Limit(Limit { name, most, .. }) => (Held::ChangeLimit, format!("{name} allows only {most}")),
+            Self::Deferred => (Held::ChangeLimit, "changes next to it keep failing, so others go first".to_owned()),
+            Self::Settled => (Held::ChangeLimit, "it has had its turn in this pass".to_owned()),
             Self::NotApproved => (Held::NotApproved, "the approved plan lacks this change".to_owned()),
         };
         Decision::new(subject, reason, format!("{wanted}, but {why}"))
@@ -36,63 +56,84 @@ impl Hold {
 pub struct Planner<'a> {
     pub now: Time,
     pub scope: &'a Scope,
+    pub earlier: &'a Earlier,
     pub decisions: Vec<Decision>,
     pub warnings: Vec<String>,
     /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
     pub errors: Vec<String>,
-    /// Deletions that earlier rounds of this pass made.
-    pub earlier_deletes: usize,
     limits: Limits,
     counted: HashSet<Key>,
+    used: HashMap<Limit, usize>,
 }
 
 impl<'a> Planner<'a> {
-    /// What `earlier` rounds wrote is already charged to the limits.
-    pub fn new<'d>(
-        now: Time,
-        scope: &'a Scope,
-        mut limits: Limits,
-        earlier: impl IntoIterator<Item = &'d Decision>,
-    ) -> Self {
-        let (mut counted, mut earlier_deletes) = (HashSet::new(), 0);
-        for decision in earlier {
-            for action in decision.actions.iter().filter(|action| action.may_have_happened()) {
-                // A lock that was taken on the way is no change to this subject.
-                if decision.counted && action.concerns(&decision.subject) {
-                    counted.insert(decision.subject.key());
-                }
-                if let Some(approval) = &mut limits.approval {
+    /// What `earlier` rounds spent is already charged to the limits.
+    pub fn new(now: Time, scope: &'a Scope, limits: Limits, earlier: &'a Earlier) -> Self {
+        let (decisions, warnings, errors, counted, used) = Default::default();
+        let mut planner = Self { now, scope, earlier, decisions, warnings, errors, limits, counted, used };
+        for decision in &earlier.changes {
+            if decision.counted && decision.own_actions().any(Action::is_spent) {
+                planner.counted.insert(decision.subject.key());
+            }
+            for action in decision.actions.iter().filter(|action| action.is_spent()) {
+                planner.charge(action);
+                if action.was_applied()
+                    && let Some(approval) = &mut planner.limits.approval
+                {
                     approval.take(&decision.subject, action);
                 }
-                earlier_deletes += usize::from(action.change == Change::Delete);
             }
         }
-        Self {
-            now,
-            scope,
-            decisions: Vec::new(),
-            warnings: Vec::new(),
-            errors: Vec::new(),
-            earlier_deletes,
-            limits,
-            counted,
-        }
+        planner
     }
 
     /// Asks for a change, all of it or none. The caller charges its own ledger only on `Ok`.
     pub fn admit(&mut self, subject: &Handle, actions: &[Action]) -> Result<(), Hold> {
-        if self.limits.approval.as_ref().is_some_and(|approval| !actions.iter().all(|a| approval.allows(subject, a))) {
+        let key = subject.key();
+        if self.earlier.settled.contains(&key) {
+            return Err(Hold::Settled);
+        }
+        if let Some(approval) = &self.limits.approval
+            && !actions.iter().all(|action| approval.allows(subject, action))
+        {
             return Err(Hold::NotApproved);
         }
-        match self.limits.max_changes {
-            Some(most) if self.counted.len() >= most && !self.counted.contains(&subject.key()) => {
-                Err(Hold::ChangeLimit(most))
-            }
-            _ => {
-                self.counted.insert(subject.key());
-                Ok(())
+        if let Some(limit) = self.first_exceeded(actions) {
+            return Err(Hold::Limit(limit));
+        }
+        if let Some(most) = self.limits.max_changes
+            && self.counted.len() >= most
+            && !self.counted.contains(&key)
+        {
+            return Err(Hold::ChangeLimit(most));
+        }
+        if self.earlier.deferred.contains(&key) {
+            return Err(Hold::Deferred);
+        }
+        self.counted.insert(key);
+        actions.iter().for_each(|action| self.charge(action));
+        Ok(())
+    }
+
+    /// How many more actions this limit allows, in this round and all later ones.
+    pub fn left(&self, limit: Limit) -> usize {
+        limit.most.saturating_sub(self.used.get(&limit).copied().unwrap_or(0))
+    }
+
+    fn first_exceeded(&self, actions: &[Action]) -> Option<Limit> {
+        let mut wanted: HashMap<Limit, usize> = HashMap::new();
+        for limit in actions.iter().flat_map(|action| action.limits.iter().copied()) {
+            let number = wanted.entry(limit).or_default();
+            *number += 1;
+            if *number > self.left(limit) {
+                return Some(limit);
             }
         }
+        None
+    }
+
+    fn charge(&mut self, action: &Action) {
+        action.limits.iter().for_each(|limit| *self.used.entry(*limit).or_default() += 1);
     }
 
     /// Of several creates or deletes, those that were approved.
@@ -110,21 +151,78 @@ impl<'a> Planner<'a> {
     }
 
     /// Records a decision whose actions need admission, or the wait that takes its place.
-    /// Returns whether it was admitted.
-    pub fn propose(&mut self, decision: Decision) -> bool {
-        let hold =
-            if decision.actions.is_empty() { None } else { self.admit(&decision.subject, &decision.actions).err() };
-        self.push(match hold {
-            None => decision,
-            Some(hold) => {
-                let held = hold.decision(decision.subject, &decision.message);
-                Decision { facts: decision.facts, groups: decision.groups, ..held }
-            }
-        });
-        hold.is_none()
+    pub fn propose(&mut self, decision: Decision) {
+        if !decision.actions.is_empty()
+            && let Err(hold) = self.admit(&decision.subject, &decision.actions)
+        {
+            let held = hold.decision(decision.subject, &decision.message);
+            return self.push(Decision { facts: decision.facts, groups: decision.groups, ..held });
+        }
+        self.push(decision);
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::pod::POD;
+    use crate::plan::ActionResult;
+    use crate::testing::now;
+
+    fn per_node(node: &str) -> Limit {
+        Limit { name: "per node", key: node.into(), most: 2 }
+    }
+
+    const TOTAL: usize = 3;
+
+    fn total() -> Limit {
+        Limit { name: "total", key: "".into(), most: TOTAL }
+    }
+
+    fn eviction(name: &str, node: &str) -> Action {
+        Action::evict(&POD.named("shop".into(), name, "")).limited_by([total(), per_node(node)])
+    }
+
+    fn ask(planner: &mut Planner<'_>, actions: &[Action]) -> Result<(), Hold> {
+        planner.admit(&actions[0].target, actions)
+    }
+
+    #[test]
+    fn a_limit_counts_by_its_key_and_what_it_holds_back_uses_none() {
+        let (scope, earlier) = Default::default();
+        let mut planner = Planner::new(now(), &scope, Limits::default(), &earlier);
+        let three = ["a", "b", "c"].map(|name| eviction(name, "n1"));
+        assert_eq!(ask(&mut planner, &three), Err(Hold::Limit(per_node("n1"))));
+        assert_eq!(ask(&mut planner, &three[..2]), Ok(()));
+        assert_eq!(ask(&mut planner, &three[2..]), Err(Hold::Limit(per_node("n1"))));
+        assert_eq!(ask(&mut planner, &[eviction("d", "n2")]), Ok(()));
+        assert_eq!(ask(&mut planner, &[eviction("e", "n2")]), Err(Hold::Limit(total())));
+    }
+
+    #[test]
+    fn limits_carry_what_earlier_rounds_made_or_may_have_made() {
+        let why = String::new;
+        for (result, in_doubt, is_carried) in [
+            (ActionResult::Applied, false, true),
+            (ActionResult::Denied(why()), false, true),
+            (ActionResult::Failed(why()), true, true),
+            (ActionResult::Conflict(why()), true, true),
+            (ActionResult::Conflict(why()), false, false),
+            (ActionResult::Refused(why()), false, false),
+            (ActionResult::Rejected(why()), false, false),
+        ] {
+            let mut action = eviction("a", "n1");
+            (action.result, action.in_doubt) = (Some(result.clone()), in_doubt);
+            let mut decision = Decision::new(action.target.clone(), Held::ChangeLimit, "").with_actions(vec![action]);
+            decision.counted = true;
+            let (scope, earlier) = (Scope::default(), Earlier { changes: vec![decision], ..Earlier::default() });
+            let mut planner = Planner::new(now(), &scope, Limits { max_changes: Some(1), approval: None }, &earlier);
+            assert_eq!(planner.left(total()), TOTAL - usize::from(is_carried), "{result:?}");
+            assert_eq!(ask(&mut planner, &[eviction("b", "n2")]).is_err(), is_carried, "{result:?}");
+        }
     }
 }

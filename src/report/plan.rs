@@ -151,7 +151,7 @@ impl Report {
         let mut failed = false;
         for action in self.decisions.iter().flat_map(|decision| &decision.actions) {
             match &action.result {
-                Some(ActionResult::Refused(why)) => {
+                Some(ActionResult::Refused(why) | ActionResult::Denied(why)) => {
                     warn!("the server refused to {}: {why}", action.describe())
                 }
                 Some(result) if result.is_failure() => {

@@ -8,7 +8,7 @@ use tracing::{debug, warn};
 
 use super::{Exit, Export, Flags, Session, planning, review, values};
 use crate::apply::lease::{self, Attempt};
-use crate::apply::rounds::{MOST_ROUNDS, Rounds};
+use crate::apply::rounds::{MOST_ROUNDS, NextRound, Rounds};
 use crate::apply::{Executor, Stop};
 use crate::client::Api;
 use crate::error::hinted;
@@ -155,27 +155,31 @@ impl Run<'_> {
             self.flags.concurrency.into(),
             now,
         );
-        let mut rounds = Rounds::new(report.decisions);
+        let mut rounds = Rounds::new(report.decisions, report.mode == Mode::ServerDryRun);
         for round in 1.. {
-            let focus = executor.run_round(&mut rounds.current).await;
-            if focus.is_empty() || round == MOST_ROUNDS || self.stop.reason().is_some() {
+            let conflicted = executor.run_round(&mut rounds.current, round == MOST_ROUNDS).await;
+            if round == MOST_ROUNDS || self.stop.reason().is_some() {
                 break;
             }
-            debug!("planning {} groups again after a conflict", focus.len());
-            let scope = Scope { focus: Some(focus.clone()), ..session.scope.clone() };
+            let Some(NextRound { focus, earlier }) = rounds.next(conflicted) else { break };
+            debug!("planning again, for round {}", round + 1);
+            let scope = Scope { focus: focus.clone(), ..session.scope.clone() };
             let again = self.stop.race(async {
                 // At random, so that two passes that met once do not meet again.
                 tokio::time::sleep(PAUSE_BETWEEN_ROUNDS * (1 + getrandom::u32().unwrap_or(0) % (1 << round))).await;
                 let snapshot = session.read(self.pass, &scope).await?;
-                planning::decide(self.pass, &snapshot, Planner::new(now, &scope, limits.clone(), rounds.all()))
+                planning::decide(self.pass, &snapshot, Planner::new(now, &scope, limits.clone(), &earlier))
             });
             match again.await.flatten() {
                 Ok(fresh) => {
                     incomplete |= !fresh.log(session);
-                    rounds.replace(&focus, fresh.decisions);
+                    rounds.replace(focus.as_ref(), fresh.decisions);
                 }
                 Err(error) => {
-                    log::error(format_args!("cannot plan again after a conflict: {error:#}"), None);
+                    if self.stop.reason().is_none() {
+                        log::error(format_args!("cannot plan again after a write that was not made: {error:#}"), None);
+                    }
+                    incomplete = true;
                     break;
                 }
             }

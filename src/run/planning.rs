@@ -9,7 +9,7 @@ use tracing::{debug, warn};
 use super::Session;
 use crate::model::{Key, Time};
 use crate::plan::approval::fingerprint;
-use crate::plan::{Decision, Limits, Pass, Planner, Snapshot, WhatIf};
+use crate::plan::{Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
 use crate::report::{Dropped, log};
 
 pub struct Planned {
@@ -39,7 +39,9 @@ impl Decided {
 }
 
 pub async fn plan(session: &Session<'_>, pass: &dyn Pass, now: Time, limits: &Limits) -> Result<Planned> {
-    let decide = |snapshot: &Snapshot| decide(pass, snapshot, Planner::new(now, &session.scope, limits.clone(), []));
+    let earlier = Earlier::default();
+    let decide =
+        |snapshot: &Snapshot| decide(pass, snapshot, Planner::new(now, &session.scope, limits.clone(), &earlier));
     let (real, imagined) = session.gather(pass, now).await?;
     let Some(snapshot) = imagined else {
         return Ok(Planned { decided: decide(&real)?, snapshot: real, dropped: Vec::new() });
@@ -67,8 +69,7 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {
     // A lock that moves to another pod's decision is no difference to either pod.
     let changes = |decision: &Decision| -> Vec<String> {
-        let own = decision.actions.iter().filter(|action| action.concerns(&decision.subject));
-        own.map(|action| fingerprint(&decision.subject, action)).collect()
+        decision.own_actions().map(|action| fingerprint(&decision.subject, action)).collect()
     };
     let mut without: BTreeMap<Key, Decision> =
         without.into_iter().map(|decision| (decision.subject.key(), decision)).collect();

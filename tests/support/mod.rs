@@ -9,6 +9,7 @@ pub mod run;
 pub mod server;
 pub mod terminal;
 pub mod tools;
+pub mod webhook;
 
 pub use api::{With, eventually};
 pub use examples::{EXAMPLES, Example};

@@ -246,7 +246,7 @@ impl Proxy {
     }
 }
 
-fn read_request(stream: &TcpStream) -> Option<Seen> {
+pub fn read_request(stream: impl Read) -> Option<Seen> {
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
     while !head.ends_with("\r\n\r\n") {
         reader.read_line(&mut head).ok().filter(|length| *length > 0)?;

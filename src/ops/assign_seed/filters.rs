@@ -1,7 +1,6 @@
 //! The filters that remove seeds for one shoot. Each states its rule and its reason in one
 //! place, and the reason is put in words only when someone reads it.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -87,7 +86,7 @@ impl Candidate {
 pub struct Request {
     pub shoot: Arc<Shoot>,
     pub rule: Rule,
-    pub table: Option<Rc<RegionTable>>,
+    pub table: Option<Arc<RegionTable>>,
     project: String,
     profile: SeedSelector,
     ranges: ShootRanges,
@@ -101,7 +100,7 @@ impl Request {
         project: String,
         profile: SeedSelector,
         rule: Rule,
-        table: Option<Rc<RegionTable>>,
+        table: Option<Arc<RegionTable>>,
     ) -> Self {
         let pool_zones = shoot.spec.provider.workers.iter().flat_map(|pool| pool.zones.iter().copied()).collect();
         Self {

@@ -1,7 +1,6 @@
 //! The seeds with their usage, counted once and kept up to date, and the choice among them.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::distance::{self, RegionTable};
@@ -16,13 +15,13 @@ use crate::plan::Cluster;
 pub type Obstacle = (ShootReason, String);
 
 /// The table if there is one, or why its entry is malformed.
-type TableLookup = Result<Option<Rc<RegionTable>>, String>;
+type TableLookup = Result<Option<Arc<RegionTable>>, String>;
 
 pub struct Garden<'a> {
     cluster: Cluster<'a>,
     strategy: Rule,
     /// By name.
-    seeds: Rc<[Candidate]>,
+    seeds: Arc<[Candidate]>,
     usage: Vec<i64>,
     /// The first project of each namespace.
     projects: HashMap<Text, String>,
@@ -42,7 +41,7 @@ impl<'a> Garden<'a> {
                 .chain(actual.filter(|_| actual != wanted))
                 .for_each(|seed| *hosted.entry(seed).or_default() += 1);
         }
-        let seeds: Rc<[Candidate]> = cluster.all(&SEED).map(Candidate::new).collect();
+        let seeds: Arc<[Candidate]> = cluster.all(&SEED).map(Candidate::new).collect();
         let usage =
             seeds.iter().map(|c| hosted.get(&c.seed.metadata.name.as_str().into()).copied().unwrap_or(0)).collect();
         let mut projects = HashMap::new();
@@ -121,7 +120,7 @@ impl<'a> Garden<'a> {
         if rule == Rule::MinimalDistance {
             let find = || {
                 RegionTable::find(self.cluster, profile_name, region)
-                    .map(|table| table.map(Rc::new))
+                    .map(|table| table.map(Arc::new))
                     .map_err(|why| format!("{why:#}"))
             };
             table = self

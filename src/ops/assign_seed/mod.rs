@@ -21,7 +21,7 @@ use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT,
 use self::reason::ShootReason;
 use crate::model::{Text, Time};
 use crate::plan::{
-    Access, Action, Decision, Event, Explanation, Outcome, Outline, Pass, Planner, Query, Question, Reach, Reader,
+    Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,
     Reads, Scope, Snapshot,
 };
 
@@ -96,14 +96,16 @@ impl Pass for AssignSeed {
     }
 
     fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
-        let event = match decision.outcome() {
-            _ if !action.was_applied() => return Vec::new(),
-            Outcome::Act => Event::normal(
-                &decision.subject,
-                "SchedulingSuccessful",
-                format!("Scheduled to seed {}", action.body()["spec"]["seedName"]),
-            ),
-            _ => Event::warning(&decision.subject, "SchedulingFailed", description(&decision.message)),
+        let (shoot, is_binding) = (&decision.subject, action.subresource == Some("binding"));
+        let failed = |why: &str| Event::warning(shoot, "SchedulingFailed", description(why));
+        let event = match &action.result {
+            Some(ActionResult::Applied) if is_binding => {
+                let seed = &action.body()["spec"]["seedName"];
+                Event::normal(shoot, "SchedulingSuccessful", format!("Scheduled to seed {seed}"))
+            }
+            Some(ActionResult::Applied) => failed(&decision.message),
+            Some(result) if is_binding && result.is_failure() => failed(result.error().unwrap_or_default()),
+            _ => return Vec::new(),
         };
         vec![Event { action: Some("Reconcile"), ..event }]
     }

@@ -1,6 +1,5 @@
 //! The verdict on every seed for one shoot: as facts, table cells and an explanation.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::ser::SerializeMap;
@@ -29,7 +28,7 @@ pub enum Standing {
 
 pub struct Funnel {
     pub request: Request,
-    pub seeds: Rc<[Candidate]>,
+    pub seeds: Arc<[Candidate]>,
     pub standings: Box<[Standing]>,
     /// Whether the region table gave the distances.
     pub by_table: bool,

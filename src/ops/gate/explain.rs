@@ -13,13 +13,15 @@ use crate::model::pod::{POD, Pod};
 use crate::model::quantity::Amount;
 use crate::model::words::{count, some_of};
 use crate::model::{Handle, Text};
-use crate::plan::{Decision, Explanation, Outcome, Question};
+use crate::plan::{Decision, Earlier, Explanation, Outcome, Question};
 
 const MOST_NAMED: usize = 5;
 
 pub fn explain(gate: &Gate, question: &Question<'_>) -> Result<Vec<Explanation>> {
-    let mut explainer =
-        Explainer { question, queue: Queue::open(gate, question.snapshot.cluster(), question.scope, question.now)? };
+    let mut explainer = Explainer {
+        question,
+        queue: Queue::open(gate, question.snapshot.cluster(), question.scope, question.now, &Earlier::default())?,
+    };
     let mut explanations = Vec::new();
     for pod in question.objects(&POD).iter().filter(|pod| !pod.spec.scheduling_gates.is_empty()) {
         explanations.push(explainer.pod(gate, pod)?);

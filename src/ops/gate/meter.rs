@@ -1,7 +1,7 @@
 //! Measures any pod, as a virtual machine's launcher or as an ordinary one.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -20,7 +20,7 @@ type Likeness = (Shared<Shape>, [List<ContainerStatus>; 2], Option<Text>);
 pub struct Meter {
     now: Time,
     machines: Machines,
-    ordinary: HashMap<Likeness, Rc<Amounts>>,
+    ordinary: HashMap<Likeness, Arc<Amounts>>,
 }
 
 impl Meter {
@@ -28,7 +28,7 @@ impl Meter {
         Self { now, machines: Machines::new(cluster, calculator), ordinary: HashMap::new() }
     }
 
-    pub fn usage(&mut self, pod: &Pod) -> Result<Rc<Amounts>> {
+    pub fn usage(&mut self, pod: &Pod) -> Result<Arc<Amounts>> {
         if let Some(usage) = self.machines.usage(pod, self.now)? {
             return Ok(usage.into());
         }

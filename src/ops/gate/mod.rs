@@ -101,7 +101,7 @@ impl Pass for Gate {
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
-        let mut queue = Queue::open(self, cluster, scope, planner.now)?;
+        let mut queue = Queue::open(self, cluster, scope, planner.now, planner.earlier)?;
         queue.decide(planner);
         if queue.settings.has_sidecar_evaluators {
             return Ok(());

@@ -1,6 +1,7 @@
 //! The queue of gated pods: each is judged against the ledger, and charged to it if released.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,11 +13,11 @@ use super::locks::Locks;
 use super::meter::Meter;
 use super::view::{self, Excess, Standing};
 use super::{Gate, reach};
-use crate::model::Time;
 use crate::model::pod::{POD, Pod};
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::words::some_of;
-use crate::plan::{Action, Cluster, Decision, Group, Planner, Scope, reasons};
+use crate::model::{Key, Time};
+use crate::plan::{Action, Cluster, Decision, Earlier, Group, Planner, Scope, reasons};
 
 reasons! {
     /// In the order in which they are tried.
@@ -34,6 +35,9 @@ reasons! {
 pub struct Queue<'a> {
     gate: &'a Gate,
     cluster: Cluster<'a>,
+    /// Pods whose release an earlier round had rejected. They go last, and keep their promise only if
+    /// nobody else needs the quota.
+    yielding: HashSet<Key>,
     pub settings: Settings,
     pub ledger: Ledger,
     pub locks: Locks,
@@ -42,11 +46,20 @@ pub struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     /// With the ledger charged for every pod that runs or is promised.
-    pub fn open(gate: &'a Gate, cluster: Cluster<'a>, scope: &Scope, now: Time) -> Result<Self> {
+    pub fn open(gate: &'a Gate, cluster: Cluster<'a>, scope: &Scope, now: Time, earlier: &Earlier) -> Result<Self> {
         let settings = Settings::of(cluster, gate.calculator)?;
+        let may_yield = |key: &&Key| !settings.has_controller && reach::is_selected(scope, key.namespace);
+        let yielding = earlier.rejected.iter().filter(may_yield).cloned().collect();
         let (ledger, locks) = (Ledger::open(cluster, scope)?, Locks::new(cluster, settings.cluster_quotas));
-        let mut queue =
-            Self { gate, cluster, settings, ledger, locks, meter: Meter::new(cluster, settings.calculator, now) };
+        let mut queue = Self {
+            gate,
+            cluster,
+            yielding,
+            settings,
+            ledger,
+            locks,
+            meter: Meter::new(cluster, settings.calculator, now),
+        };
         for pod in cluster.all(&POD) {
             if queue.is_promised(&pod) {
                 queue.locks.keep_promise(&pod);
@@ -67,7 +80,11 @@ impl<'a> Queue<'a> {
     }
 
     pub fn is_promised(&self, pod: &Pod) -> bool {
-        self.gate.holds(pod) && self.locks.names(pod)
+        self.gate.holds(pod) && self.locks.names(pod) && !self.yields(pod)
+    }
+
+    fn yields(&self, pod: &Pod) -> bool {
+        !self.yielding.is_empty() && self.yielding.contains(&POD.key(&pod.metadata))
     }
 
     /// Whether a pod uses quota before this pass releases anything.
@@ -85,7 +102,7 @@ impl<'a> Queue<'a> {
         let mut pods: Vec<Arc<Pod>> = self.cluster.all(&POD).filter(is_subject).collect();
         // The sort is stable, and the pods come by namespace and name.
         pods.sort_by_cached_key(|pod| {
-            (!self.is_promised(pod), Reverse(pod.spec.priority), pod.metadata.creation_timestamp)
+            (self.yields(pod), !self.is_promised(pod), Reverse(pod.spec.priority), pod.metadata.creation_timestamp)
         });
         planner.decisions.reserve_exact(pods.len() + 2 * self.ledger.accounts.len());
         for (index, pod) in pods.iter().enumerate() {
@@ -159,6 +176,10 @@ impl<'a> Queue<'a> {
         let fits = if covering.is_empty() { "no quota covers it" } else { "it fits every quota that covers it" };
         let actions = vec![Action::patch(&subject, json!({"spec": {"schedulingGates": null}}))];
         if let Err(hold) = planner.admit(&subject, &actions) {
+            if self.yields(pod) && self.locks.names(pod) {
+                self.locks.keep_promise(pod);
+                self.ledger.charge(&covering, pod.metadata.namespace, &demand);
+            }
             return hold.decision(subject, fits);
         }
         if !is_promised {

@@ -1,6 +1,6 @@
 //! `gate`'s facts, messages and table rows.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -35,7 +35,7 @@ pub struct Standing {
     pub place: usize,
     priority: i32,
     /// Absent when the pod was decided before its usage mattered.
-    pub demand: Option<Rc<Amounts>>,
+    pub demand: Option<Arc<Amounts>>,
     pub exceeded: Box<[Excess]>,
     /// The closed quota that it waits behind.
     pub behind: Text,

@@ -1,6 +1,6 @@
 //! An environment's placement as facts, table cells, events and an explanation.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -30,7 +30,7 @@ reasons! {
 pub struct Placement {
     pub worker: Text,
     /// Every worker by name, if an election was held.
-    pub ranking: Option<Rc<[Entrant]>>,
+    pub ranking: Option<Arc<[Entrant]>>,
     pub confirmed: bool,
     /// A change of readiness that deserves an event, and the same in words.
     pub announced_readiness: Option<(bool, &'static str)>,

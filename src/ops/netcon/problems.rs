@@ -12,7 +12,7 @@ use super::kinds::{ENVIRONMENT, Environment, PROBLEM, Problem, Replicas};
 use crate::model::words::count;
 use crate::model::{Handle, Text, Time};
 use crate::plan::{
-    Access, Action, ActionResult, Change, Decision, Explanation, Facts, Hold, Outcome, Outline, Pass, Planner,
+    Access, Action, ActionResult, Change, Decision, Explanation, Facts, Hold, Limit, Outcome, Outline, Pass, Planner,
     Question, Reader, Reads, Reason, Row, Scope, Snapshot, Step, TableShape, reasons,
 };
 
@@ -105,16 +105,13 @@ impl Pass for Problems {
                 children.entry((child.metadata.namespace, problem)).or_default().push(child);
             }
         }
-        let mut deletes_left = self.max_deletes.map_or(usize::MAX, |most| most.saturating_sub(planner.earlier_deletes));
+        let limit = self.max_deletes.map(|most| Limit { name: "--max-deletes", key: Text::default(), most });
         for problem in cluster.all(&PROBLEM).filter(|problem| scope.selects(&problem.metadata)) {
             let children = children
                 .remove(&(problem.metadata.namespace, problem.metadata.name.as_str().into()))
                 .unwrap_or_default();
-            let decision = judge(&problem, children, deletes_left, planner);
-            let deletes = decision.actions.iter().filter(|action| action.change == Change::Delete).count();
-            if planner.propose(decision) {
-                deletes_left -= deletes;
-            }
+            let decision = judge(&problem, children, limit, planner);
+            planner.propose(decision);
         }
         Ok(())
     }
@@ -154,7 +151,7 @@ impl Pass for Problems {
 fn judge(
     problem: &Arc<Problem>,
     children: Vec<Arc<Environment>>,
-    deletes_left: usize,
+    limit: Option<Limit>,
     planner: &mut Planner<'_>,
 ) -> Decision {
     let subject = PROBLEM.handle(problem);
@@ -178,13 +175,18 @@ fn judge(
             // The sort is stable, and the children come by name.
             spare.sort_by_key(|child| (progress(child), Reverse(child.metadata.creation_timestamp)));
             let surplus = spare.iter().take(missing.unsigned_abs() as usize);
-            (PoolReason::ScaleDown, state, surplus.map(|child| Action::delete(&ENVIRONMENT.handle(child))).collect())
+            (
+                PoolReason::ScaleDown,
+                state,
+                surplus.map(|child| Action::delete(&ENVIRONMENT.handle(child)).limited_by(limit)).collect(),
+            )
         }
     };
     let mut actions = planner.approved_part(&subject, wanted);
     if reason.outcome() == Outcome::Act && actions.is_empty() {
         return Hold::NotApproved.decision(subject, &message).with_facts(pool);
     }
+    let deletes_left = limit.map_or(usize::MAX, |limit| planner.left(limit));
     let capped = missing < 0 && actions.len() > deletes_left;
     if capped {
         actions.truncate(deletes_left);
@@ -220,7 +222,7 @@ fn settle_status(decision: &mut Decision) {
             Action::patch_status(&decision.subject, json!({"replicas": pool.replicas})).at(Step::Record).bookkeeping(),
         );
     }
-    decision.facts = Some(Box::new(pool));
+    decision.facts = Some(Arc::new(pool));
 }
 
 fn tally(replicas: Replicas, child: &Environment, step: i64) -> Replicas {

@@ -1,7 +1,6 @@
 //! `scores`: elects a worker for each new environment, confirms it, and follows its readiness.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -55,7 +54,7 @@ impl Pass for Scores {
             planner.push(worker.decision());
         }
         // Placements do not alter scores, so environments with equal selectors share one ranking.
-        let mut rankings: HashMap<List<LabelSelector>, Rc<[Entrant]>> = HashMap::new();
+        let mut rankings: HashMap<List<LabelSelector>, Arc<[Entrant]>> = HashMap::new();
         for environment in cluster.all(&ENVIRONMENT).filter(|environment| scope.selects(&environment.metadata)) {
             let selectors = &environment.spec.worker_selectors;
             let holds_election = !environment.is("Scheduled")
@@ -105,7 +104,7 @@ impl Scores {
         &self,
         cluster: Cluster<'_>,
         environment: &Arc<Environment>,
-        ranking: Option<Rc<[Entrant]>>,
+        ranking: Option<Arc<[Entrant]>>,
         now: Time,
     ) -> Decision {
         let subject = ENVIRONMENT.handle(environment);

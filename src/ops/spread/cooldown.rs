@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::groups::PodGroup;
 use crate::model::event::EVENT;
 use crate::model::{Text, Time};
-use crate::plan::Cluster;
+use crate::plan::{Cluster, Group};
 
 pub const GROUP_LABEL: &str = "kubectl-sched/spread-group";
 
@@ -16,7 +16,7 @@ pub fn label_value(group: &str) -> String {
     Sha256::digest(group).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub struct Memory(HashMap<(Text, &'static str), Time>);
+pub struct Memory(HashMap<(Text, Text), Time>);
 
 impl Memory {
     pub fn new(cluster: Cluster<'_>) -> Self {
@@ -26,14 +26,19 @@ impl Memory {
             if let Some((group, time)) =
                 meta.labels.get(GROUP_LABEL).zip(event.last_timestamp.or(meta.creation_timestamp))
             {
-                let known = latest.entry((meta.namespace, group.as_str())).or_insert(time);
+                let known = latest.entry((meta.namespace, *group)).or_insert(time);
                 *known = time.max(*known);
             }
         }
         Self(latest)
     }
 
+    /// A group rests after a pass that evicted from it, not during that pass.
+    pub fn forget(&mut self, group: Group) {
+        self.0.remove(&(group.namespace, label_value(&group.name).into()));
+    }
+
     pub fn last_eviction(&self, group: &PodGroup) -> Option<Time> {
-        self.0.get(&(group.namespace, label_value(&group.label).as_str())).copied()
+        self.0.get(&(group.namespace, label_value(&group.label).into())).copied()
     }
 }

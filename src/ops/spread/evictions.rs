@@ -10,7 +10,7 @@ use super::budgets::{self, Ledger};
 use super::cooldown::Memory;
 use super::groups::{Grouping, PodGroup};
 use super::reason::PodReason;
-use super::room::{Taken, Topology};
+use super::room::{Place, Taken, Topology};
 use super::view::{self, Sharing};
 use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
 use crate::model::words::{count, some_of};
@@ -27,7 +27,10 @@ struct Judge<'a, 'p> {
 }
 
 pub fn decide(spread: &Spread, cluster: Cluster<'_>, planner: &mut Planner<'_>) -> Result<()> {
-    let groups = spread.groups(cluster, planner.scope)?;
+    let mut groups = spread.groups(cluster, planner.scope)?;
+    if planner.scope.focus.is_some() {
+        groups.retain(|group| planner.scope.has_group(group.id()));
+    }
     let mut judge = Judge {
         spread,
         cluster,
@@ -36,6 +39,7 @@ pub fn decide(spread: &Spread, cluster: Cluster<'_>, planner: &mut Planner<'_>) 
         memory: Memory::new(cluster),
         planner,
     };
+    judge.recall_earlier_rounds();
     groups.iter().for_each(|group| judge.group(group));
     if let Some(key) = spread.topology_key {
         let outside = groups
@@ -66,6 +70,19 @@ pub fn available<'a>(group: &'a PodGroup, topology: &Topology<'_>, now: Time) ->
 }
 
 impl Judge<'_, '_> {
+    fn recall_earlier_rounds(&mut self) {
+        for decision in &self.planner.earlier.changes {
+            let Some((pod, facts)) = decision.subject.downcast::<Pod>().zip(decision.facts::<Sharing>()) else {
+                continue;
+            };
+            let group = Group { namespace: pod.metadata.namespace, name: facts.group };
+            self.memory.forget(group);
+            if let Some(domain) = facts.free_domain {
+                self.topology.reserve(group, pod, &Place { domain, node: facts.free_node });
+            }
+        }
+    }
+
     fn group(&mut self, group: &PodGroup) {
         let most = self.spread.max_per_domain;
         let available = available(group, &self.topology, self.planner.now);
@@ -80,18 +97,22 @@ impl Judge<'_, '_> {
             return;
         }
         let mut taken = self.topology.places_taken_by(group);
-        let label = Text::from(group.label.as_str());
+        let id = group.id();
         for (pod, domain) in available {
             let Some(sharing) =
                 crowded.get(&domain).filter(|_| self.planner.scope.selector.matches(&pod.metadata.labels))
             else {
                 continue;
             };
-            let mut facts =
-                Sharing { group: label, domain, available: sharing.len(), pods: sharing.clone(), ..Sharing::default() };
+            let mut facts = Sharing {
+                group: id.name,
+                domain,
+                available: sharing.len(),
+                pods: sharing.clone(),
+                ..Sharing::default()
+            };
             let decision = self.pod(group, pod, &mut taken, &mut facts);
-            self.planner
-                .push(decision.with_facts(facts).in_groups([Group { namespace: group.namespace, name: label }]));
+            self.planner.push(decision.with_facts(facts).in_groups([id]));
         }
     }
 
@@ -128,7 +149,7 @@ impl Judge<'_, '_> {
         self.budgets.charge(&covering);
         if let Some(place) = &place {
             self.topology.take(taken, pod, place);
-            facts.free_domain = Some(place.domain);
+            (facts.free_domain, facts.free_node) = (Some(place.domain), place.node);
         }
         if pod.metadata.controller().is_none() {
             self.planner.warn(format!("{subject} has no controller, so nothing will replace it"));

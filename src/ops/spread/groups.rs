@@ -10,7 +10,7 @@ use crate::error::hinted;
 use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Text, Typed};
-use crate::plan::{Cluster, Scope};
+use crate::plan::{Cluster, Group, Scope};
 
 pub static WORKLOAD_KINDS: [&Typed<Workload>; 3] = [&DEPLOYMENT, &REPLICA_SET, &STATEFUL_SET];
 
@@ -28,6 +28,12 @@ pub struct PodGroup {
     pub min_ready_seconds: i64,
     /// Oldest first.
     pub pods: Vec<Arc<Pod>>,
+}
+
+impl PodGroup {
+    pub fn id(&self) -> Group {
+        Group { namespace: self.namespace, name: self.label.as_str().into() }
+    }
 }
 
 /// Namespace, kind and name. The kind is empty for a selector's group.

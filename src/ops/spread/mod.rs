@@ -28,8 +28,8 @@ use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::POD;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Action, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader, Reads, Scope,
-    Snapshot,
+    Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,
+    Reads, Scope, Snapshot,
 };
 
 /// How long kube-apiserver keeps events unless it is told otherwise.
@@ -62,9 +62,10 @@ impl Spread {
         !self.ignore_room || self.topology_key.is_some()
     }
 
-    /// Only the operator's condition is ever planned again: a conflicting eviction is just stale.
     fn judges_pods(&self, snapshot: &Snapshot, scope: &Scope) -> bool {
-        scope.focus.is_none() && self.operator.as_ref().is_none_or(|operator| operator.is_managed(snapshot))
+        // The operator's is the only group without a namespace.
+        scope.focus.as_ref().is_none_or(|focus| focus.iter().any(|group| !group.namespace.is_empty()))
+            && self.operator.as_ref().is_none_or(|operator| operator.is_managed(snapshot))
     }
 }
 
@@ -141,7 +142,9 @@ impl Pass for Spread {
         if self.judges_pods(snapshot, planner.scope) {
             evictions::decide(self, snapshot.cluster(), planner)?;
         }
-        if let Some(operator) = &self.operator {
+        if let Some(operator) = &self.operator
+            && planner.scope.has_group(operator.group())
+        {
             let decision = operator.decide(snapshot, &planner.decisions, planner.now);
             planner.push(decision);
         }
@@ -155,11 +158,15 @@ impl Pass for Spread {
     }
 
     fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
-        let event = |facts: &Sharing| Event {
-            label: Some((cooldown::GROUP_LABEL, cooldown::label_value(&facts.group))),
-            ..Event::warning(&decision.subject, "MalscheduledPod", facts.event_message())
+        let Some(facts) = decision.facts::<Sharing>() else { return Vec::new() };
+        let message = match &action.result {
+            Some(ActionResult::Applied) => format!("Evicted because {}", facts.crowding()),
+            // The webhook's owner may move the pod itself, so the cooldown starts all the same.
+            Some(ActionResult::Denied(why)) => format!("Asked to leave because {}, but {why}", facts.crowding()),
+            _ => return Vec::new(),
         };
-        decision.facts::<Sharing>().filter(|_| action.was_applied()).map(event).into_iter().collect()
+        let label = Some((cooldown::GROUP_LABEL, cooldown::label_value(&facts.group)));
+        vec![Event { label, ..Event::warning(&decision.subject, "MalscheduledPod", message) }]
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -9,7 +9,7 @@ use super::reason::PodReason;
 use crate::model::condition::{Conditions, Wanted};
 use crate::model::pod::POD;
 use crate::model::{Handle, Meta, Text, Time, Typed, objects, slim};
-use crate::plan::{Access, Action, ActionResult, Decision, Facts, Query, Reason, Row, Snapshot, Step, reasons};
+use crate::plan::{Access, Action, Decision, Facts, Group, Query, Reason, Row, Snapshot, Step, reasons};
 
 slim! {
     pub struct Operator {
@@ -73,6 +73,10 @@ impl OperatorLink {
         Query::one(self.kind, Text::default(), self.name)
     }
 
+    pub fn group(&self) -> Group {
+        Group { namespace: Text::default(), name: self.name }
+    }
+
     fn find(&self, snapshot: &Snapshot) -> Option<Arc<Operator>> {
         snapshot.cluster().get(self.kind, "", &self.name)
     }
@@ -100,11 +104,13 @@ impl OperatorLink {
 
     /// Judges again now that the evictions have their results.
     pub fn close(&self, decisions: &mut [Decision], now: Time) {
-        let Some((last, pods)) = decisions.split_last_mut() else { return };
-        if let Some(operator) =
-            last.subject.downcast::<Operator>().filter(|_| last.actions.iter().all(|action| action.result.is_none()))
+        let is_open = |decision: &Decision| {
+            decision.facts::<State>().is_some() && decision.actions.iter().all(|action| action.result.is_none())
+        };
+        if let Some(index) = decisions.iter().rposition(is_open)
+            && let Some(operator) = decisions[index].subject.downcast::<Operator>()
         {
-            *last = self.judge(last.subject.clone(), &operator, pods, now);
+            decisions[index] = self.judge(decisions[index].subject.clone(), &operator, decisions, now);
         }
     }
 
@@ -130,8 +136,10 @@ impl OperatorLink {
             Decision::new(subject, OperatorReason::UpToDate, said)
         } else {
             conditions.set(&wanted, now);
-            let patch =
-                Action::patch_status(&subject, json!({"conditions": conditions})).at(Step::Record).bookkeeping();
+            let patch = Action::patch_status(&subject, json!({"conditions": conditions}))
+                .at(Step::Record)
+                .summary()
+                .bookkeeping();
             Decision::new(subject, reason, said).with_actions(vec![patch])
         };
         decision.with_facts(State { management_state: operator.spec.management_state })
@@ -154,5 +162,5 @@ fn plural_of(word: &'static str) -> &'static str {
 fn is_blocked(decision: &Decision) -> bool {
     let mut results = decision.actions.iter().filter_map(|action| action.result.as_ref());
     decision.reason().is_some_and(PodReason::is_a_budgets_objection)
-        || results.any(|result| result.is_failure() || matches!(result, ActionResult::Refused(_)))
+        || results.any(|result| result.is_failure() || result.is_refusal())
 }

@@ -10,7 +10,7 @@ use crate::model::Text;
 use crate::model::node::{NODE, Node};
 use crate::model::pod::Pod;
 use crate::model::selector;
-use crate::plan::Cluster;
+use crate::plan::{Cluster, Group};
 
 /// Why nodes cannot take a pod, with the number of nodes for each reason.
 pub type Objections = BTreeMap<&'static str, usize>;
@@ -24,6 +24,8 @@ pub struct Topology<'a> {
     domains: BTreeMap<Text, Vec<Arc<Node>>>,
     checks_room: bool,
     occupancy: Option<Occupancy<'a>>,
+    /// The pods that earlier rounds evicted, and the domains whose places they took.
+    leaving: HashMap<Group, Vec<(Arc<Pod>, Text)>>,
 }
 
 /// How many of one group's pods each domain has, or is about to get.
@@ -32,7 +34,7 @@ pub struct Taken(HashMap<Text, usize>);
 
 pub struct Place {
     pub domain: Text,
-    node: Arc<Node>,
+    pub node: Text,
 }
 
 impl<'a> Topology<'a> {
@@ -55,6 +57,7 @@ impl<'a> Topology<'a> {
             domains,
             checks_room,
             occupancy,
+            leaving: HashMap::new(),
         }
     }
 
@@ -63,13 +66,25 @@ impl<'a> Topology<'a> {
         self.key.map_or(Some(node), |key| self.cluster.get(&NODE, "", &node)?.metadata.labels.get(&key).copied())
     }
 
+    /// Keeps the place of a pod that an earlier round evicted, since its replacement may not exist yet.
+    /// If it does, it counts twice, which only leaves an eviction to the next pass.
+    pub fn reserve(&mut self, group: Group, pod: Arc<Pod>, place: &Place) {
+        if let Some(occupancy) = &mut self.occupancy {
+            occupancy.add(pod.clone(), place.node);
+        }
+        self.leaving.entry(group).or_default().push((pod, place.domain));
+    }
+
     /// The group's places once the pods that are still on their way have taken theirs.
     pub fn places_taken_by(&mut self, group: &PodGroup) -> Taken {
         let mut taken = Taken::default();
-        for domain in group.pods.iter().filter(|pod| pod.is_live()).filter_map(|pod| self.domain_of(pod)) {
+        let leaving = self.leaving.get(&group.id()).cloned().unwrap_or_default();
+        let occupied = group.pods.iter().filter(|pod| pod.is_live()).filter_map(|pod| self.domain_of(pod));
+        for domain in occupied.chain(leaving.iter().map(|(_, domain)| *domain)) {
             *taken.0.entry(domain).or_default() += 1;
         }
-        for pod in group.pods.iter().filter(|pod| needs_a_place(pod)) {
+        let has_its_place = |pod: &Pod| leaving.iter().any(|(evicted, _)| evicted.metadata.name == pod.metadata.name);
+        for pod in group.pods.iter().filter(|pod| needs_a_place(pod) && !has_its_place(pod)) {
             if let Ok(Some(place)) = self.find(&taken, pod) {
                 self.take(&mut taken, pod, &place);
             }
@@ -93,7 +108,7 @@ impl<'a> Topology<'a> {
                 let crowding = || fitting.as_mut().and_then(|(needs, occupancy)| occupancy.objection(needs, node));
                 match objection(pod, node).or_else(crowding) {
                     Some(why) => *objections.entry(why).or_default() += 1,
-                    None => return Ok(Some(Place { domain: *domain, node: node.clone() })),
+                    None => return Ok(Some(Place { domain: *domain, node: node.metadata.name.as_str().into() })),
                 }
             }
         }
@@ -103,7 +118,7 @@ impl<'a> Topology<'a> {
     pub fn take(&mut self, taken: &mut Taken, pod: &Arc<Pod>, place: &Place) {
         *taken.0.entry(place.domain).or_default() += 1;
         if let Some(occupancy) = &mut self.occupancy {
-            occupancy.add(pod.clone(), place.node.metadata.name.as_str().into());
+            occupancy.add(pod.clone(), place.node);
         }
     }
 }

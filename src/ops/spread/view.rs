@@ -30,15 +30,18 @@ pub struct Sharing {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub free_domain: Option<Text>,
     pub budgets: Vec<String>,
+    /// The node that has the room in `free_domain`.
+    #[serde(skip)]
+    pub free_node: Text,
     /// The group's available pods in the domain, oldest first.
     #[serde(skip)]
     pub pods: Arc<[Arc<Pod>]>,
 }
 
 impl Sharing {
-    pub fn event_message(&self) -> String {
+    pub fn crowding(&self) -> String {
         let names = some_of(self.pods.iter().map(|pod| &pod.metadata.name), 10);
-        format!("Evicted because {} holds too many pods of {}: {names}", self.domain, self.group)
+        format!("{} holds too many pods of {}: {names}", self.domain, self.group)
     }
 }
 

@@ -107,3 +107,17 @@ fn config_maps_are_declared_only_for_minimal_distance_and_only_in_the_garden_nam
         assert_eq!(declared, expected, "{strategy:?}");
     }
 }
+
+#[test]
+fn a_rejected_binding_is_reported_on_the_shoot_and_leaves_its_seed_to_the_next() {
+    let objects = garden([seed("s", room_for(1)), shoot("a", usual()), shoot("b", usual())]);
+    let rejected = crate::plan::ActionResult::Rejected("no".into());
+    let [first, second] = &decide(&objects)[..] else { panic!() };
+    assert_eq!(
+        events(&*same_region(), first, rejected.clone()),
+        ["Warning SchedulingFailed shoot dev/a: Failed to schedule Shoot: no"]
+    );
+    assert!(events(&*same_region(), second, rejected.clone()).is_empty());
+    let next = plan_again(&*same_region(), &objects, Given::default(), &[("a", rejected)], |_| ());
+    assert_eq!(reasons(&next), ["b Scheduled"]);
+}

@@ -7,6 +7,7 @@ mod machines;
 mod never_over;
 mod queue;
 mod reads;
+mod rounds;
 mod scopes;
 mod settings;
 mod status;

@@ -225,3 +225,28 @@ proptest! {
         prop_assert_eq!(reasons(&plan(&pass, &after)), ["a UpToDate"]);
     }
 }
+
+#[test]
+fn max_deletes_spans_the_rounds_and_a_rejected_delete_uses_none() {
+    let (pass, objects) = (problems(Some(2)), [pool("a", 0, 1), pool("b", 0, 1), pool("c", 0, 3)].concat());
+    let next = plan_again(&pass, &objects, Given::default(), &[("b", ActionResult::Rejected(String::new()))], |_| ());
+    assert_eq!(reasons(&next), ["c ScaleDown"]);
+    assert_eq!(facts(&next, "c")["replicas"]["total"], 2);
+    assert!(
+        explained(&pass, &objects, Given::default(), "problem/c").ends_with("a higher --max-deletes, or the next pass")
+    );
+}
+
+#[test]
+fn the_status_counts_the_children_as_the_changes_really_left_them() {
+    let why = String::new;
+    for (second_create, total) in
+        [(ActionResult::Applied, 2), (ActionResult::Rejected(why()), 1), (ActionResult::Conflict(why()), 2)]
+    {
+        let mut decisions = plan(&problems(None), &pool("a", 2, 0));
+        decisions[0].actions[0].result = Some(ActionResult::Applied);
+        decisions[0].actions[1].result = Some(second_create);
+        problems(None).close(&mut decisions, now());
+        assert_eq!(new_status(&decision_on(&decisions, "a"))["replicas"]["total"], total);
+    }
+}

@@ -12,6 +12,7 @@ mod order;
 mod protection;
 mod report;
 mod room;
+mod rounds;
 
 use std::time::Duration;
 

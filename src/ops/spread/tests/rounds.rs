@@ -1,0 +1,93 @@
+//! Deciding again after an eviction was not made.
+
+use super::*;
+
+fn again(flags: &'static str, objects: &Objects, results: &[(&str, ActionResult)]) -> String {
+    let (pass, given) = spread(flags);
+    reasons(&plan_again(&pass, &objects.0, given, results, |_| ())).join(", ")
+}
+
+fn rejected() -> ActionResult {
+    ActionResult::Rejected(String::new())
+}
+
+fn conflict() -> ActionResult {
+    ActionResult::Conflict(String::new())
+}
+
+#[test]
+fn a_rejected_or_refused_eviction_leaves_its_place_and_its_room_to_the_next_pod() {
+    let objects = cluster("a b", "web-1@a web-2@a web-3@a");
+    for result in [rejected(), ActionResult::Refused(String::new())] {
+        assert_eq!(again("--max-changes 1", &objects, &[("web-1", result)]), "web-2 Duplicate, web-3 Newest");
+    }
+}
+
+#[test]
+fn a_conflict_has_only_its_own_group_decided_again() {
+    let objects = cluster("a b", "db-1@a db-2@a web-1@a web-2@a").and([budget("all", 5)]);
+    assert_eq!(again("", &objects, &[("web-1", conflict())]), "web-1 Duplicate, web-2 Newest");
+}
+
+#[test]
+fn the_room_of_an_earlier_eviction_stays_taken_before_its_replacement_exists() {
+    let objects = cluster("a b c", "web-1@a web-2@a web-3@a web-4@a");
+    assert_eq!(again("", &objects, &[("web-2", conflict())]), "web-2 Duplicate, web-3 NoRoom, web-4 Newest");
+
+    let large = json!({"spec": {"containers": [{"resources": {"requests": {"cpu": 3}}}]}});
+    let objects = cluster("a b c", "api-1@a api-2@a db-1@a db-2@a web-1@a web-2@a zoo-1@a zoo-2@a").set("Pod", large);
+    assert_eq!(
+        again("--fit", &objects, &[("db-1", rejected())]),
+        "db-2 Newest, web-1 Duplicate, web-2 Newest, zoo-1 NoRoom, zoo-2 Newest"
+    );
+}
+
+#[test]
+fn an_evicted_pod_of_a_stateful_set_takes_one_place_and_not_two() {
+    let objects = cluster("a b c", "db-1@a db-2@a db-3@a").set("Pod", owned_by("StatefulSet", "db"));
+    let (pass, given) = spread("");
+    let still_going = |after: &mut Vec<Value>| after.push(objects.0[3].clone().with(terminating()));
+    let decisions = plan_again(&pass, &objects.0, given, &[("db-2", conflict())], still_going);
+    assert_eq!(reasons(&decisions), ["db-2 Duplicate", "db-3 Newest"]);
+}
+
+#[test]
+fn a_pass_does_not_rest_after_its_own_eviction() {
+    let objects = cluster("a b c", "web-1@a web-2@a web-3@a");
+    let (pass, given) = spread("--cooldown 60");
+    let own_event = |after: &mut Vec<Value>| after.push(past_eviction("--cooldown 60", 0));
+    let decisions = plan_again(&pass, &objects.0, given, &[("web-2", conflict())], own_event);
+    assert_eq!(reasons(&decisions), ["web-2 Duplicate", "web-3 Newest"]);
+}
+
+#[test]
+fn a_denied_eviction_keeps_its_place_and_closes_its_group() {
+    let objects = cluster("a b c", "db-1@a db-2@a db-3@a web-1@a web-2@a zoo-1@a zoo-2@a");
+    let results = [("db-1", ActionResult::Denied(String::new())), ("db-2", ActionResult::NotTried(String::new()))];
+    assert_eq!(
+        again("--max-changes 2", &objects, &results),
+        "web-1 Duplicate, web-2 Newest, zoo-1 ChangeLimit, zoo-2 Newest"
+    );
+}
+
+#[test]
+fn where_evictions_keep_failing_the_other_pods_go_last() {
+    let failing = [("db-1", rejected()), ("db-2", rejected())];
+    for (others, expected) in [
+        ("town/web-1@a town/web-2@a zoo-1@a zoo-2@a", "db-3 ChangeLimit, zoo-1 ChangeLimit, web-1 Duplicate"),
+        ("zoo-1@a zoo-2@a", "db-3 ChangeLimit, zoo-1 Duplicate"),
+        ("", "db-3 Duplicate"),
+    ] {
+        let decided =
+            again("--max-changes 2", &cluster("", &format!("db-1@a db-2@a db-3@a db-4@a {others}")), &failing);
+        assert_eq!(Vec::from_iter(decided.split(", ").filter(|one| !one.ends_with("Newest"))).join(", "), expected);
+    }
+}
+
+#[test]
+fn a_refusal_or_a_denial_degrades_the_operator() {
+    for result in [ActionResult::Refused(String::new()), ActionResult::Denied(String::new())] {
+        let decisions = closed("--operator console/cluster", &pair().and([console("Managed")]), result);
+        assert_eq!(reason(decisions.last().unwrap()), "SyncError");
+    }
+}
