@@ -52,7 +52,7 @@ fn a_flag_that_the_subcommand_ignores_is_a_warning() {
         ("explain pod/train-7 -f examples/gate", "--lease a/b", "explain ignores --lease"),
         ("explain pod/train-7 -f examples/gate", "--exit-code", "explain ignores --exit-code"),
         ("metrics -f examples/netcon", "-o json", "metrics ignores --output"),
-        ("workers -f examples/netcon", "-n staging", "workers ignores --namespace"),
+        ("workers -f examples/netcon --now 2025-03-10T09:00:00Z", "-n staging", "workers ignores --namespace"),
         ("scores --nodes -f examples/spread", "--max-changes 1", "scores --nodes ignores --max-changes"),
         ("manifests metrics --rbac-only --", "--exit-code", "metrics ignores --exit-code"),
     ] {

@@ -19,5 +19,6 @@ mod protobuf;
 mod snapshots;
 mod spread;
 mod starvation;
+mod stopping;
 mod support;
 mod unattended;

@@ -10,4 +10,4 @@ mod turns;
 mod write;
 
 pub use executor::Executor;
-pub use stop::Stop;
+pub use stop::{Stop, Stopped};

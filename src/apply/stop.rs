@@ -1,13 +1,29 @@
 //! The reasons to end a pass early: its deadline, a signal, a lost lease.
 
+use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use tokio::runtime::Handle;
 use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::report::progress;
 
 /// How long a write in flight may still take once the pass is stopped.
 pub const GRACE: Duration = Duration::from_secs(5);
+
+/// The error of work that was abandoned, with the reason.
+#[derive(Debug)]
+pub struct Stopped(pub String);
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Stopped {}
 
 #[derive(Clone, Default)]
 pub struct Stop(Arc<Shared>);
@@ -67,7 +83,15 @@ impl Stop {
     /// Abandons `work` as soon as the pass is stopped.
     pub async fn race<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         let finished = self.0.token.run_until_cancelled(work).await;
-        finished.ok_or_else(|| anyhow!("{}", self.reason().unwrap_or_default()))
+        finished.ok_or_else(|| Stopped(self.reason().unwrap_or_default().to_owned()).into())
+    }
+
+    /// The same for work that computes or blocks for long. It gets a thread of its own, which is left
+    /// behind when the pass is stopped, so it must write nothing to the cluster.
+    pub async fn race_on_thread<T: Send + 'static>(&self, work: impl AsyncFnOnce() -> T + Send + 'static) -> Result<T> {
+        let stop = self.clone();
+        let thread = tokio::task::spawn_blocking(move || Handle::current().block_on(stop.race(work())));
+        self.race(thread).await.inspect_err(|_| progress::clear())??
     }
 
     /// Lets `work` finish even if the pass is stopped, but no longer than the grace period.

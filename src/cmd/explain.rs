@@ -6,7 +6,7 @@ use clap::Args;
 use super::ignored::hiding;
 use super::passes::AllRules;
 use crate::error::usage;
-use crate::plan::Pass;
+
 use crate::run::{self, Exit, Flags, values};
 
 const EXAMPLES: &str = "\
@@ -35,14 +35,14 @@ pub struct Command {
 }
 
 impl Command {
-    pub async fn run(&self) -> Result<Exit> {
-        let (flags, object) = (&self.flags, self.object.join("/"));
+    pub async fn run(self) -> Result<Exit> {
+        let (Self { flags, rules, .. }, object) = (&self, self.object.join("/"));
         let (kind, name) = values::kind_and_name(&object).map_err(|error| usage(error.to_string()))?;
         if flags.save_snapshot.is_some() || flags.metrics_file.is_some() || flags.pushgateway.is_some() {
             return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
         }
-        let passes = self.rules.passes(flags.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
-        let passes: Vec<&dyn Pass> = passes.iter().map(|(_, pass)| pass.as_ref()).collect();
-        run::explain::run(&passes, kind, name, flags, &self.rules.deschedule.members()).await
+        let (has_selector, members) = (flags.has_selector(), rules.deschedule.members());
+        let passes = move || Ok(self.rules.passes(has_selector)?.into_iter().map(|(_, pass)| pass).collect());
+        run::explain::run(passes, kind.into(), name, self.flags, members).await
     }
 }

@@ -23,6 +23,7 @@ use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::passes::PassCommand;
 use crate::error::{Usage, hint_of};
+use crate::model::Text;
 use crate::report::log::{self, LogFormat};
 use crate::run::Exit;
 use crate::source::Unserved;
@@ -92,7 +93,8 @@ pub fn main() -> Exit {
     {
         ignored::warn_of_given(subcommand, given);
     }
-    execute(cli.command.run()).unwrap_or_else(|error| {
+    let name = Text::from(matches.subcommand_name().unwrap_or_default()).as_str();
+    execute(cli.command.run(name)).unwrap_or_else(|error| {
         let unserved = error.downcast_ref::<Unserved>().filter(|unserved| !unserved.0.platform.is_empty());
         log::error(format_args!("{error:#}"), hint_of(&error).or(unserved.map(|_| ANY_CLUSTER)));
         if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
@@ -100,9 +102,9 @@ pub fn main() -> Exit {
 }
 
 impl Command {
-    async fn run(self) -> Result<Exit> {
+    async fn run(self, name: &'static str) -> Result<Exit> {
         match self {
-            Self::Pass(pass) => pass.run().await,
+            Self::Pass(pass) => pass.run(name).await,
             Self::Explain(explain) => explain.run().await,
             Self::Check(check) => check.run().await,
             Self::Manifests(manifests) => manifests.run(),
@@ -119,7 +121,7 @@ fn execute(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
         .enable_all()
         .build()?;
     let exit = runtime.block_on(work);
-    // A read of stdin that was abandoned must not keep the process alive.
-    runtime.shutdown_background();
+    // Work that was abandoned must neither keep the process alive nor find its runtime gone.
+    std::mem::forget(runtime);
     exit
 }

@@ -1,6 +1,6 @@
 //! The list of passes. A new one is added here, and nowhere else outside its own files.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
 use super::{assign_seed, deschedule, gate, metrics, problems, scores, spread, workers};
@@ -88,13 +88,14 @@ impl PassCommand {
         })
     }
 
-    pub async fn run(&self) -> Result<Exit> {
-        let members =
-            if let Self::Deschedule(command) = self { command.rules.members() } else { MemberSources::default() };
-        match self.pass()? {
-            Some(pass) => run::pass::run(pass.as_ref(), self.flags(), &members).await,
-            None => run::gauges(&Metrics, gauges, self.flags()).await,
-        }
+    pub async fn run(self, name: &'static str) -> Result<Exit> {
+        let flags = self.flags().clone();
+        let members = match &self {
+            Self::Metrics(_) => return run::gauges(&Metrics, gauges, &flags).await,
+            Self::Deschedule(command) => command.rules.members(),
+            _ => MemberSources::default(),
+        };
+        run::pass::run(name, move || self.pass()?.context("bug: this subcommand is no pass"), &flags, members).await
     }
 }
 

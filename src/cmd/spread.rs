@@ -104,7 +104,7 @@ fn operator(text: &str) -> Result<(String, Text)> {
 
 impl Command {
     pub fn pass(&self) -> Result<Spread> {
-        let has_selector = self.flags.selector.as_ref().is_some_and(|selector| !selector.is_empty());
+        let has_selector = self.flags.has_selector();
         if !self.workloads.is_empty() {
             Ok(self.rules.pass(Grouping::Workloads(self.workloads.clone())))
         } else if has_selector || self.rules.by_owner {

@@ -28,6 +28,9 @@ pub struct Report {
     kind: &'static str,
     pub pass: String,
     pub now: Time,
+    /// Why the pass ended early. The decisions are those made until then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
     /// With `end_marker`, it tells a plan that was cut off from one that a reviewer shortened.
     has_end_marker: bool,
     pub decisions: Vec<Decision>,
@@ -48,6 +51,7 @@ impl Report {
             kind: "Plan",
             pass: pass.to_owned(),
             now,
+            stopped: None,
             has_end_marker: true,
             decisions,
             no_longer_needed,
@@ -105,6 +109,9 @@ impl Report {
     }
 
     pub fn summary(&self, hidden: bool) -> String {
+        if self.stopped.is_some() && self.decisions.is_empty() {
+            return "Stopped before anything was decided.".to_owned();
+        }
         let with = |outcome: Outcome| self.decisions.iter().filter(move |decision| decision.outcome() == outcome);
         let ended = |name: &str| {
             with(Outcome::Act).filter(|d| table::result_of(d).map(ActionResult::name) == Some(name)).count()
@@ -137,6 +144,7 @@ impl Report {
             Mode::DryRun => " Dry run: nothing was written.".to_owned(),
             Mode::ServerDryRun => " Server dry run: nothing was written.".to_owned(),
             Mode::Apply => String::new(),
+            Mode::WhatIf if self.stopped.is_some() => String::new(),
             Mode::WhatIf => {
                 let differing = self.decisions.iter().filter(|decision| decision.what_if.is_some()).count()
                     + self.no_longer_decided.len();
@@ -145,8 +153,8 @@ impl Report {
         }
     }
 
-    /// Puts each write that was turned down on stderr, whatever the output format. Returns
-    /// whether any failed.
+    /// Puts each write that was turned down on stderr, whatever the output format, and why the pass
+    /// was stopped. Returns whether it failed.
     pub fn log_problems(&self) -> bool {
         let mut failed = false;
         for action in self.decisions.iter().flat_map(|decision| &decision.actions) {
@@ -164,7 +172,10 @@ impl Report {
                 _ => {}
             }
         }
-        failed
+        if let Some(reason) = &self.stopped {
+            log::error(reason, Some("the report shows what was done; the next pass does the rest"));
+        }
+        failed || self.stopped.is_some()
     }
 
     /// For log collectors: a line for each subject that was written to, and one for the pass.

@@ -59,10 +59,14 @@ pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
     }
 }
 
+pub fn clear() {
+    if let Some(bar) = current().take() {
+        bar.finish_and_clear();
+    }
+}
+
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(bar) = current().take() {
-            bar.finish_and_clear();
-        }
+        clear();
     }
 }

@@ -15,25 +15,34 @@ use crate::report::explain::{Answer, Section};
 use crate::report::{Report, output};
 use crate::source::{MemberSources, Unserved};
 
-/// `word` is the object's kind as the user spelt it.
-pub async fn run(passes: &[&dyn Pass], word: &str, name: Text, flags: &Flags, members: &MemberSources) -> Result<Exit> {
+/// `word` is the object's kind as the user spelt it. Making the `passes` may read files.
+pub async fn run(
+    passes: impl FnOnce() -> Result<Vec<Box<dyn Pass>>> + Send + 'static,
+    word: Text,
+    name: Text,
+    flags: Flags,
+    members: MemberSources,
+) -> Result<Exit> {
     flags.check_read_only("explain")?;
-    let judges: Vec<(&dyn Pass, &'static Kind)> = passes
-        .iter()
-        .filter_map(|pass| Some((*pass, pass.outline().explains.into_iter().find(|kind| kind.answers_to(word))?)))
-        .collect();
-    let (answer, complete) = if judges.is_empty() {
-        (unjudged(passes, word, name, flags.now.unwrap_or_else(clock)), true)
-    } else {
-        let stop = Stop::on_signals()?;
-        let _deadline = stop.after(values::limit(flags.timeout));
-        stop.race(ask(&judges, name, flags, members)).await??
+    let (stop, format) = (Stop::on_signals()?, flags.output);
+    let _deadline = stop.after(values::limit(flags.timeout));
+    let work = async move || {
+        let (passes, mut judges) = (passes()?, Vec::new());
+        for pass in &passes {
+            let kind = pass.outline().explains.into_iter().find(|kind| kind.answers_to(&word));
+            judges.extend(kind.map(|kind| (pass.as_ref(), kind)));
+        }
+        if judges.is_empty() {
+            return Ok((unjudged(&passes, &word, name, flags.now.unwrap_or_else(clock)), true));
+        }
+        ask(&judges, name, flags, &members).await
     };
-    output::to_stdout(|out| answer.print(out, flags.output))?;
+    let (answer, complete) = stop.race_on_thread(work).await??;
+    output::to_stdout(|out| answer.print(out, format))?;
     Ok(if complete { Exit::Finished } else { Exit::Failed })
 }
 
-fn unjudged(passes: &[&dyn Pass], word: &str, name: Text, now: Time) -> Answer {
+fn unjudged(passes: &[Box<dyn Pass>], word: &str, name: Text, now: Time) -> Answer {
     let kinds: BTreeSet<&str> =
         passes.iter().flat_map(|pass| pass.outline().explains).map(|kind| kind.plural).collect();
     let note =
@@ -45,12 +54,13 @@ fn unjudged(passes: &[&dyn Pass], word: &str, name: Text, now: Time) -> Answer {
 async fn ask(
     judges: &[(&dyn Pass, &'static Kind)],
     name: Text,
-    flags: &Flags,
+    flags: Flags,
     members: &MemberSources,
 ) -> Result<(Answer, bool)> {
     let declared = judges.iter().flat_map(|(pass, _)| pass.access()).collect();
+    let limits = Limits { max_changes: flags.max_changes, approval: None };
     let session = Session::open(flags, "explain", declared, members).await?;
-    let (now, limits) = (session.now(), Limits { max_changes: flags.max_changes, approval: None });
+    let now = session.now();
     // A snapshot holds what one pass read, so it cannot speak for another.
     let saved_by = session.source.saved().map(|header| header.pass.as_str());
     let only = saved_by.filter(|saved_by| judges.iter().any(|(pass, _)| pass.name() == *saved_by));
@@ -60,7 +70,7 @@ async fn ask(
         let planned = match planning::plan(&session, *pass, now, &limits).await {
             Ok(planned) => planned,
             Err(error) if error.is::<Unserved>() && judges.len() > 1 => {
-                unserved = Some(error).filter(|_| !kind.platform.is_empty());
+                unserved = if kind.platform.is_empty() { None } else { Some(error) };
                 continue;
             }
             Err(error) => {
@@ -99,7 +109,11 @@ async fn ask(
         );
     }
     session.warn_of_idle_edits();
-    if let Some(pass) = only.filter(|_| sections.is_empty() && failures.is_empty() && judges.len() > 1) {
+    if let Some(pass) = only
+        && sections.is_empty()
+        && failures.is_empty()
+        && judges.len() > 1
+    {
         let message = format!(
             "{pass} has nothing to say of {} {name}, or it is not in the snapshot",
             judges[0].1.name.to_lowercase()
@@ -129,10 +143,10 @@ fn without_overlay(decision: &Decision) -> Option<String> {
 
 fn not_found(kind: &Kind, name: Text, namespace: Option<Text>) -> anyhow::Error {
     let missing = format!("{} {name} not found", kind.name.to_lowercase());
-    match namespace.filter(|_| kind.namespaced) {
-        Some(namespace) => {
+    match namespace {
+        Some(namespace) if kind.namespaced => {
             hinted(format!("{missing} in namespace {namespace}"), "name its namespace with -n, or search all with -A")
         }
-        None => anyhow!(missing),
+        _ => anyhow!(missing),
     }
 }

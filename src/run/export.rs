@@ -9,7 +9,7 @@ use http::{Method, Uri, header};
 use percent_encoding::percent_decode_str;
 use tracing::warn;
 
-use super::{Flags, values};
+use super::{Exit, Flags, values};
 use crate::client::{USER_AGENT, Url, causes, clock, environment_proxy};
 use crate::plan::Mode;
 use crate::report::metrics::{self, Run};
@@ -28,21 +28,34 @@ impl<'a> Export<'a> {
         Self { pass, flags, started: Instant::now() }
     }
 
-    /// `own` is further Prometheus text to go with the run's metrics.
-    pub async fn finish(self, report: Option<&Report>, succeeded: bool, own: &str) -> Result<()> {
-        let run = Run { pass: self.pass, report, succeeded, ended: clock(), duration: self.started.elapsed() };
-        let text = |earlier: &str| anyhow::Ok(metrics::render(&run.gauges(earlier))? + own);
+    /// Exports how the run `ended`, and passes that on. `own` is further Prometheus text to go with it.
+    pub async fn finish(self, report: Option<&Report>, mut ended: Result<Exit>, own: &str) -> Result<Exit> {
+        let (time, duration) = (clock(), self.started.elapsed());
+        let succeeded = |ended: &Result<Exit>| matches!(ended, Ok(Exit::Finished | Exit::HasActions));
+        let text = |succeeded: bool, earlier: &str| {
+            let run = Run { pass: self.pass, report, succeeded, ended: time, duration };
+            anyhow::Ok(metrics::render(&run.gauges(earlier))? + own)
+        };
+        // The file comes first, so that the push can tell if it was not written.
+        if let Some(path) = &self.flags.metrics_file {
+            let earlier =
+                if path.is_file() { std::fs::read_to_string(path).unwrap_or_default() } else { String::new() };
+            match output::to_file(path, true, |out| Ok(out.write_all(text(succeeded(&ended), &earlier)?.as_bytes())?)) {
+                Ok(()) => {}
+                Err(also) if ended.is_err() => warn!("{also:#}"),
+                Err(error) => ended = Err(error),
+            }
+        }
         if let Some(gateway) = self.flags.pushgateway.as_deref().and_then(values::http_url) {
             // POST replaces only the families that it holds, which spares the time of the last success.
-            let method = if succeeded { Method::PUT } else { Method::POST };
-            let pushed = tokio::time::timeout(PUSH_TIMEOUT, self.push(&gateway, method, text("")?)).await;
+            let method = if succeeded(&ended) { Method::PUT } else { Method::POST };
+            let pushed =
+                tokio::time::timeout(PUSH_TIMEOUT, self.push(&gateway, method, text(succeeded(&ended), "")?)).await;
             if let Err(error) = pushed.context("it did not answer in time").flatten() {
                 warn!("cannot push metrics to the Pushgateway at {}: {error:#}", gateway.host().unwrap_or_default());
             }
         }
-        let Some(path) = &self.flags.metrics_file else { return Ok(()) };
-        let earlier = path.is_file().then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-        output::to_file(path, true, |out| Ok(out.write_all(text(&earlier)?.as_bytes())?))
+        ended
     }
 
     /// The grouping key keeps passes, namespaces and dry runs from replacing each other's metrics.

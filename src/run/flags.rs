@@ -174,6 +174,10 @@ impl Flags {
         }
     }
 
+    pub fn has_selector(&self) -> bool {
+        self.selector.as_ref().is_some_and(|selector| !selector.is_empty())
+    }
+
     /// Refuses flags that contradict each other.
     pub fn check(&self) -> Result<()> {
         let never_writes = !self.files.is_empty() || self.mode() == Mode::WhatIf;

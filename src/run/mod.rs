@@ -28,18 +28,24 @@ pub enum Exit {
 }
 
 /// Prints the gauges that a reader makes of what it read.
-pub async fn gauges(reader: &dyn Reader, make: fn(&Snapshot, &Scope) -> Vec<Gauge>, flags: &Flags) -> Result<Exit> {
+pub async fn gauges(
+    reader: &'static dyn Reader,
+    make: fn(&Snapshot, &Scope) -> Vec<Gauge>,
+    flags: &Flags,
+) -> Result<Exit> {
     flags.check_read_only(reader.name())?;
     let (export, stop) = (Export::begin(reader.name(), flags), Stop::on_signals()?);
     let _deadline = stop.after(values::limit(flags.timeout));
-    let read = stop.race(async {
+    let flags = flags.clone();
+    let read = stop.race_on_thread(async move || {
         let session = Session::open(flags, reader.name(), reader.access(), &MemberSources::default()).await?;
         let (real, imagined) = session.gather(reader, session.now()).await?;
         session.warn_of_idle_edits();
         metrics::render(&make(imagined.as_ref().unwrap_or(&real), &session.scope))
     });
-    let text = read.await.flatten();
-    export.finish(None, text.is_ok(), text.as_deref().unwrap_or_default()).await?;
-    output::text_to_stdout(&text?)?;
-    Ok(Exit::Finished)
+    let (text, printed) = match read.await.flatten() {
+        Ok(text) => (text.clone(), output::text_to_stdout(&text)),
+        Err(error) => (String::new(), Err(error)),
+    };
+    export.finish(None, printed.map(|()| Exit::Finished), &text).await
 }

@@ -1,17 +1,21 @@
 //! Runs one pass. A dry run is this same path, stopped before the writes.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::json;
+use tokio_util::sync::DropGuard;
 use tracing::{debug, warn};
 
+use super::planning::Decided;
 use super::{Exit, Export, Flags, Session, planning, review, values};
 use crate::apply::lease::{self, Attempt};
 use crate::apply::rounds::{MOST_ROUNDS, NextRound, Rounds};
-use crate::apply::{Executor, Stop};
-use crate::client::Api;
+use crate::apply::{Executor, Stop, Stopped};
+use crate::client::{Api, clock};
 use crate::error::hinted;
+use crate::model::Time;
 use crate::model::words::some_of;
 use crate::plan::approval::Approval;
 use crate::plan::{Limits, Mode, Pass, Planner, Scope};
@@ -20,84 +24,109 @@ use crate::source::MemberSources;
 
 const PAUSE_BETWEEN_ROUNDS: Duration = Duration::from_millis(25);
 
-struct Run<'a> {
-    pass: &'a dyn Pass,
-    flags: &'a Flags,
+/// What the threads that read and decide share.
+#[derive(Clone)]
+struct Run {
+    pass: Arc<dyn Pass>,
+    session: Arc<Session>,
+    limits: Limits,
     stop: Stop,
 }
 
 struct Finished {
     report: Report,
-    /// Something could not be read, or the pass was stopped.
+    /// Something could not be read or judged.
     incomplete: bool,
 }
 
-pub async fn run(pass: &dyn Pass, flags: &Flags, members: &MemberSources) -> Result<Exit> {
+/// Making the pass may read a file, so that too is done under the deadline.
+pub async fn run(
+    name: &'static str,
+    make: impl FnOnce() -> Result<Box<dyn Pass>> + Send + 'static,
+    flags: &Flags,
+    members: MemberSources,
+) -> Result<Exit> {
     flags.check()?;
     if flags.confirm {
         review::require_terminal()?;
     }
-    let export = Export::begin(pass.name(), flags);
-    let run = Run { pass, flags, stop: Stop::on_signals()? };
-    let Finished { report, incomplete } = match run.go(members).await {
+    let (export, stop) = (Export::begin(name, flags), Stop::on_signals()?);
+    let deadline = stop.after(values::limit(flags.timeout));
+    let (tables, finished) = match stop.race_on_thread(async || make()).await {
+        Ok(made) => {
+            let pass = made?;
+            let tables = pass.outline().tables;
+            (tables, async { Run::open(pass.into(), flags.clone(), members, stop).await?.go(deadline).await }.await)
+        }
+        Err(stopped) => (&[][..], Err(stopped)),
+    };
+    let Finished { report, incomplete } = match finished.or_else(|error| stopped_early(name, flags, error).map(Some)) {
         Ok(Some(finished)) => finished,
         Ok(None) => return Ok(Exit::Finished),
-        Err(error) => {
-            export.finish(None, false, "").await.unwrap_or_else(|also| warn!("{also:#}"));
-            return Err(error);
-        }
+        Err(error) => return export.finish(None, Err(error), "").await,
     };
-    let printed = output::to_stdout(|out| report.print(out, pass.outline().tables, flags.output));
-    let failed = report.log_problems() || incomplete;
+    let printed = output::to_stdout(|out| report.print(out, tables, flags.output));
+    let exit = if report.log_problems() || incomplete {
+        Exit::Failed
+    } else if flags.exit_code && report.has_actions() {
+        Exit::HasActions
+    } else {
+        Exit::Finished
+    };
     if log::is_json() {
         report.log_as_json();
     }
-    export.finish(Some(&report), !failed, "").await?;
-    printed?;
-    Ok(match (failed, flags.exit_code && report.has_actions()) {
-        (true, _) => Exit::Failed,
-        (false, true) => Exit::HasActions,
-        (false, false) => Exit::Finished,
-    })
+    export.finish(Some(&report), printed.map(|()| exit), "").await
 }
 
-impl Run<'_> {
+/// The report of a pass that was stopped before it had a plan. Any other error is passed on.
+fn stopped_early(name: &str, flags: &Flags, error: anyhow::Error) -> Result<Finished> {
+    let Stopped(reason) = error.downcast()?;
+    let mut report = Report::new(name, flags.now.unwrap_or_else(clock), flags.mode(), Vec::new());
+    report.stopped = Some(reason);
+    Ok(Finished { report, incomplete: false })
+}
+
+impl Run {
+    async fn open(pass: Arc<dyn Pass>, flags: Flags, members: MemberSources, stop: Stop) -> Result<Self> {
+        let waiting = stop.clone();
+        let open = async move || {
+            let approval = flags.approved.as_ref().map(|path| review::load(path, pass.name())).transpose()?;
+            let limits = Limits { max_changes: flags.max_changes, approval };
+            let session = Session::open(flags, pass.name(), pass.access(), &members).await?.into();
+            Ok(Self { pass, session, limits, stop })
+        };
+        waiting.race_on_thread(open).await?
+    }
+
     /// `None` when there is nothing to report: another holder has the lease, or the user said no.
-    async fn go(&self, members: &MemberSources) -> Result<Option<Finished>> {
-        let (pass, flags, stop) = (self.pass, self.flags, &self.stop);
-        let mut deadline = stop.after(values::limit(flags.timeout));
-        let mut limits = Limits { max_changes: flags.max_changes, approval: None };
-        if let Some(path) = &flags.approved {
-            limits.approval = Some(stop.race(review::load(path, pass.name())).await??);
-        }
-        let session = stop.race(Session::open(flags, pass.name(), pass.access(), members)).await??;
+    async fn go(mut self, mut deadline: DropGuard) -> Result<Option<Finished>> {
+        let (session, flags) = (&self.session, &self.session.flags);
         if flags.mode() == Mode::Apply && flags.now.is_some() {
             warn!("--now is set, so this real run judges at a time other than the clock's");
         }
         if flags.confirm {
-            let shown = self.plan(&session, &limits, Mode::DryRun).await?;
+            let shown = self.plan(Mode::DryRun).await?;
             if !shown.report.has_actions() {
                 return Ok(Some(shown));
             }
             // A person's time to read does not count against the deadline.
             drop(deadline);
-            if !stop.race(review::confirm(&shown.report, pass.outline().tables, flags.output)).await?? {
+            if !self.stop.race(review::confirm(&shown.report, self.pass.outline().tables, flags.output)).await?? {
                 log::info("Nothing was written.", json!({}));
                 return Ok(None);
             }
-            deadline = stop.after(values::limit(flags.timeout));
-            limits.approval = Some(Approval::from_decisions(&shown.report.decisions));
+            deadline = self.stop.after(values::limit(flags.timeout));
+            self.limits.approval = Some(Approval::from_decisions(&shown.report.decisions));
         }
         let finished = match session.source.api() {
-            Some(api) if matches!(flags.mode(), Mode::Apply | Mode::ServerDryRun) => {
-                self.under_lease(&session, api, &limits).await?
-            }
-            _ => Some(self.plan(&session, &limits, flags.mode()).await?),
+            Some(api) if matches!(flags.mode(), Mode::Apply | Mode::ServerDryRun) => self.under_lease(api).await?,
+            _ => Some(self.plan(flags.mode()).await?),
         };
         drop(deadline);
         Ok(finished.map(|mut finished| {
             let left =
-                limits.approval.map(|approval| approval.unneeded(&finished.report.decisions)).unwrap_or_default();
+                self.limits.approval.map(|approval| approval.unneeded(&finished.report.decisions)).unwrap_or_default();
             let (unneeded, elsewhere): (Vec<_>, Vec<_>) =
                 left.into_iter().partition(|change| session.scope.has_namespace(change.subject.namespace));
             if !elsewhere.is_empty() {
@@ -111,19 +140,36 @@ impl Run<'_> {
         }))
     }
 
-    async fn plan(&self, session: &Session<'_>, limits: &Limits, mode: Mode) -> Result<Finished> {
-        let now = session.now();
-        let planned = self.stop.race(planning::plan(session, self.pass, now, limits)).await??;
-        let incomplete = !planned.decided.log(session);
-        session.warn_of_idle_edits();
-        let mut report = Report::new(self.pass.name(), now, mode, planned.decided.decisions);
-        report.no_longer_decided = planned.dropped;
-        Ok(Finished { report, incomplete })
+    async fn plan(&self, mode: Mode) -> Result<Finished> {
+        let Self { pass, session, limits, .. } = self.clone();
+        let plan = async move || {
+            let now = session.now();
+            let planned = planning::plan(&session, pass.as_ref(), now, &limits).await?;
+            let incomplete = !planned.decided.log(&session);
+            session.warn_of_idle_edits();
+            let mut report = Report::new(pass.name(), now, mode, planned.decided.decisions);
+            report.no_longer_decided = planned.dropped;
+            Ok(Finished { report, incomplete })
+        };
+        self.stop.race_on_thread(plan).await?
     }
 
-    async fn under_lease(&self, session: &Session<'_>, api: &Api, limits: &Limits) -> Result<Option<Finished>> {
-        let Some(lease) = self.flags.lease.as_ref().filter(|_| self.flags.mode() == Mode::Apply) else {
-            return self.apply(session, api, limits).await.map(Some);
+    async fn plan_again(&self, now: Time, round: u32, next: NextRound) -> Result<Decided> {
+        let Self { pass, session, limits, .. } = self.clone();
+        let plan = async move || {
+            // At random, so that two passes that met once do not meet again.
+            tokio::time::sleep(PAUSE_BETWEEN_ROUNDS * (1 + getrandom::u32().unwrap_or(0) % (1 << round))).await;
+            let scope = Scope { focus: next.focus, ..session.scope.clone() };
+            let snapshot = session.read(pass.as_ref(), &scope).await?;
+            planning::decide(pass.as_ref(), &snapshot, Planner::new(now, &scope, limits, &next.earlier))
+        };
+        self.stop.race_on_thread(plan).await?
+    }
+
+    async fn under_lease(&self, api: &Api) -> Result<Option<Finished>> {
+        let flags = &self.session.flags;
+        let (Some(lease), Mode::Apply) = (&flags.lease, flags.mode()) else {
+            return self.apply(api).await.map(Some);
         };
         let tolerance = self.pass.outline().clock_tolerance;
         match self.stop.race(lease::acquire(api, lease, &self.stop, tolerance, || self.check_clock(api))).await?? {
@@ -135,50 +181,37 @@ impl Run<'_> {
                 Ok(None)
             }
             Attempt::Won(held) => {
-                let finished = self.apply(session, api, limits).await;
+                let finished = self.apply(api).await;
                 held.release().await;
                 finished.map(Some)
             }
         }
     }
 
-    async fn apply(&self, session: &Session<'_>, api: &Api, limits: &Limits) -> Result<Finished> {
-        let Finished { mut report, mut incomplete } = self.plan(session, limits, self.flags.mode()).await?;
+    async fn apply(&self, api: &Api) -> Result<Finished> {
+        let (pass, session, stop) = (self.pass.as_ref(), &self.session, &self.stop);
+        let Finished { mut report, mut incomplete } = self.plan(session.flags.mode()).await?;
         self.check_clock(api)?;
-        let (now, started) = (report.now, Instant::now());
-        let executor = Executor::new(
-            self.pass,
-            session.declaration(self.pass),
-            api,
-            &self.stop,
-            report.mode == Mode::ServerDryRun,
-            self.flags.concurrency.into(),
-            now,
-        );
-        let mut rounds = Rounds::new(report.decisions, report.mode == Mode::ServerDryRun);
+        let (now, started, server_dry_run) = (report.now, Instant::now(), report.mode == Mode::ServerDryRun);
+        let concurrency = session.flags.concurrency.into();
+        let executor = Executor::new(pass, session.declaration(pass), api, stop, server_dry_run, concurrency, now);
+        let mut rounds = Rounds::new(report.decisions, server_dry_run);
         for round in 1.. {
             let conflicted = executor.run_round(&mut rounds.current, round == MOST_ROUNDS).await;
-            if round == MOST_ROUNDS || self.stop.reason().is_some() {
+            if round == MOST_ROUNDS || stop.reason().is_some() {
                 break;
             }
-            let Some(NextRound { focus, earlier }) = rounds.next(conflicted) else { break };
+            let Some(next) = rounds.next(conflicted) else { break };
             debug!("planning again, for round {}", round + 1);
-            let scope = Scope { focus: focus.clone(), ..session.scope.clone() };
-            let again = self.stop.race(async {
-                // At random, so that two passes that met once do not meet again.
-                tokio::time::sleep(PAUSE_BETWEEN_ROUNDS * (1 + getrandom::u32().unwrap_or(0) % (1 << round))).await;
-                let snapshot = session.read(self.pass, &scope).await?;
-                planning::decide(self.pass, &snapshot, Planner::new(now, &scope, limits.clone(), &earlier))
-            });
-            match again.await.flatten() {
+            let focus = next.focus.clone();
+            match self.plan_again(now, round, next).await {
                 Ok(fresh) => {
                     incomplete |= !fresh.log(session);
                     rounds.replace(focus.as_ref(), fresh.decisions);
                 }
+                Err(error) if error.is::<Stopped>() => break,
                 Err(error) => {
-                    if self.stop.reason().is_none() {
-                        log::error(format_args!("cannot plan again after a write that was not made: {error:#}"), None);
-                    }
+                    log::error(format_args!("cannot plan again after a write that was not made: {error:#}"), None);
                     incomplete = true;
                     break;
                 }
@@ -187,10 +220,7 @@ impl Run<'_> {
         report.decisions = rounds.finish();
         executor.conclude(&report.decisions).await;
         debug!("wrote for {} ms", started.elapsed().as_millis());
-        if let Some(reason) = self.stop.reason() {
-            log::error(reason, Some("the report shows what was done; the next pass does the rest"));
-            incomplete = true;
-        }
+        report.stopped = stop.reason().map(str::to_owned);
         Ok(Finished { report, incomplete })
     }
 
@@ -198,7 +228,8 @@ impl Run<'_> {
     fn check_clock(&self, api: &Api) -> Result<()> {
         let (skew, tolerance) = (api.clock_skew(), self.pass.outline().clock_tolerance);
         let writes = self.pass.access().iter().any(|access| access.is_write());
-        if writes && self.flags.mode() == Mode::Apply && self.flags.now.is_none() && skew > tolerance {
+        let flags = &self.session.flags;
+        if writes && flags.mode() == Mode::Apply && flags.now.is_none() && skew > tolerance {
             let message = format!(
                 "this machine's clock is {} s from the server's, more than the {} s allowed; nothing was written",
                 skew.as_secs(),

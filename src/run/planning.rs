@@ -29,7 +29,7 @@ pub struct Decided {
 impl Decided {
     /// Logs what the pass had to say. Returns whether it could judge all that it should have:
     /// from files, a member that nobody gave is only a warning.
-    pub fn log(&self, session: &Session<'_>) -> bool {
+    pub fn log(&self, session: &Session) -> bool {
         for warning in &self.warnings {
             warn!("{warning}");
         }
@@ -38,7 +38,7 @@ impl Decided {
     }
 }
 
-pub async fn plan(session: &Session<'_>, pass: &dyn Pass, now: Time, limits: &Limits) -> Result<Planned> {
+pub async fn plan(session: &Session, pass: &dyn Pass, now: Time, limits: &Limits) -> Result<Planned> {
     let earlier = Earlier::default();
     let decide =
         |snapshot: &Snapshot| decide(pass, snapshot, Planner::new(now, &session.scope, limits.clone(), &earlier));

@@ -13,11 +13,10 @@ use crate::report::{Format, Report};
 use crate::source::input::{self, Input};
 use crate::source::yaml;
 
-pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
+pub fn load(path: &Path, pass: &str) -> Result<Approval> {
     let failure = format!("cannot use {} as the approved plan", input::label(path));
-    let path = path.to_owned();
-    let read = move || -> Result<Approval> {
-        let input = Input::open_whole(&path)?;
+    let read = || -> Result<Approval> {
+        let input = Input::open_whole(path)?;
         let plan: SavedPlan = if input.is_json {
             serde_json::from_reader(input.text)?
         } else {
@@ -25,8 +24,7 @@ pub async fn load(path: &Path, pass: &'static str) -> Result<Approval> {
         };
         Approval::from_saved(plan, pass)
     };
-    let loaded = tokio::task::spawn_blocking(read).await?;
-    loaded.map_err(|error| {
+    read().map_err(|error| {
         hinted(format!("{failure}: {error:#}"), format!("save a plan with `{pass} --dry-run -o json`"))
     })
 }

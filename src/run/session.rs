@@ -15,15 +15,16 @@ use crate::source::overlay::Overlay;
 use crate::source::saved::Gaps;
 use crate::source::{MemberSources, Members, Origin, Source, saved};
 
-pub struct Session<'a> {
+pub struct Session {
     pub source: Source,
     pub scope: Scope,
-    flags: &'a Flags,
+    pub flags: Flags,
     overlay: Option<Overlay>,
 }
 
-impl<'a> Session<'a> {
-    pub async fn open(flags: &'a Flags, command: &str, declared: Vec<Access>, members: &MemberSources) -> Result<Self> {
+impl Session {
+    /// Blocks while it reads files.
+    pub async fn open(flags: Flags, command: &str, declared: Vec<Access>, members: &MemberSources) -> Result<Self> {
         let connection = flags.connection.settings();
         members.check_contexts(&connection)?;
         let api = if flags.files.is_empty() { Some(connection.connect().await?) } else { None };
@@ -32,27 +33,20 @@ impl<'a> Session<'a> {
             .namespace
             .unwrap_or_else(|| api.as_ref().map_or("default", |api| api.default_namespace()).into());
 
-        let load = {
-            let (flags, members) = (flags.clone(), members.clone());
-            let (mut all, mut of_members) =
-                (wanted(&declared, home, |_| true), wanted(&declared, home, |reach| reach == Reach::Members));
-            move || -> Result<(Option<Overlay>, Members, Origin)> {
-                let overlay = (flags.mode() == Mode::WhatIf)
-                    .then(|| Overlay::load(&flags.with, &flags.without, &all))
-                    .transpose()?;
-                all.whole = overlay.as_ref().map(Overlay::names).unwrap_or_default();
-                of_members.whole.clone_from(&all.whole);
-                let members = Members::load(&members, &connection, &of_members)?;
-                let origin = match api {
-                    Some(api) => Origin::Cluster(api),
-                    None => Origin::Files(Files::load(&flags.files, &all)?),
-                };
-                Ok((overlay, members, origin))
-            }
-        };
         let _progress = progress::start("Reading files", None);
-        // Off the async threads, so that a signal or the deadline is heard while stdin blocks.
-        let (mut overlay, members, origin) = tokio::task::spawn_blocking(load).await??;
+        let mut all = wanted(declared.iter(), home);
+        let mut of_members = wanted(declared.iter().filter(|access| access.reach == Reach::Members), home);
+        let mut overlay = match flags.mode() {
+            Mode::WhatIf => Some(Overlay::load(&flags.with, &flags.without, &all)?),
+            Mode::DryRun | Mode::ServerDryRun | Mode::Apply => None,
+        };
+        all.whole = overlay.as_ref().map(Overlay::names).unwrap_or_default();
+        of_members.whole.clone_from(&all.whole);
+        let members = Members::load(members, &connection, &of_members)?;
+        let origin = match api {
+            Some(api) => Origin::Cluster(api),
+            None => Origin::Files(Files::load(&flags.files, &all)?),
+        };
         let source = Source { origin, members };
 
         let saved = source.saved();
@@ -136,8 +130,8 @@ impl<'a> Session<'a> {
     }
 }
 
-fn wanted(declared: &[Access], namespace: Text, reaches: impl Fn(Reach) -> bool) -> Wanted {
-    let read = declared.iter().filter(|access| access.is_read() && reaches(access.reach));
+fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wanted {
+    let read = declared.filter(|access| access.is_read());
     let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
     kinds.sort();
     kinds.dedup();

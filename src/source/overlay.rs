@@ -1,8 +1,8 @@
 //! What if: objects merged over the real ones, added to them, or left out.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ struct Edit {
     name: Text,
     /// Merge patches in order; none to leave the object out.
     patches: Vec<Value>,
-    had_effect: Cell<bool>,
+    had_effect: AtomicBool,
 }
 
 impl Overlay {
@@ -64,7 +64,7 @@ impl Overlay {
         let (namespace, name) = (if kind.namespaced { namespace } else { Text::default() }, Text::from(name));
         let index = self.0.iter().position(|edit| (edit.kind, edit.namespace, edit.name) == (kind, namespace, name));
         let index = index.unwrap_or_else(|| {
-            self.0.push(Edit { kind, namespace, name, patches: Vec::new(), had_effect: Cell::new(false) });
+            self.0.push(Edit { kind, namespace, name, patches: Vec::new(), had_effect: AtomicBool::new(false) });
             self.0.len() - 1
         });
         &mut self.0[index]
@@ -110,7 +110,7 @@ impl Overlay {
             objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
             if !edit.patches.is_empty() {
                 let real = source.fetch(query, edit.namespace, edit.name).await?;
-                if real.is_none() && !edit.had_effect.get() {
+                if real.is_none() && !edit.had_effect.load(Ordering::Relaxed) {
                     // It may be a misspelling of one that does.
                     info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
@@ -119,14 +119,14 @@ impl Overlay {
                     kind.decode(&merged.to_string()).with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
                 objects.extend(matches(object.meta()).then_some(object));
             }
-            edit.had_effect.set(edit.had_effect.get() || !edit.patches.is_empty() || objects.len() < before);
+            edit.had_effect.fetch_or(!edit.patches.is_empty() || objects.len() < before, Ordering::Relaxed);
         }
         Ok(Listing::Found(kind, objects.into()))
     }
 
     /// A misspelt name would otherwise read as "it makes no difference".
     pub fn warn_of_idle_edits(&self) {
-        for edit in self.0.iter().filter(|edit| !edit.had_effect.get()) {
+        for edit in self.0.iter().filter(|edit| !edit.had_effect.load(Ordering::Relaxed)) {
             let flag = if edit.patches.is_empty() { "--without" } else { "--with" };
             let object = edit.kind.named(edit.namespace, &edit.name, "");
             warn!("{flag}: {object} is not among what the pass read, so it changes nothing");

@@ -1,6 +1,6 @@
 //! Runs the binary with an environment of its own, so that no test meets the user's kubeconfig.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -28,6 +28,16 @@ pub fn sched(line: &str) -> Ran {
 
 pub fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
+}
+
+/// Reads the child's stderr up to the end of `text`, and no further.
+pub fn wait_for_log(child: &mut Child, text: &str) {
+    let (stderr, mut read) = (child.stderr.as_mut().unwrap(), Vec::new());
+    while !read.ends_with(text.as_bytes()) {
+        let mut byte = [0];
+        assert!(stderr.read_exact(&mut byte).is_ok(), "it never logged {text:?}:\n{}", String::from_utf8_lossy(&read));
+        read.extend(byte);
+    }
 }
 
 #[derive(Debug)]
