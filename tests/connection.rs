@@ -147,10 +147,12 @@ fn a_skewed_clock_stops_a_real_run_before_any_write() {
 #[test]
 fn a_slow_read_shows_progress_on_a_terminal_only() {
     let lab = Lab::new();
-    lab.proxy.on(|_| {
-        std::thread::sleep(Duration::from_millis(900));
-        None
-    });
-    assert!(terminal::Terminal::start(lab.command("deschedule"), 80).finish().1.contains("Reading"));
-    assert_eq!(lab.sched("deschedule").ok().err, "");
+    let held = lab.proxy.hold(|_| true);
+    let mut terminal = terminal::Terminal::start(lab.command("deschedule"), 80);
+    terminal.wait_for("Reading");
+    drop(held);
+    assert_eq!(terminal.finish().0, 0);
+
+    lab.proxy.on(|_| Some(Fault::Hang));
+    assert!(!lab.sched("deschedule --timeout 1s").exits(1).err.contains("Reading"));
 }

@@ -2,13 +2,13 @@
 //! leaves a state from which one clean pass reaches what an undisturbed one would have.
 
 use std::collections::BTreeSet;
-use std::sync::mpsc;
+
 use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 
 use crate::support::proxy::Seen;
-use crate::support::run::signal;
+use crate::support::run::{signal, wait_for_log};
 use crate::support::*;
 
 struct Trial {
@@ -109,13 +109,16 @@ impl Trial {
     fn signals(&self) {
         for sent in [Signal::TERM, Signal::KILL] {
             self.example.load(&self.lab);
-            let ((arrived, has_arrived), (go_on, may_go_on)) = (mpsc::channel(), mpsc::channel::<()>());
-            self.lab.proxy.once(Seen::is_action, move |_| arrived.send(()).ok().and(may_go_on.recv().ok()).and(None));
-            let child = self.lab.command(&self.example.line("--concurrency 1")).spawn().unwrap();
-            has_arrived.recv().unwrap();
+            let held = self.lab.proxy.hold(Seen::is_action);
+            let mut child = self.lab.command(&self.example.line("--concurrency 1 -v")).spawn().unwrap();
+            held.wait();
             signal(&child, sent);
-            std::thread::sleep(Duration::from_millis(300));
-            drop(go_on);
+            if sent == Signal::TERM {
+                wait_for_log(&mut child, "stopping");
+            } else {
+                child.wait().unwrap();
+            }
+            drop(held);
             let ran = Ran::after(child);
             eventually("the write in flight", || !self.lab.proxy.actions().is_empty());
             if sent == Signal::TERM {
@@ -210,7 +213,9 @@ fn writes_run_side_by_side_up_to_the_limit_and_fewer_after_a_429() {
             history.push(*count);
             history.len()
         };
-        std::thread::sleep(Duration::from_millis(300));
+        // The first four wait for each other, and the rest for a second.
+        let company = if arrival <= 4 { 4 } else { arrival.next_multiple_of(2) };
+        eventually("writes side by side", || watched.lock().unwrap().1.len() >= company);
         watched.lock().unwrap().0 -= 1;
         (arrival <= 4).then_some(Fault::Busy(1))
     });

@@ -96,6 +96,7 @@ fn racing_and_killed_passes_never_exceed_the_quota() {
     // Usage rises only by a release, so replaying the pods' history finds any excess, however brief.
     let since = lab.get("Pod", "")["metadata"]["resourceVersion"].as_str().unwrap().to_owned();
     let (is_over, passes) = (AtomicBool::new(false), AtomicUsize::new(0));
+    // These pauses order nothing: they scatter the kills and the churn over all stages of a pass.
     let jitter = |turn: usize| Duration::from_millis((turn * 7919 % 450) as u64);
     thread::scope(|scope| {
         let (api, is_over, passes): (&Api, _, _) = (&lab, &is_over, &passes);

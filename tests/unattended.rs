@@ -59,13 +59,13 @@ fn a_lease_expires_only_once_no_permitted_skew_of_the_clocks_can_explain_it() {
 #[test]
 fn losing_the_lease_stops_the_pass_and_leaves_the_new_holder_alone() {
     let lab = Example::of("gate").lab();
-    let api = lab.clone();
-    lab.proxy.once(Seen::is_action, move |_| {
-        api.patch("Lease", "research/pass", json!({"spec": {"holderIdentity": "usurper"}}));
-        std::thread::sleep(Duration::from_secs(4));
-        None
-    });
-    let results = lab.sched("gate -n research --lease research/pass -o json").exits(1).says("lost its lease").results();
+    let held = lab.proxy.hold(Seen::is_action);
+    let mut child = lab.command("gate -n research --lease research/pass -o json -v").spawn().unwrap();
+    held.wait();
+    lab.patch("Lease", "research/pass", json!({"spec": {"holderIdentity": "usurper"}}));
+    run::wait_for_log(&mut child, "stopping");
+    drop(held);
+    let results = Ran::after(child).exits(1).says("lost its lease").results();
     assert!(results[1..].iter().all(|result| result == "NotTried"), "{results:?}");
     assert_eq!(lab.get("Lease", "research/pass")["spec"]["holderIdentity"], "usurper");
 }

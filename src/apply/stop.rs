@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tokio::runtime::Handle;
 use tokio_util::sync::{CancellationToken, DropGuard};
+use tracing::debug;
 
 use crate::report::progress;
 
@@ -64,8 +65,10 @@ impl Stop {
     }
 
     pub fn trigger(&self, reason: String) {
-        self.0.reason.get_or_init(|| reason);
-        self.0.token.cancel();
+        if self.0.reason.set(reason).is_ok() {
+            self.0.token.cancel();
+            debug!("stopping");
+        }
     }
 
     /// Checked before each write, since a process that was suspended wakes before its timers fire.

@@ -68,3 +68,26 @@ impl Drop for Turn<'_> {
         self.0.freed.notify_waiters();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    fn turns_at_once(throttle: &Throttle) -> usize {
+        Vec::from_iter(std::iter::from_fn(|| throttle.turn().now_or_never())).len()
+    }
+
+    #[test]
+    fn a_429_halves_the_writes_in_flight_and_successes_bring_them_back() {
+        let throttle = Throttle::new(4);
+        assert_eq!(turns_at_once(&throttle), 4);
+        throttle.overloaded(Duration::ZERO);
+        assert_eq!(turns_at_once(&throttle), 2);
+        for expected in [3, 4, 4] {
+            (0..SUCCESSES_PER_EXTRA_WRITE).for_each(|_| throttle.succeeded());
+            assert_eq!(turns_at_once(&throttle), expected);
+        }
+    }
+}

@@ -3,8 +3,9 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -77,6 +78,17 @@ pub struct Proxy {
     seen: Arc<Mutex<Vec<Seen>>>,
 }
 
+pub struct Held {
+    has_arrived: mpsc::Receiver<()>,
+    _go_on: mpsc::Sender<()>,
+}
+
+impl Held {
+    pub fn wait(&self) {
+        self.has_arrived.recv_timeout(Duration::from_secs(60)).expect("the request never came");
+    }
+}
+
 type Reply = (u16, Vec<(String, String)>, Vec<u8>);
 
 impl Proxy {
@@ -112,6 +124,13 @@ impl Proxy {
             let first = matches(seen).then(|| rule.lock().unwrap().take()).flatten();
             first?(seen)
         });
+    }
+
+    /// Holds the first request that `matches` until the result is dropped.
+    pub fn hold(&self, matches: fn(&Seen) -> bool) -> Held {
+        let ((arrived, has_arrived), (go_on, may_go_on)) = (mpsc::channel(), mpsc::channel());
+        self.once(matches, move |_| arrived.send(()).ok().and(may_go_on.recv().ok()).and(None));
+        Held { has_arrived, _go_on: go_on }
     }
 
     /// Plays a server that lacks an API group, or one resource of it, in discovery too.
