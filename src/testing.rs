@@ -13,6 +13,8 @@ use crate::plan::{
     Reads, Scope, Sieve, Snapshot, Step,
 };
 
+use crate::source::salvage;
+
 pub const NOW: &str = "2026-05-04T12:00:00Z";
 
 pub fn now() -> Time {
@@ -92,7 +94,7 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     }
     let selects = query.filter().unwrap();
     let matches = |meta: &Meta| selects(meta) && sieve.is_none_or(|keeps| keeps(meta));
-    let decoded = found.iter().map(|object| query.kind.decode(&object.to_string()).unwrap());
+    let decoded = found.iter().map(|object| salvage::decode(query.kind, &object.to_string()).unwrap());
     Listing::Found(query.kind, decoded.filter(|object| matches(object.meta())).collect())
 }
 
@@ -162,7 +164,7 @@ fn plan_round(
     for action in planner.decisions.iter().flat_map(|decision| &decision.actions) {
         assert!(declared.find(Attempt::write(action)).is_some(), "{} is not declared", action.describe());
     }
-    Ok(Planned { decisions: planner.decisions, warnings: planner.warnings, errors: planner.errors })
+    Ok(Planned { decisions: planner.decisions, warnings: planner.warnings, errors: Vec::from_iter(planner.errors) })
 }
 
 pub fn plan_given(pass: &dyn Pass, objects: &[Value], given: Given) -> Vec<Decision> {

@@ -1,6 +1,7 @@
 //! The one integration-test binary. It runs `kubectl-sched` as a user would: on files, and against
 //! a real etcd and kube-apiserver on loopback. `docs/development.md` says where those come from.
 
+mod bad_objects;
 mod cli;
 mod connection;
 mod cronjobs;

@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::fields::{annotation_key, annotation_path};
-use super::{Bare, Fields, Meta, Text};
+use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text};
 
 /// A slim API object.
 pub trait Object: Any + Send + Sync + erased_serde::Serialize {
@@ -47,6 +47,8 @@ pub struct Kind {
     /// What provides this kind; empty for Kubernetes itself.
     pub platform: &'static str,
     pub annotations: Keep,
+    /// Whether every rule that relies on such objects minds [`Meta::flaw`], so that a bad one need not end the pass.
+    pub is_salvageable: bool,
     /// The paths that cost too much to keep for a pass that does not request them.
     on_request: &'static [&'static str],
     paths: fn(&str, &mut Vec<String>),
@@ -106,6 +108,7 @@ impl Kind {
 
     pub fn keeps_annotation(&self, key: &str) -> bool {
         match self.annotations {
+            _ if key == FLAW_ANNOTATION => self.is_salvageable,
             Keep::Only(keys) => keys.contains(&key),
             Keep::All => true,
         }
@@ -214,6 +217,7 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
             namespaced: true,
             platform: "",
             annotations: Keep::Only(&[]),
+            is_salvageable: false,
             on_request: &[],
             paths: T::paths,
             decode: decode_as::<T>,
@@ -233,6 +237,11 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
 
     pub const fn of(mut self, platform: &'static str) -> Self {
         self.0.platform = platform;
+        self
+    }
+
+    pub const fn salvageable(mut self) -> Self {
+        self.0.is_salvageable = true;
         self
     }
 
@@ -291,6 +300,10 @@ impl Handle {
 
     pub fn is(&self, kind: &Kind, meta: &Meta) -> bool {
         self.kind == kind && self.meta().place() == meta.place()
+    }
+
+    pub fn flaw_in_words(&self) -> Option<String> {
+        self.meta().flaw().map(|flaw| format!("{self} cannot be read: {flaw}"))
     }
 
     pub fn downcast<T: Object>(&self) -> Option<Arc<T>> {

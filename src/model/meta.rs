@@ -7,6 +7,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Fields, Labels, List, Text, Time, objects, slim};
 
+/// Marks an object of which some fields could not be read, and says why. As an annotation, it costs other
+/// objects nothing, and survives in a snapshot.
+pub const FLAW_ANNOTATION: &str = "kubectl-sched/unreadable";
+
 slim! {
     pub struct Meta {
         name: CompactString,
@@ -55,6 +59,11 @@ impl Owner {
 impl Meta {
     pub fn is_deleting(&self) -> bool {
         self.deletion_timestamp.is_some()
+    }
+
+    /// Why some of the object's fields are missing.
+    pub fn flaw(&self) -> Option<&str> {
+        self.annotations.get(FLAW_ANNOTATION)
     }
 
     pub fn controller(&self) -> Option<&Owner> {

@@ -22,7 +22,7 @@ pub mod workload;
 pub use fields::Fields;
 pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed};
 pub(crate) use macros::{objects, slim};
-pub use meta::{Bare, Meta, Named, Owner, Present};
+pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};
 pub use time::Time;
 

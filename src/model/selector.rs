@@ -58,6 +58,19 @@ impl LabelSelector {
         includes(labels, &self.match_labels) && self.match_expressions.iter().all(|rule| rule.matches(labels))
     }
 
+    /// Without its invalid terms, so that it matches all that it may have been meant to.
+    pub fn valid_part(&self) -> Self {
+        Self {
+            match_labels: self
+                .match_labels
+                .iter()
+                .filter(|(key, value)| validate_label(key, &[*value]).is_ok())
+                .copied()
+                .collect(),
+            match_expressions: self.match_expressions.iter().filter(|rule| rule.validate().is_ok()).cloned().collect(),
+        }
+    }
+
     pub fn validate(&self) -> Result<()> {
         self.match_labels.iter().try_for_each(|(key, value)| validate_label(key, &[*value]))?;
         self.match_expressions.iter().try_for_each(Requirement::validate)

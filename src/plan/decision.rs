@@ -107,6 +107,11 @@ impl Decision {
         }
     }
 
+    /// The wait of a subject that cannot be judged because of `culprit`; `None` if that has no flaw.
+    pub fn unreadable(subject: &Handle, culprit: &Handle) -> Option<Self> {
+        Some(Self::new(subject.clone(), Held::Unreadable, culprit.flaw_in_words()?))
+    }
+
     pub fn with_facts(self, facts: impl Facts) -> Self {
         Self { facts: Some(Arc::new(facts)), ..self }
     }

@@ -58,6 +58,7 @@ impl Explanation {
         self.remedy = match decision.and_then(Decision::reason) {
             Some(Held::ChangeLimit) => "a higher --max-changes, or the next pass".to_owned(),
             Some(Held::NotApproved) => "approving a plan that has this change".to_owned(),
+            Some(Held::Unreadable) => "correcting that field".to_owned(),
             None => remedy.into(),
         };
         self

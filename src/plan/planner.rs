@@ -1,6 +1,6 @@
 //! Collects a pass's decisions, and is the one gatekeeper that says whether a change may be made.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::approval::Approval;
 use super::{Action, Decision, Held, Limit, Scope};
@@ -35,6 +35,7 @@ pub enum Hold {
     /// The report shows the earlier decision instead.
     Settled,
     NotApproved,
+    Unreadable,
 }
 
 impl Hold {
@@ -47,6 +48,7 @@ impl Hold {
             Self::Limit(Limit { name, most, .. }) => (Held::ChangeLimit, format!("{name} allows only {most}")),
             Self::Deferred => (Held::ChangeLimit, "changes next to it keep failing, so others go first".to_owned()),
             Self::Settled => (Held::ChangeLimit, "it has had its turn in this pass".to_owned()),
+            Self::Unreadable => (Held::Unreadable, "it cannot be read".to_owned()),
             Self::NotApproved => (Held::NotApproved, "the approved plan lacks this change".to_owned()),
         };
         Decision::new(subject, reason, format!("{wanted}, but {why}"))
@@ -60,7 +62,7 @@ pub struct Planner<'a> {
     pub decisions: Vec<Decision>,
     pub warnings: Vec<String>,
     /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
-    pub errors: Vec<String>,
+    pub errors: BTreeSet<String>,
     limits: Limits,
     counted: HashSet<Key>,
     used: HashMap<Limit, usize>,
@@ -90,6 +92,9 @@ impl<'a> Planner<'a> {
     /// Asks for a change, all of it or none. The caller charges its own ledger only on `Ok`.
     pub fn admit(&mut self, subject: &Handle, actions: &[Action]) -> Result<(), Hold> {
         let key = subject.key();
+        if subject.meta().flaw().is_some() {
+            return Err(Hold::Unreadable);
+        }
         if self.earlier.settled.contains(&key) {
             return Err(Hold::Settled);
         }
@@ -145,7 +150,14 @@ impl<'a> Planner<'a> {
         actions
     }
 
+    /// Whatever the rules made of a subject with a flaw, it waits.
     pub fn push(&mut self, mut decision: Decision) {
+        if let Some(unreadable) = Decision::unreadable(&decision.subject, &decision.subject) {
+            decision = Decision { groups: decision.groups, ..unreadable };
+        }
+        if decision.reason() == Some(Held::Unreadable) {
+            self.errors.insert(decision.message.to_string());
+        }
         decision.counted = !decision.actions.is_empty() && self.counted.contains(&decision.subject.key());
         self.decisions.push(decision);
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Query;
-use crate::model::{AnyObject, Field, Kind, Object, Text, Typed};
+use crate::model::{AnyObject, Field, Handle, Kind, Object, Text, Typed};
 
 /// The answer to one read.
 #[derive(Clone)]
@@ -79,6 +79,13 @@ impl Snapshot {
             _ => None,
         });
         failed.collect()
+    }
+
+    /// Each object that could not be read whole, in words.
+    pub fn flaws(&self) -> impl Iterator<Item = String> {
+        self.by_kind().filter(|(_, kind, _)| kind.is_salvageable).flat_map(|(_, kind, objects)| {
+            objects.iter().filter_map(move |object| Handle { kind, object: object.clone() }.flaw_in_words())
+        })
     }
 
     pub fn by_kind(&self) -> impl Iterator<Item = (Text, &'static Kind, &[AnyObject])> {

@@ -10,6 +10,7 @@ mod session;
 pub mod values;
 
 use anyhow::Result;
+use tracing::warn;
 
 use self::export::Export;
 pub use self::flags::Flags;
@@ -41,6 +42,7 @@ pub async fn gauges(
         let session = Session::open(flags, reader.name(), reader.access(), &MemberSources::default()).await?;
         let (real, imagined) = session.gather(reader, session.now()).await?;
         session.warn_of_idle_edits();
+        real.flaws().for_each(|flaw| warn!("{flaw}"));
         metrics::render(&make(imagined.as_ref().unwrap_or(&real), &session.scope))
     });
     let (text, printed) = match read.await.flatten() {

@@ -1,6 +1,6 @@
 //! From a session to decisions, with or without a what-if overlay.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -22,7 +22,7 @@ pub struct Planned {
 pub struct Decided {
     pub decisions: Vec<Decision>,
     warnings: Vec<String>,
-    errors: Vec<String>,
+    errors: BTreeSet<String>,
     misses_members: bool,
 }
 
@@ -61,6 +61,7 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     let unavailable = snapshot.unavailable();
     unavailable.iter().for_each(|(member, why)| planner.warn(format!("member {member} is unavailable: {why}")));
     pass.decide(snapshot, &mut planner)?;
+    planner.warnings.extend(snapshot.flaws().filter(|flaw| !planner.errors.contains(flaw)));
     debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
     let Planner { decisions, warnings, errors, .. } = planner;
     Ok(Decided { decisions, warnings, errors, misses_members: !unavailable.is_empty() })

@@ -7,6 +7,7 @@ use tokio::task::JoinHandle;
 use tracing::{debug, info};
 
 use super::protobuf::{self, Decode, PageDecoder};
+use super::salvage;
 use crate::client::{Api, Failure, JSON, Request, Retries, Url};
 use crate::model::{AnyObject, Kind};
 use crate::plan::Sieve;
@@ -140,7 +141,7 @@ pub fn split_json(body: &Bytes) -> Result<(Vec<Bytes>, String), Failure> {
 }
 
 pub fn decode_json(kind: &Kind, item: &[u8]) -> Result<AnyObject, Failure> {
-    let decoded = std::str::from_utf8(item).map_err(anyhow::Error::from).and_then(|json| kind.decode(json));
+    let decoded = std::str::from_utf8(item).map_err(anyhow::Error::from).and_then(|json| salvage::decode(kind, json));
     decoded.map_err(|error| {
         let object: serde_json::Value = serde_json::from_slice(item).unwrap_or_default();
         Failure::Invalid(format!("{} {}: {error}", kind.name, object["metadata"]["name"]))

@@ -8,6 +8,7 @@ pub mod list;
 mod members;
 pub mod overlay;
 pub mod protobuf;
+pub mod salvage;
 pub mod saved;
 pub mod yaml;
 

@@ -239,7 +239,9 @@ impl Request {
 }
 
 fn unreadiness(seed: &Seed) -> Option<&'static str> {
-    if seed.status.last_operation.is_none() {
+    if seed.metadata.flaw().is_some() {
+        Some("some of its fields cannot be read")
+    } else if seed.status.last_operation.is_none() {
         Some("it has never been reconciled")
     } else if !is_true(&seed.status.conditions, "GardenletReady") {
         Some("GardenletReady is not True")

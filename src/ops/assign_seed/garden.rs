@@ -105,7 +105,7 @@ impl<'a> Garden<'a> {
 
     fn request(&mut self, shoot: &Arc<Shoot>) -> Result<Request, Obstacle> {
         let (namespace, region) = (shoot.metadata.namespace, shoot.spec.region);
-        let (profile_name, profile) = self.profile(shoot).map_err(|why| (ShootReason::ProfileNotFound, why))?;
+        let (profile_name, profile) = self.profile(shoot)?;
         let project = self
             .projects
             .get(&namespace)
@@ -134,21 +134,27 @@ impl<'a> Garden<'a> {
     }
 
     /// The profile's name and its selector.
-    fn profile(&self, shoot: &Shoot) -> Result<(Text, SeedSelector), String> {
+    fn profile(&self, shoot: &Shoot) -> Result<(Text, SeedSelector), Obstacle> {
         let reference = shoot.spec.cloud_profile.as_ref();
         let name = reference.map_or(shoot.spec.cloud_profile_name, |reference| reference.name);
         let kind =
             reference.map(|reference| reference.kind.as_str()).filter(|kind| !kind.is_empty()).unwrap_or(PROFILE.name);
-        let selector = if name.is_empty() {
-            return Err("the shoot names no cloud profile".to_owned());
+        let not_found = |why: String| (ShootReason::ProfileNotFound, why);
+        let found = if name.is_empty() {
+            return Err(not_found("the shoot names no cloud profile".to_owned()));
         } else if kind == PROFILE.name {
-            self.cluster.get(&PROFILE, "", &name).map(|profile| profile.spec.seed_selector.clone())
+            let profile = self.cluster.get(&PROFILE, "", &name);
+            profile.map(|profile| (PROFILE.handle(&profile), profile.spec.clone()))
         } else if kind == NAMESPACED_PROFILE.name {
             let profile = self.cluster.get(&NAMESPACED_PROFILE, &shoot.metadata.namespace, &name);
-            profile.map(|profile| profile.status.cloud_profile_spec.seed_selector.clone())
+            profile.map(|profile| (NAMESPACED_PROFILE.handle(&profile), profile.status.cloud_profile_spec.clone()))
         } else {
-            return Err(format!("{kind:?} is no kind of cloud profile"));
+            return Err(not_found(format!("{kind:?} is no kind of cloud profile")));
         };
-        selector.map(|selector| (name, selector)).ok_or_else(|| format!("{kind} {name} does not exist"))
+        let (profile, spec) = found.ok_or_else(|| not_found(format!("{kind} {name} does not exist")))?;
+        match profile.flaw_in_words() {
+            Some(why) => Err((ShootReason::InvalidSelector, why)),
+            None => Ok((name, spec.seed_selector)),
+        }
     }
 }

@@ -14,7 +14,7 @@ const fn gardener<T: Object + Fields + serde::de::DeserializeOwned>(
     name: &'static str,
     plural: &'static str,
 ) -> Typed<T> {
-    Typed::new("core.gardener.cloud", "v1beta1", name, plural).of("Gardener")
+    Typed::new("core.gardener.cloud", "v1beta1", name, plural).of("Gardener").salvageable()
 }
 
 pub static SHOOT: Typed<Shoot> = gardener("Shoot", "shoots");

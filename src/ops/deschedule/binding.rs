@@ -10,6 +10,7 @@ const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
 pub static BINDING: Typed<Binding> = Typed::new("work.karmada.io", "v1alpha2", "ResourceBinding", "resourcebindings")
     .short(&["rb"])
     .of("Karmada")
+    .salvageable()
     .annotations(Keep::Only(&[APPLIED_PLACEMENT]));
 
 slim! {

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::Gate;
 use super::kinds::{CLUSTER_QUOTA, LOCK, QUOTA};
+use super::ledger::Account;
 use super::queue::{PodReason, Queue};
 use super::view::{Fullness, Standing};
 use crate::model::pod::{POD, Pod};
@@ -114,6 +115,7 @@ impl<'a> Explainer<'a> {
                 "the earlier pod being released or deleted, or dropping --strict-fifo".into()
             }
             Some(PodReason::InvalidQuantity) => "deleting the pod that has that quantity".into(),
+            Some(PodReason::InvalidQuota) => "correcting that quota".into(),
             Some(PodReason::OtherGates) => "the other gates being lifted".into(),
             Some(PodReason::SidecarEvaluators) => "AAQ's own controller, or removing its sidecarEvaluators".into(),
             Some(PodReason::NamespaceTerminating) => "nothing, since the pod goes with its namespace".into(),
@@ -127,6 +129,16 @@ impl<'a> Explainer<'a> {
     fn quota(&mut self, quota: Handle) -> Result<Explanation> {
         let (mut explanation, decision) = self.question.begin(quota.clone());
         let account = self.queue.ledger.accounts.iter().position(|account| account.quota.key() == quota.key());
+        match account.map(|index| &self.queue.ledger.accounts[index]) {
+            Some(Account { invalid: Some(_), .. }) if decision.is_some() => {
+                return Ok(explanation.ending(decision, "correcting its spec"));
+            }
+            Some(Account { unknown: Some(why), .. }) => {
+                explanation.say(format!("No decision: its usage is unknown because of {why}"));
+                return Ok(explanation.ending(None, "correcting or deleting that object"));
+            }
+            _ => {}
+        }
         let Some((account, fullness)) = account.zip(decision.and_then(Decision::facts::<Fullness>)) else {
             explanation.say("No decision: it covers no active namespace in scope, or AAQ has sidecar evaluators");
             return Ok(explanation.ending(None, "a scope (-n or -A) with one of its namespaces"));

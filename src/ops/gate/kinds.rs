@@ -16,13 +16,16 @@ const GROUP: &str = "aaq.kubevirt.io";
 
 pub static QUOTA: Typed<NamespaceQuota> =
     Typed::new(GROUP, "v1alpha1", "ApplicationAwareResourceQuota", "applicationawareresourcequotas")
-        .short(&["arq", "arqs"]);
+        .short(&["arq", "arqs"])
+        .salvageable();
 pub static CLUSTER_QUOTA: Typed<ClusterQuota> =
     Typed::new(GROUP, "v1alpha1", "ApplicationAwareClusterResourceQuota", "applicationawareclusterresourcequotas")
         .cluster_scoped()
-        .short(&["acrq", "acrqs"]);
-pub static LOCK: Typed<Lock> =
-    Typed::new(GROUP, "v1alpha1", "AAQJobQueueConfig", "aaqjobqueueconfigs").short(&["aaqjqc", "aaqjqcs"]);
+        .short(&["acrq", "acrqs"])
+        .salvageable();
+pub static LOCK: Typed<Lock> = Typed::new(GROUP, "v1alpha1", "AAQJobQueueConfig", "aaqjobqueueconfigs")
+    .short(&["aaqjqc", "aaqjqcs"])
+    .salvageable();
 pub static AAQ: Typed<Installation> = Typed::new(GROUP, "v1alpha1", "AAQ", "aaqs").cluster_scoped();
 
 slim! {
@@ -192,10 +195,9 @@ impl Settings {
     }
 }
 
-impl ClusterQuota {
+impl NamespaceSelector {
     pub fn selects(&self, namespace: &Meta) -> bool {
-        let selector = &self.spec.selector;
-        selector.labels.matches(&namespace.labels)
-            && selector.annotations.iter().all(|(key, value)| namespace.annotations.get(key) == Some(value))
+        self.labels.matches(&namespace.labels)
+            && self.annotations.iter().all(|(key, value)| namespace.annotations.get(key) == Some(value))
     }
 }

@@ -9,12 +9,15 @@ use crate::model::pod::Resources;
 use crate::model::quantity::{Amount, Quantity};
 use crate::model::{List, Meta, Named, Present, Text, Typed, objects, slim};
 
-pub static VMI: Typed<Machine> =
-    Typed::new("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances").short(&["vmi", "vmis"]);
+pub static VMI: Typed<Machine> = Typed::new("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances")
+    .short(&["vmi", "vmis"])
+    .salvageable();
 pub static MIGRATION: Typed<Migration> =
     Typed::new("kubevirt.io", "v1", "VirtualMachineInstanceMigration", "virtualmachineinstancemigrations")
-        .short(&["vmim", "vmims"]);
-pub static KUBEVIRT: Typed<KubeVirt> = Typed::new("kubevirt.io", "v1", "KubeVirt", "kubevirts").short(&["kv", "kvs"]);
+        .short(&["vmim", "vmims"])
+        .salvageable();
+pub static KUBEVIRT: Typed<KubeVirt> =
+    Typed::new("kubevirt.io", "v1", "KubeVirt", "kubevirts").short(&["kv", "kvs"]).salvageable();
 
 const MIB: i128 = 1 << 20;
 

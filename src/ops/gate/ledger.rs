@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
 use super::kinds::{CLUSTER_QUOTA, QUOTA, QuotaSpec, ScopeRule};
 use super::reach;
@@ -24,7 +24,9 @@ pub struct Account {
     pub used_in: BTreeMap<Text, Amounts>,
     /// Under `--strict-fifo`: the pod that everything later must wait behind.
     pub closed_by: Option<String>,
-    /// Why the usage is not known: a running pod has a quantity that cannot be used.
+    /// Why the quota itself cannot be read. It then covers all pods that it may be meant for.
+    pub invalid: Option<String>,
+    /// Why the usage is not known: a running pod or a lock under it cannot be read.
     pub unknown: Option<String>,
     scopes: Vec<ScopeRule>,
 }
@@ -36,23 +38,20 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn open(cluster: Cluster<'_>, scope: &Scope) -> Result<Self> {
+    pub fn open(cluster: Cluster<'_>, scope: &Scope) -> Self {
         let mut accounts = Vec::new();
         for quota in cluster.all(&QUOTA).filter(|quota| reach::is_selected(scope, quota.metadata.namespace)) {
-            accounts.push(Account::open(QUOTA.handle(&quota), &quota.spec, [quota.metadata.namespace].into())?);
+            accounts.push(Account::open(QUOTA.handle(&quota), &quota.spec, Ok(()), [quota.metadata.namespace].into()));
         }
-        for shared in reach::shared_quotas(cluster, scope)? {
-            accounts.push(Account::open(
-                CLUSTER_QUOTA.handle(&shared.quota),
-                &shared.quota.spec.quota,
-                shared.namespaces,
-            )?);
+        for shared in reach::shared_quotas(cluster, scope) {
+            let (quota, selector) = (CLUSTER_QUOTA.handle(&shared.quota), shared.check_selector());
+            accounts.push(Account::open(quota, &shared.quota.spec.quota, selector, shared.namespaces));
         }
         let mut by_namespace: HashMap<Text, Vec<usize>> = HashMap::new();
         for (index, account) in accounts.iter().enumerate() {
             account.namespaces.iter().for_each(|namespace| by_namespace.entry(*namespace).or_default().push(index));
         }
-        Ok(Self { accounts, by_namespace })
+        Self { accounts, by_namespace }
     }
 
     /// Positions in `accounts`.
@@ -74,22 +73,37 @@ impl Ledger {
 }
 
 impl Account {
-    fn open(quota: Handle, spec: &QuotaSpec, namespaces: BTreeSet<Text>) -> Result<Self> {
-        let hard = Amounts::parse(&spec.hard.iter().filter(|(key, _)| is_pod_key(key)).copied().collect())
-            .with_context(|| quota.to_string())?;
+    /// `selector` says whether what chose the namespaces is valid.
+    fn open(quota: Handle, spec: &QuotaSpec, selector: Result<()>, namespaces: BTreeSet<Text>) -> Self {
         let implied = spec.scopes.iter().map(|name| ScopeRule {
             scope_name: *name,
             operator: "Exists".into(),
             ..ScopeRule::default()
         });
-        let scopes: Vec<ScopeRule> = implied.chain(spec.scope_selector.match_expressions.iter().cloned()).collect();
-        for rule in scopes.iter().filter(|rule| rule.scope_name == "PriorityClass") {
-            let is_known = matches!(rule.operator.as_str(), "In" | "NotIn" | "Exists" | "DoesNotExist");
-            ensure!(is_known, "{quota}: the scope PriorityClass has the unknown operator {:?}", rule.operator);
-        }
+        let (scopes, unknown_scopes): (Vec<ScopeRule>, Vec<ScopeRule>) =
+            implied.chain(spec.scope_selector.match_expressions.iter().cloned()).partition(is_understood);
+        let read_limits = || {
+            selector?;
+            if let Some(flaw) = quota.meta().flaw() {
+                bail!("{flaw}");
+            }
+            if let Some(rule) = unknown_scopes.first() {
+                bail!("the scope {} has the unknown operator {:?}", rule.scope_name, rule.operator);
+            }
+            Amounts::parse(&spec.hard.iter().filter(|(key, _)| is_pod_key(key)).copied().collect())
+        };
+        let (hard, invalid) = match read_limits() {
+            Ok(hard) => (hard, None),
+            Err(error) => (Amounts::default(), Some(format!("{quota} cannot be read: {error:#}"))),
+        };
         let (before, used, used_in) = Default::default();
-        Ok(Self { quota, namespaces, hard, before, used, used_in, closed_by: None, unknown: None, scopes })
+        Self { quota, namespaces, hard, before, used, used_in, closed_by: None, invalid, unknown: None, scopes }
     }
+}
+
+/// Only `PriorityClass` reads the operator.
+fn is_understood(rule: &ScopeRule) -> bool {
+    rule.scope_name != "PriorityClass" || matches!(rule.operator.as_str(), "In" | "NotIn" | "Exists" | "DoesNotExist")
 }
 
 fn meets(pod: &Pod, rule: &ScopeRule) -> bool {

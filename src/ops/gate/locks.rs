@@ -57,6 +57,10 @@ impl Locks {
             .is_some_and(|state| state.named.contains(pod.metadata.name.as_str()))
     }
 
+    pub fn as_read(&self, namespace: Text) -> Option<Handle> {
+        self.by_namespace.get(&namespace)?.read.as_ref().map(|lock| LOCK.handle(lock))
+    }
+
     fn state(&mut self, pod: &Pod) -> &mut State {
         self.by_namespace.entry(pod.metadata.namespace).or_default()
     }

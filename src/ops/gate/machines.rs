@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::kinds::Calculator;
 use super::kubevirt::{KUBEVIRT, KubeVirt, MIGRATION, Machine, Migration, Size, VMI};
@@ -45,12 +45,15 @@ pub struct Machines {
     kubevirt: Option<Arc<KubeVirt>>,
     /// By namespace and name.
     running: HashMap<(Text, Text), Running>,
+    /// By namespace: why any machine there may be migrating unnoticed.
+    unreadable_migrations: HashMap<Text, String>,
 }
 
 impl Machines {
     pub fn new(cluster: Cluster<'_>, calculator: Calculator) -> Self {
         let mut running: HashMap<(Text, Text), Running> = HashMap::new();
-        for machine in cluster.all(&VMI).filter(|_| calculator != Calculator::Ignore) {
+        let machines = if calculator == Calculator::Ignore { Vec::new() } else { cluster.all(&VMI).collect() };
+        for machine in machines {
             let place = (machine.metadata.namespace, machine.metadata.name.as_str().into());
             running.insert(place, Running { machine, launchers: Vec::new(), migration: None });
         }
@@ -72,7 +75,12 @@ impl Machines {
                 found.migration = Some(migration);
             }
         }
-        Self { calculator, kubevirt: cluster.all(&KUBEVIRT).find(|kubevirt| !kubevirt.metadata.is_deleting()), running }
+        let flaw = |migration: Arc<Migration>| {
+            Some((migration.metadata.namespace, MIGRATION.handle(&migration).flaw_in_words()?))
+        };
+        let unreadable_migrations = cluster.all(&MIGRATION).filter_map(flaw).collect();
+        let kubevirt = cluster.all(&KUBEVIRT).find(|kubevirt| !kubevirt.metadata.is_deleting());
+        Self { calculator, kubevirt, running, unreadable_migrations }
     }
 
     /// `None` where the pod's ordinary usage applies.
@@ -84,6 +92,14 @@ impl Machines {
         else {
             return Ok(None);
         };
+        if let Some(why) = VMI.handle(machine).flaw_in_words() {
+            bail!(why);
+        }
+        if launchers.len() > 1
+            && let Some(why) = self.unreadable_migrations.get(&pod.metadata.namespace)
+        {
+            bail!(why.clone());
+        }
         let sized = |size: Size| {
             self.sized(machine, pod, size, now).with_context(|| format!("virtual machine {}", machine.metadata.path()))
         };
@@ -125,12 +141,13 @@ impl Machines {
             Calculator::GuestEffectiveResources => {
                 let compute = |side: Side| requests::of_container(pod, side, "compute");
                 let mut usage = usage::keyed(&compute(Side::Requests)?, &compute(Side::Limits)?);
-                let overhead = self
-                    .kubevirt
-                    .as_ref()
-                    .map(|kubevirt| machine.memory_overhead(kubevirt))
-                    .transpose()?
-                    .unwrap_or_default();
+                let overhead = match &self.kubevirt {
+                    Some(kubevirt) => match KUBEVIRT.handle(kubevirt).flaw_in_words() {
+                        Some(why) => bail!(why),
+                        None => machine.memory_overhead(kubevirt)?,
+                    },
+                    None => Amount::ZERO,
+                };
                 for key in ["requests.memory", "limits.memory"].map(Text::from) {
                     *usage.entry(key) = (usage.get(key) - overhead).max(Amount::ZERO);
                 }

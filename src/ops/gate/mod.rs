@@ -111,9 +111,10 @@ impl Pass for Gate {
         for account in &queue.ledger.accounts {
             let groups: Vec<Group> =
                 account.namespaces.iter().copied().filter(|name| in_play(*name)).map(Group::whole).collect();
-            if let Some(why) = &account.unknown {
-                planner.errors.push(format!("the usage of {} is unknown: {why}", account.quota));
+            if let (Some(why), None) = (&account.unknown, &account.invalid) {
+                planner.errors.insert(format!("the usage of {} is unknown: {why}", account.quota));
             } else if !groups.is_empty() {
+                planner.errors.extend(account.invalid.clone());
                 planner.push(status::decide(account).in_groups(groups));
             }
         }

@@ -26,6 +26,7 @@ reasons! {
         OtherGates: Wait,
         SidecarEvaluators: Wait,
         InvalidQuantity: Wait,
+        InvalidQuota: Wait,
         ExceedsQuota: Wait,
         BehindEarlierPod: Wait,
         Fits: Act,
@@ -50,7 +51,7 @@ impl<'a> Queue<'a> {
         let settings = Settings::of(cluster, gate.calculator)?;
         let may_yield = |key: &&Key| !settings.has_controller && reach::is_selected(scope, key.namespace);
         let yielding = earlier.rejected.iter().filter(may_yield).cloned().collect();
-        let (ledger, locks) = (Ledger::open(cluster, scope)?, Locks::new(cluster, settings.cluster_quotas));
+        let (ledger, locks) = (Ledger::open(cluster, scope), Locks::new(cluster, settings.cluster_quotas));
         let mut queue = Self {
             gate,
             cluster,
@@ -75,7 +76,13 @@ impl<'a> Queue<'a> {
                 }
             }
         }
-        queue.ledger.accounts.iter_mut().for_each(|account| account.before = account.used.clone());
+        for account in &mut queue.ledger.accounts {
+            account.before = account.used.clone();
+            let mut locks = account.namespaces.iter().filter_map(|namespace| queue.locks.as_read(*namespace));
+            if let Some(why) = locks.find_map(|lock| lock.flaw_in_words()) {
+                account.unknown = Some(why);
+            }
+        }
         Ok(queue)
     }
 
@@ -115,6 +122,7 @@ impl<'a> Queue<'a> {
                     PodReason::NamespaceTerminating
                     | PodReason::SidecarEvaluators
                     | PodReason::InvalidQuantity
+                    | PodReason::InvalidQuota
                     | PodReason::BehindEarlierPod,
                 )
                 | None => {}
@@ -145,15 +153,24 @@ impl<'a> Queue<'a> {
             );
         }
 
+        if let Some(lock) = self.locks.as_read(pod.metadata.namespace)
+            && let Some(wait) = Decision::unreadable(&subject, &lock)
+        {
+            return wait;
+        }
+
         let (covering, is_promised) = (self.ledger.covering(pod), self.is_promised(pod));
         let invalid = |why: String| Decision::new(subject.clone(), PodReason::InvalidQuantity, why);
         let demand = match self.meter.usage(pod) {
             Ok(demand) => demand,
             Err(error) => {
-                planner.errors.push(format!("{error:#}"));
+                planner.errors.insert(format!("{error:#}"));
                 return invalid(format!("{error:#}"));
             }
         };
+        if let Some(why) = covering.iter().find_map(|index| self.ledger.accounts[*index].invalid.clone()) {
+            return Decision::new(subject, PodReason::InvalidQuota, why);
+        }
         if let Some(why) = covering.iter().find_map(|index| self.ledger.accounts[*index].unknown.as_ref()) {
             return invalid(format!("the usage of its quota is unknown because of {why}"));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::kinds::{AAQ, CLUSTER_QUOTA, Calculator, ClusterQuota, LOCK, QUOTA, Settings};
+use super::kinds::{AAQ, CLUSTER_QUOTA, Calculator, ClusterQuota, LOCK, NamespaceSelector, QUOTA, Settings};
 use super::kubevirt::{KUBEVIRT, MIGRATION, VMI};
 use super::machines;
 use crate::model::node::NAMESPACE;
@@ -29,22 +29,23 @@ pub struct Shared {
     pub namespaces: BTreeSet<Text>,
 }
 
-/// The cluster quotas that cover some selected namespace.
-pub fn shared_quotas(cluster: Cluster<'_>, scope: &Scope) -> Result<Vec<Shared>> {
+impl Shared {
+    pub fn check_selector(&self) -> Result<()> {
+        self.quota.spec.selector.labels.validate().context("its selector is invalid")
+    }
+}
+
+/// The cluster quotas that cover some selected namespace, or may do so.
+pub fn shared_quotas(cluster: Cluster<'_>, scope: &Scope) -> Vec<Shared> {
     let mut shared = Vec::new();
     let mut known = None;
     for quota in cluster.all(&CLUSTER_QUOTA) {
-        quota
-            .spec
-            .selector
-            .labels
-            .validate()
-            .with_context(|| format!("the selector of cluster quota {}", quota.metadata.name))?;
+        let selector =
+            NamespaceSelector { labels: quota.spec.selector.labels.valid_part(), ..quota.spec.selector.clone() };
         // Files may lack a Namespace, which then counts as unlabelled.
-        let selects = |name: &Text| {
-            cluster
-                .get(&NAMESPACE, "", name)
-                .map_or_else(|| quota.selects(&Meta::default()), |found| quota.selects(&found.metadata))
+        let selects = |name: &Text| match cluster.get(&NAMESPACE, "", name) {
+            Some(found) => selector.selects(&found.metadata),
+            None => selector.selects(&Meta::default()),
         };
         let namespaces: BTreeSet<Text> =
             known.get_or_insert_with(|| known_namespaces(cluster)).iter().copied().filter(selects).collect();
@@ -52,7 +53,7 @@ pub fn shared_quotas(cluster: Cluster<'_>, scope: &Scope) -> Result<Vec<Shared>>
             shared.push(Shared { quota, namespaces });
         }
     }
-    Ok(shared)
+    shared
 }
 
 fn known_namespaces(cluster: Cluster<'_>) -> BTreeSet<Text> {
@@ -80,14 +81,16 @@ pub fn reads(have: &Snapshot, scope: &Scope, chosen: Option<Calculator>) -> Resu
         return Ok(queries);
     }
 
-    let shared = shared_quotas(cluster, scope)?;
+    let mut shared = shared_quotas(cluster, scope);
+    // Nothing is released under a quota that cannot be read, so its use elsewhere does not matter.
+    shared.retain(|shared| shared.quota.metadata.flaw().is_none() && shared.check_selector().is_ok());
     let others: BTreeSet<Text> = shared
         .iter()
         .flat_map(|shared| &shared.namespaces)
         .copied()
         .filter(|name| !is_selected(scope, *name))
         .collect();
-    let reaches_unknown = shared.iter().any(|shared| shared.quota.selects(&Meta::default()));
+    let reaches_unknown = shared.iter().any(|shared| shared.quota.spec.selector.selects(&Meta::default()));
     let related =
         |kind: &'static Kind| if reaches_unknown { vec![Query::all(kind)] } else { Query::all(kind).across(&others) };
     queries.extend(related(&LOCK));

@@ -14,6 +14,7 @@ use crate::plan::{Action, Decision, Step, reasons};
 
 reasons! {
     enum QuotaReason {
+        InvalidQuota: Wait,
         StatusChanged: Act,
         UpToDate: Skip,
     }
@@ -21,6 +22,9 @@ reasons! {
 
 pub fn decide(account: &Account) -> Decision {
     let subject = account.quota.clone();
+    if let Some(why) = &account.invalid {
+        return Decision::new(subject, QuotaReason::InvalidQuota, why.clone());
+    }
     let decision = match patch(account) {
         Some(status) => {
             let action = Action::patch_status(&subject, status).at(Step::Record).bookkeeping();

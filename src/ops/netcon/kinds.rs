@@ -11,10 +11,13 @@ use crate::model::{Fields, List, Meta, Text, Typed, objects, slim};
 const GROUP: &str = "netcon.janog.gr.jp";
 
 pub static PROBLEM: Typed<Problem> =
-    Typed::new(GROUP, "v1alpha1", "Problem", "problems").short(&["p", "prob"]).of("NETCON");
-pub static ENVIRONMENT: Typed<Environment> =
-    Typed::new(GROUP, "v1alpha1", "ProblemEnvironment", "problemenvironments").short(&["pe", "probenv"]).of("NETCON");
-pub static WORKER: Typed<Worker> = Typed::new(GROUP, "v1alpha1", "Worker", "workers").cluster_scoped().of("NETCON");
+    Typed::new(GROUP, "v1alpha1", "Problem", "problems").short(&["p", "prob"]).of("NETCON").salvageable();
+pub static ENVIRONMENT: Typed<Environment> = Typed::new(GROUP, "v1alpha1", "ProblemEnvironment", "problemenvironments")
+    .short(&["pe", "probenv"])
+    .of("NETCON")
+    .salvageable();
+pub static WORKER: Typed<Worker> =
+    Typed::new(GROUP, "v1alpha1", "Worker", "workers").cluster_scoped().of("NETCON").salvageable();
 
 slim! {
     pub struct Problem {

@@ -155,6 +155,9 @@ fn judge(
     planner: &mut Planner<'_>,
 ) -> Decision {
     let subject = PROBLEM.handle(problem);
+    if let Some(wait) = children.iter().find_map(|child| Decision::unreadable(&subject, &ENVIRONMENT.handle(child))) {
+        return wait;
+    }
     let before = children.iter().fold(Replicas::default(), |replicas, child| tally(replicas, child, 1));
     let mut spare: Vec<Arc<Environment>> = children.into_iter().filter(|child| !child.is("Assigned")).collect();
     let pool =

@@ -220,7 +220,9 @@ fn entrant(worker: &Arc<Worker>, selectors: &[LabelSelector]) -> Entrant {
     let notes: Vec<String> =
         unreadable.map(|(field, _)| format!("its {field} is not a number and counts as 100")).collect();
     let selects = |selector: &LabelSelector| selector.validate().is_ok() && selector.matches(&worker.metadata.labels);
-    let rejection = if !worker.is_ready() {
+    let rejection = if worker.metadata.flaw().is_some() {
+        Some((Candidacy::NotReady, "some of its fields cannot be read"))
+    } else if !worker.is_ready() {
         Some((Candidacy::NotReady, "it is not ready"))
     } else if worker.spec.disable_schedule {
         Some((Candidacy::SchedulingDisabled, "scheduling on it is disabled"))

@@ -176,3 +176,26 @@ fn bad_input_in_one_object_affects_that_decision_alone_and_says_so() {
         assert_says(text(&json!(decision)["message"]), &[cause]);
     }
 }
+
+#[test]
+fn an_object_that_cannot_be_read_affects_only_what_depends_on_it() {
+    let bad = at("spec.provider", 7);
+    let objects = garden([
+        seed("broken", at("spec.taints", "all")),
+        seed("good", room_for(2)),
+        shoot("a", usual()).with(bad.clone()),
+        shoot("b", usual()),
+        shoot("c", usual()),
+        shoot("running", at("seedName", "good")).with(bad),
+        shoot("z", at("cloudProfileName", "odd")),
+        object("CloudProfile", "odd", at("spec.seedSelector", "none")),
+    ]);
+    let Planned { decisions, errors, .. } = try_plan(&*same_region(), &objects, Given::default()).unwrap();
+    assert_eq!(reasons(&decisions), ["a Unreadable", "b Scheduled", "c NoSeed", "z InvalidSelector"]);
+    assert_eq!(decision_on(&decisions, "b")["facts"]["seed"], "good");
+    assert!(
+        decisions[0].actions.is_empty()
+            && errors.len() == 1
+            && errors[0].starts_with("shoot dev/a cannot be read: spec.provider")
+    );
+}

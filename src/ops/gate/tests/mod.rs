@@ -11,6 +11,7 @@ mod rounds;
 mod scopes;
 mod settings;
 mod status;
+mod unreadable;
 mod usage;
 
 use serde_json::{Value, json};
@@ -204,18 +205,4 @@ fn one_pod(keys: &str) -> Value {
 fn status_after(objects: &[Value], given: Given, name: &str) -> Value {
     let after = carry_out(&plan_given(&gate(), objects, given), objects);
     after.iter().find(|object| object["metadata"]["name"] == name).unwrap()["status"].clone()
-}
-
-#[test]
-fn settings_and_quotas_that_cannot_be_understood_are_errors() {
-    let error =
-        |objects: &[Value]| try_plan(&gate(), objects, Given::default()).err().map(|error| format!("{error:#}"));
-    assert!(
-        error(&[object("AAQ", "one", json!({})), object("AAQ", "two", json!({}))]).unwrap().contains("several AAQ")
-    );
-    assert!(error(&[quota("a/q", json!({"cpu": "1e999999999"}))]).unwrap().contains("out of range"));
-    let scope =
-        json!({"spec": {"scopeSelector": {"matchExpressions": [{"scopeName": "PriorityClass", "operator": "Gt"}]}}});
-    assert!(error(&[quota("a/q", json!({})).with(scope)]).unwrap().contains("unknown operator"));
-    assert_eq!(error(&[quota("a/q", json!({"services": "many"}))]), None);
 }

@@ -195,3 +195,15 @@ proptest! {
         prop_assert!((total - 1.0).abs() < 1e-9);
     }
 }
+
+#[test]
+fn a_worker_that_cannot_be_read_is_never_drawn() {
+    let objects = [
+        worker("a", "1", "1").with(at("spec.disableSchedule", "yes")),
+        worker("b", "50", "50"),
+        environment("e", usual()),
+    ];
+    let decisions = plan(&scores(COLD), &objects);
+    assert_eq!(reasons(&decisions), ["a Unreadable", "b Candidate", "e Scheduled"]);
+    assert_eq!(facts(&decisions, "e")["worker"], "b");
+}

@@ -250,3 +250,12 @@ fn the_status_counts_the_children_as_the_changes_really_left_them() {
         assert_eq!(new_status(&decision_on(&decisions, "a"))["replicas"]["total"], total);
     }
 }
+
+#[test]
+fn a_pool_with_a_child_that_cannot_be_read_is_left_alone() {
+    let bad = child("a", "odd", "").with(at("status.conditions", "Assigned"));
+    let Planned { decisions, errors, .. } =
+        try_plan(&problems(None), &[pool("a", 0, 1), pool("b", 0, 1), vec![bad]].concat(), at_most(1)).unwrap();
+    assert_eq!(reasons(&decisions), ["a Unreadable", "b ScaleDown"]);
+    assert!(decisions[0].actions.is_empty() && errors[0].contains("netcon/odd"));
+}
