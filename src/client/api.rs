@@ -202,8 +202,9 @@ impl Api {
             warn!("the server says: {}", warning.trim_start_matches("299 - ").trim_matches('"'));
         }
         // A member's clock says nothing of the server that is written to.
-        let date = text(headers, header::DATE).filter(|_| self.prefix.as_str().is_empty());
-        if let Some(date) = date.and_then(|date| httpdate::parse_http_date(date).ok()) {
+        if self.prefix.as_str().is_empty()
+            && let Some(date) = text(headers, header::DATE).and_then(|date| httpdate::parse_http_date(date).ok())
+        {
             // The header was written between request and reply, and rounded down to the second.
             let ahead = date.duration_since(SystemTime::now()).unwrap_or_default();
             let behind = sent_at.duration_since(date + Duration::from_secs(1)).unwrap_or_default();

@@ -24,7 +24,9 @@ pub fn resolve(mut auth: AuthInfo) -> Result<AuthInfo> {
         let token = std::fs::read_to_string(&path).with_context(|| format!("cannot read the token file {path}"))?;
         auth.token = Some(token.into());
     }
-    if let Some(plugin) = auth.exec.take().filter(|_| auth.token.is_none()) {
+    if let Some(plugin) = auth.exec.take()
+        && auth.token.is_none()
+    {
         let status = run(&plugin)?;
         let field = |name: &str| status[name].as_str().filter(|text| !text.is_empty());
         auth.token = field("token").map(Into::into);
@@ -62,7 +64,7 @@ fn run(plugin: &ExecConfig) -> Result<Value> {
         .stderr(Stdio::inherit())
         .output()
         .map_err(|error| {
-            let hint = plugin.install_hint.as_deref().filter(|_| error.kind() == ErrorKind::NotFound);
+            let hint = if error.kind() == ErrorKind::NotFound { plugin.install_hint.as_deref() } else { None };
             let message = format!("cannot run the credential plugin {program}: {error}");
             hinted(message, hint.unwrap_or("install it, or correct the kubeconfig's exec section").trim())
         })?;

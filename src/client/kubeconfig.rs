@@ -128,7 +128,10 @@ pub fn environment_proxy(url: &Uri) -> Result<Option<Uri>> {
         [name.to_owned(), name.to_lowercase()].iter().find_map(|name| env::var(name).ok().filter(|v| !v.is_empty()))
     };
     let name = if url.scheme_str() == Some("http") { "HTTP_PROXY" } else { "HTTPS_PROXY" };
-    let Some(proxy) = variable(name).filter(|_| !is_loopback) else { return Ok(None) };
+    if is_loopback {
+        return Ok(None);
+    }
+    let Some(proxy) = variable(name) else { return Ok(None) };
     let proxy = if proxy.contains("://") { proxy } else { format!("http://{proxy}") };
     let matcher = Matcher::builder().all(proxy.as_str()).no(variable("NO_PROXY").unwrap_or_default()).build();
     matcher.intercept(url).map(|_| proxy.parse().with_context(|| format!("{name} is not a URL"))).transpose()

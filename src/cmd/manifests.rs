@@ -229,9 +229,9 @@ impl Command {
         if command.flags().mode() == Mode::Apply && self.pass != "metrics" && !is_given("nodes") {
             defaults.push((&["lease"], format!("--lease={}/{name}", self.namespace)));
         }
-        defaults.extend(
-            self.kubeconfig_secret.as_ref().map(|_| (&["kubeconfig"][..], format!("--kubeconfig={KUBECONFIG_PATH}"))),
-        );
+        if self.kubeconfig_secret.is_some() {
+            defaults.push((&["kubeconfig"], format!("--kubeconfig={KUBECONFIG_PATH}")));
+        }
         let standing =
             defaults.into_iter().filter(|(unless, _)| !unless.iter().any(|id| is_given(id))).map(|(_, word)| word);
         Ok(std::iter::once(self.pass.clone()).chain(standing).chain(self.pass_flags.iter().cloned()).collect())

@@ -21,7 +21,9 @@ pub struct Setting<'a> {
 pub fn needed(reader: &dyn Reader, setting: &Setting<'_>) -> Vec<Permission> {
     let mut declared = reader.access();
     declared.retain(|access| access.reach != Reach::Members);
-    declared.extend(setting.lease.filter(|_| setting.mode == Mode::Apply).into_iter().flat_map(lease_access));
+    if let (Some(lease), Mode::Apply) = (setting.lease, setting.mode) {
+        declared.extend(lease_access(lease));
+    }
     declared.extend(setting.impersonate.into_iter().flat_map(impersonation));
 
     let is_used = |access: &Access, verb: &str| match setting.mode {

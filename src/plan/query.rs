@@ -40,7 +40,7 @@ impl Scope {
 
     /// All objects of a kind in the scope's namespaces, whatever their labels.
     pub fn list(&self, kind: &'static Kind) -> Query {
-        Query { namespace: self.namespace.filter(|_| kind.namespaced), ..Query::all(kind) }
+        Query { namespace: if kind.namespaced { self.namespace } else { None }, ..Query::all(kind) }
     }
 
     /// The same, but after a conflict only in the namespaces in focus.

@@ -43,7 +43,9 @@ pub fn print(out: &mut Out<'_>, decisions: &[Decision]) -> io::Result<()> {
         for repeats in shown.chunk_by(|a, b| a.change == Change::Create && a.corresponds_to(b)) {
             let action = repeats[0];
             out.line(Style::new().bold(), &heading(action, repeats.len()))?;
-            if let Some(message) = reason.take_if(|_| action.concerns(&decision.subject)) {
+            if action.concerns(&decision.subject)
+                && let Some(message) = reason.take()
+            {
                 out.line(Style::new().dimmed(), &format!("  # {message}"))?;
             }
             let text = match action.change {

@@ -91,7 +91,9 @@ pub fn info(message: impl Display, fields: Value) {
 pub fn error(message: impl Display, hint: Option<&str>) {
     let fields = hint.map_or(Value::Null, |hint| json!({"hint": hint}));
     emit("error", AnsiColor::Red.on_default().bold(), &message.to_string(), fields);
-    if let Some(hint) = hint.filter(|_| !is_json()) {
+    if let Some(hint) = hint
+        && !is_json()
+    {
         let hint = hint.split_whitespace().collect::<Vec<_>>().join(" ");
         emit("hint", AnsiColor::Cyan.on_default().bold(), &hint, Value::Null);
     }

@@ -93,8 +93,8 @@ impl Report {
         for (shape, decisions) in shapes.iter().zip(tables).filter(|(_, decisions)| !decisions.is_empty()) {
             table::print_decisions(out, shape, &decisions, wide)?;
             out.plain("")?;
-            for decision in decisions.iter().filter(|_| wide) {
-                print_details(out, decision)?;
+            if wide {
+                decisions.iter().try_for_each(|decision| print_details(out, decision))?;
             }
         }
         diff::print(out, &self.decisions)?;

@@ -99,7 +99,7 @@ fn rows_of(shape: &TableShape, decision: &Decision, wide: bool) -> Vec<Vec<Cell>
         // A member that would give up replicas does not, if the binding as a whole is held back.
         let own = row.verdict.filter(|own| own.outcome() != Outcome::Act || decision.outcome() == Outcome::Act);
         let verdict = own.unwrap_or(decision.verdict);
-        let result = result_of(decision).filter(|_| verdict.outcome() == decision.outcome());
+        let result = if verdict.outcome() == decision.outcome() { result_of(decision) } else { None };
         let result_style =
             if result.is_some_and(ActionResult::is_failure) { AnsiColor::Red.on_default() } else { Style::new() };
         row.cells.resize(shape.columns.len(), String::new());

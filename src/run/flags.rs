@@ -114,7 +114,7 @@ pub struct NamespaceFlags {
 impl NamespaceFlags {
     /// `None` for all. As in kubectl, `-A` wins over `-n`.
     pub fn or(&self, default: Option<Text>) -> Option<Text> {
-        self.namespace.or(default).filter(|_| !self.all_namespaces)
+        if self.all_namespaces { None } else { self.namespace.or(default) }
     }
 }
 

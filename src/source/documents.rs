@@ -169,7 +169,8 @@ impl<'de, V: DeserializeOwned + Serialize> Visitor<'de> for Document<'_, V> {
             }
             fields.insert(name, value);
         }
-        Ok(Fields { json: Some(json_of(&fields)?).filter(|_| has_items || !fields.is_empty()), has_items })
+        let json = json_of(&fields)?;
+        Ok(Fields { json: if has_items || !fields.is_empty() { Some(json) } else { None }, has_items })
     }
 }
 
@@ -225,9 +226,9 @@ impl ListReader<'_, '_> {
 
     fn finish(mut self, fields: Fields) -> Result<()> {
         let list = fields.json.as_deref().map(head_of).transpose()?.unwrap_or_default();
-        for (number, item) in
-            std::mem::take(&mut self.untyped).into_iter().filter(|_| list.kind.is_none() || list.is_list())
-        {
+        let untyped =
+            if list.kind.is_none() || list.is_list() { std::mem::take(&mut self.untyped) } else { Vec::new() };
+        for (number, item) in untyped {
             head_of(&item)
                 .and_then(|head| self.emit(&head.within(&list), &item))
                 .with_context(|| format!("item {number}"))?;

@@ -142,7 +142,10 @@ impl Files {
     /// The namespace of the only object of this kind and name, among those kept whole.
     pub fn namespace_of(&self, kind: &'static Kind, name: Text) -> Option<Text> {
         let mut places = self.shelves.get(&(Text::default(), kind))?.whole.keys().filter(|(_, known)| *known == name);
-        places.next().filter(|_| places.next().is_none()).map(|(namespace, _)| *namespace)
+        match (places.next(), places.next()) {
+            (Some((namespace, _)), None) => Some(*namespace),
+            _ => None,
+        }
     }
 
     pub fn fetch(&self, member: Text, kind: &'static Kind, namespace: Text, name: Text) -> Option<Value> {

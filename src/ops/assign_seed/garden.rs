@@ -36,10 +36,10 @@ impl<'a> Garden<'a> {
         for shoot in cluster.all(&SHOOT) {
             // A migrating shoot is on two seeds.
             let (wanted, actual) = (shoot.spec.seed_name, shoot.status.seed_name);
-            wanted
-                .into_iter()
-                .chain(actual.filter(|_| actual != wanted))
-                .for_each(|seed| *hosted.entry(seed).or_default() += 1);
+            let former = if actual == wanted { None } else { actual };
+            for seed in wanted.into_iter().chain(former) {
+                *hosted.entry(seed).or_default() += 1;
+            }
         }
         let seeds: Arc<[Candidate]> = cluster.all(&SEED).map(Candidate::new).collect();
         let usage =

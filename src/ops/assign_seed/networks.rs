@@ -104,8 +104,8 @@ impl ShootRanges {
     pub fn objection<T>(&self, seed: &SeedRanges, say: Say<T>) -> Option<T> {
         let is_ipv6 = |range: &Range| matches!(range.net, Some(IpNet::V6(_)));
         let defaults = [
-            seed.default_pods.filter(|_| self.takes_default_pods),
-            seed.default_services.filter(|_| self.takes_default_services),
+            if self.takes_default_pods { seed.default_pods } else { None },
+            if self.takes_default_services { seed.default_services } else { None },
         ];
         let defaults = defaults
             .into_iter()

@@ -143,7 +143,9 @@ impl Serialize for Funnel {
         if let Some(choice) = self.choice {
             map.serialize_entry("seed", self.name(choice))?;
         }
-        if let Some(table) = self.request.table.as_ref().filter(|_| self.by_table) {
+        if self.by_table
+            && let Some(table) = &self.request.table
+        {
             map.serialize_entry("regionConfig", &table.source)?;
         }
         map.serialize_entry("seeds", &Vec::from_iter((0..self.seeds.len()).map(|seed| self.verdict(seed))))?;

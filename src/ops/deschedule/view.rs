@@ -46,8 +46,11 @@ impl Facts for Clusters {
 /// Names the members in the deciding state, and every unavailable one.
 pub fn message(deciding: State, figures: &[Figures]) -> String {
     let in_state = |state: State| figures.iter().filter(move |member| member.state == state);
-    let unavailable = in_state(State::MemberUnavailable).filter(|_| deciding != State::MemberUnavailable);
-    in_state(deciding).chain(unavailable).map(clause).collect::<Vec<_>>().join("; ")
+    let mut clauses: Vec<String> = in_state(deciding).map(clause).collect();
+    if deciding != State::MemberUnavailable {
+        clauses.extend(in_state(State::MemberUnavailable).map(clause));
+    }
+    clauses.join("; ")
 }
 
 fn clause(member: &Figures) -> String {

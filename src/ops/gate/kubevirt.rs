@@ -156,12 +156,12 @@ impl Machine {
     }
 
     pub fn guest_memory(&self, size: Size) -> Result<Amount> {
-        let present = self.status.memory.guest_requested.as_ref().filter(|_| size == Size::Present);
+        let present = if size == Size::Present { self.status.memory.guest_requested.as_ref() } else { None };
         amount(present.or(self.spec.domain.memory.guest.as_ref()).or(self.request_or_limit("memory")))
     }
 
     pub fn guest_cpu(&self, size: Size) -> Result<Amount> {
-        let present = self.status.current_cpu_topology.as_ref().filter(|_| size == Size::Present);
+        let present = if size == Size::Present { self.status.current_cpu_topology.as_ref() } else { None };
         match present.or(self.spec.domain.cpu.as_ref()) {
             Some(topology) => Ok(Amount::units(topology.vcpus())),
             None => amount(self.request_or_limit("cpu")),

@@ -44,7 +44,7 @@ impl Locks {
     pub fn new(cluster: Cluster<'_>, cluster_quotas: bool) -> Self {
         let state = |lock: Arc<Lock>| {
             let is_held = lock.status.controller_lock.values().any(|held| *held);
-            let named = lock.status.pods_in_job_queue.iter().filter(|_| is_held).cloned().collect();
+            let named = if is_held { lock.status.pods_in_job_queue.iter().cloned().collect() } else { BTreeSet::new() };
             (lock.metadata.namespace, State { read: Some(lock), named, is_held, ..State::default() })
         };
         let by_namespace = cluster.all(&LOCK).filter(|lock| lock.metadata.name == NAME).map(state).collect();
@@ -100,8 +100,8 @@ impl Locks {
         let is_due = |state: &State| (state.is_held || state.first_release.is_some()) && state.kept.is_empty();
         let clear = |(namespace, state): (&Text, &State)| {
             let read = state.read.iter().flat_map(|lock| lock.status.controller_lock.keys().map(Text::as_str));
-            let taken = self.ours.iter().copied().filter(|_| state.first_release.is_some());
-            let free: BTreeMap<&str, bool> = read.chain(taken).map(|name| (name, false)).collect();
+            let taken = if state.first_release.is_some() { self.ours } else { &[] };
+            let free: BTreeMap<&str, bool> = read.chain(taken.iter().copied()).map(|name| (name, false)).collect();
             let lock = state.handle(*namespace);
             let patch = Action::patch_status(&lock, json!({"podsInJobQueue": null, "controllerLock": free}));
             let message = if state.is_held {

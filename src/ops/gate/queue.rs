@@ -177,8 +177,10 @@ impl<'a> Queue<'a> {
         standing.demand = Some(demand.clone());
         standing.exceeded = covering.iter().flat_map(|index| self.excesses(*index, &demand, is_promised)).collect();
         if !standing.exceeded.is_empty() {
-            for excess in standing.exceeded.iter().filter(|_| self.gate.strict_fifo) {
-                self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
+            if self.gate.strict_fifo {
+                for excess in &standing.exceeded {
+                    self.ledger.accounts[excess.account].closed_by.get_or_insert_with(|| pod.metadata.path());
+                }
             }
             return Decision::new(subject, PodReason::ExceedsQuota, view::shortfall(&standing.exceeded)).announced();
         }

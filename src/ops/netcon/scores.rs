@@ -47,11 +47,13 @@ impl Pass for Scores {
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
-        for worker in self.rank(cluster, &[]).iter().filter(|_| scope.focus.is_none()) {
-            if let Some(note) = &worker.note {
-                planner.warn(format!("{}: {note}", worker.subject));
+        if scope.focus.is_none() {
+            for worker in self.rank(cluster, &[]) {
+                if let Some(note) = &worker.note {
+                    planner.warn(format!("{}: {note}", worker.subject));
+                }
+                planner.push(worker.decision());
             }
-            planner.push(worker.decision());
         }
         // Placements do not alter scores, so environments with equal selectors share one ranking.
         let mut rankings: HashMap<List<LabelSelector>, Arc<[Entrant]>> = HashMap::new();
@@ -63,9 +65,7 @@ impl Pass for Scores {
             let ranking = holds_election.then(|| {
                 rankings.entry(selectors.clone()).or_insert_with(|| self.rank(cluster, selectors).into()).clone()
             });
-            if let Some(problem) =
-                selectors.iter().find_map(|selector| selector.validate().err()).filter(|_| holds_election)
-            {
+            if holds_election && let Some(problem) = selectors.iter().find_map(|selector| selector.validate().err()) {
                 planner.warn(format!(
                     "{} has an invalid worker selector, which matches nothing: {problem}",
                     ENVIRONMENT.handle(&environment)
@@ -77,8 +77,12 @@ impl Pass for Scores {
     }
 
     fn events(&self, decision: &Decision, action: &Action) -> Vec<Event> {
-        let placement = decision.facts::<Placement>().filter(|_| action.was_applied() && action.subresource.is_some());
-        placement.map(|placement| placement.events(&decision.subject)).unwrap_or_default()
+        match decision.facts::<Placement>() {
+            Some(placement) if action.was_applied() && action.subresource.is_some() => {
+                placement.events(&decision.subject)
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
@@ -160,7 +164,9 @@ impl Scores {
         let turns = status.conditions.field("Ready", "status") != if is_ready { "True" } else { "False" };
         if turns {
             status.set("Ready", is_ready, reason.name(), readiness);
-            placement.announced_readiness = containers.map(|_| (is_ready, readiness));
+            if containers.is_some() {
+                placement.announced_readiness = Some((is_ready, readiness));
+            }
         }
 
         let decision = if placement.confirmed {

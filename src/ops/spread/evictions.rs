@@ -99,11 +99,10 @@ impl Judge<'_, '_> {
         let mut taken = self.topology.places_taken_by(group);
         let id = group.id();
         for (pod, domain) in available {
-            let Some(sharing) =
-                crowded.get(&domain).filter(|_| self.planner.scope.selector.matches(&pod.metadata.labels))
-            else {
+            let Some(sharing) = crowded.get(&domain) else { continue };
+            if !self.planner.scope.selector.matches(&pod.metadata.labels) {
                 continue;
-            };
+            }
             let mut facts = Sharing {
                 group: id.name,
                 domain,
@@ -159,6 +158,9 @@ impl Judge<'_, '_> {
     }
 
     fn protection(&self, pod: &Pod) -> Option<String> {
+        if self.spread.include_protected {
+            return None;
+        }
         let annotated = |key: &str| {
             (pod.metadata.annotations.get(key) == Some("false")).then(|| format!("it is annotated {key}: \"false\""))
         };
@@ -174,10 +176,10 @@ impl Judge<'_, '_> {
                 annotated(SAFE_TO_EVICT_ANNOTATION)
             }
         };
-        let by_owner = matches!(self.spread.grouping, Grouping::ByOwner);
-        annotated(EVICT_ANNOTATION)
-            .or_else(|| by_owner.then(unnamed).flatten())
-            .filter(|_| !self.spread.include_protected)
+        match self.spread.grouping {
+            Grouping::ByOwner => annotated(EVICT_ANNOTATION).or_else(unnamed),
+            Grouping::Selector | Grouping::Workloads(_) => annotated(EVICT_ANNOTATION),
+        }
     }
 
     fn cooling_until(&self, group: &PodGroup) -> Option<Time> {

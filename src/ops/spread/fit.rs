@@ -134,7 +134,11 @@ impl<'a> Occupancy<'a> {
                 .cluster
                 .get(&NODE, "", node)
                 .and_then(|node| node.metadata.labels.get(&term.topology_key).copied());
-            labels.extend(value.filter(|_| !Arc::ptr_eq(other, pod)).map(|value| (term.topology_key, value)));
+            if let Some(value) = value
+                && !Arc::ptr_eq(other, pod)
+            {
+                labels.insert((term.topology_key, value));
+            }
         };
         let selects = |term: &PodTerm, pod: &Pod| {
             term.label_selector.as_ref().is_some_and(|selector| selector.matches(&pod.metadata.labels))

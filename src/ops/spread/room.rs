@@ -41,12 +41,14 @@ impl<'a> Topology<'a> {
     pub fn new(spread: &Spread, cluster: Cluster<'a>) -> Self {
         let checks_room = !spread.ignore_room && cluster.all(&NODE).next().is_some();
         let mut domains: BTreeMap<Text, Vec<Arc<Node>>> = BTreeMap::new();
-        for node in cluster.all(&NODE).filter(|_| checks_room) {
-            let domain = spread
-                .topology_key
-                .map_or(Some(node.metadata.name.as_str().into()), |key| node.metadata.labels.get(&key).copied());
-            if let Some(domain) = domain {
-                domains.entry(domain).or_default().push(node);
+        if checks_room {
+            for node in cluster.all(&NODE) {
+                let domain = spread
+                    .topology_key
+                    .map_or(Some(node.metadata.name.as_str().into()), |key| node.metadata.labels.get(&key).copied());
+                if let Some(domain) = domain {
+                    domains.entry(domain).or_default().push(node);
+                }
             }
         }
         let occupancy = (spread.fit && checks_room).then(|| Occupancy::new(cluster));
@@ -62,7 +64,10 @@ impl<'a> Topology<'a> {
     }
 
     pub fn domain_of(&self, pod: &Pod) -> Option<Text> {
-        let node = Some(pod.spec.node_name).filter(|_| pod.is_bound())?;
+        if !pod.is_bound() {
+            return None;
+        }
+        let node = pod.spec.node_name;
         self.key.map_or(Some(node), |key| self.cluster.get(&NODE, "", &node)?.metadata.labels.get(&key).copied())
     }
 
