@@ -105,6 +105,20 @@ fn a_wide_table_lists_every_subject_with_its_message() {
 }
 
 #[test]
+fn a_long_table_keeps_its_columns_and_one_row_to_a_line() {
+    let pod = |index: usize| {
+        let name = if index == 1200 { "z".repeat(250) } else { format!("{index:04}") };
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {"schedulingGates": [{"name": "ApplicationAwareQuotaGate"}]}})
+    };
+    let ran =
+        Ran::fed(&mut command(BINARY, "gate -f - --max-changes 0"), Value::from_iter((0..=1200).map(pod)).to_string())
+            .ok();
+    let (header, rows) =
+        (ran.out.lines().next().unwrap(), Vec::from_iter(ran.out.lines().skip(1).take_while(|line| !line.is_empty())));
+    assert!(rows.len() == 1201 && rows.iter().all(|row| row.find("ChangeLimit") == header.find("REASON")));
+}
+
+#[test]
 fn a_terminal_gets_colour_and_a_table_that_fits() {
     let line = format!("assign-seed -f examples/assign-seed -o wide --now {NOW}");
     let (code, screen) = Terminal::start(command(BINARY, &line), 130).finish();

@@ -3,7 +3,7 @@
 use std::io;
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use console::{Term, measure_text_width};
 
 use super::escape::printable;
@@ -14,6 +14,8 @@ use crate::plan::{ActionResult, Decision, Outcome, Row, TableShape};
 const GAP: usize = 2;
 /// Cells up to this wide are never wrapped.
 const NARROW: usize = 24;
+
+const ROWS_AT_ONCE: usize = 500;
 
 pub type Cell = (Style, String);
 
@@ -36,21 +38,16 @@ pub fn print<I: Iterator<Item = Vec<Cell>>>(
     let needed: usize = columns.iter().map(|(_, width)| width + GAP).sum();
     let terminal =
         Term::stdout().size_checked().map(|(_, width)| width).filter(|width| usize::from(*width) + GAP < needed);
-    if let Some(terminal) = terminal {
-        let painted = |row: Vec<Cell>| {
-            columns.iter().map(|(index, _)| out.paint(row[*index].0, &row[*index].1)).collect::<Vec<_>>()
-        };
-        let wrapped = wrap(terminal, &columns, std::iter::once(header).chain(rows()).map(painted));
-        return writeln!(out.raw(), "{wrapped}");
-    }
-    for row in std::iter::once(header).chain(rows()) {
-        let mut line = String::new();
-        for (index, width) in &columns {
-            let (style, text) = &row[*index];
-            line += &out.paint(*style, text);
-            line.extend(std::iter::repeat_n(' ', width + GAP - width_of(text)));
+    // Wrapping takes all rows into account. Otherwise the widths are known, and a few rows at a time will do.
+    let rows_at_once = if terminal.is_some() { usize::MAX } else { ROWS_AT_ONCE };
+    let mut rows = std::iter::once(header).chain(rows()).peekable();
+    while rows.peek().is_some() {
+        let mut table = Table::new();
+        for row in rows.by_ref().take(rows_at_once) {
+            table.add_row(columns.iter().map(|(index, _)| out.paint(row[*index].0, &row[*index].1)));
         }
-        writeln!(out.raw(), "{}", line.trim_end())?;
+        lay_out(&mut table, &columns, terminal);
+        writeln!(out.raw(), "{}", table.trim_fmt())?;
     }
     Ok(())
 }
@@ -60,18 +57,20 @@ fn width_of(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { measure_text_width(&text) }
 }
 
-fn wrap(terminal: u16, columns: &[(usize, usize)], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(terminal);
-    table.add_rows(rows);
+/// `terminal` is the width of one that is too narrow for the columns.
+fn lay_out(table: &mut Table, columns: &[(usize, usize)], terminal: Option<u16>) {
+    table.load_style(presets::NOTHING);
+    if let Some(terminal) = terminal {
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(terminal);
+    }
     let least: usize = columns.iter().map(|(_, width)| NARROW.min(*width) + GAP).sum();
     for (column, (_, width)) in table.column_iter_mut().zip(columns) {
         column.set_padding((0, GAP as u16));
-        if *width <= NARROW && least <= usize::from(terminal) {
-            column.set_constraint(ColumnConstraint::ContentWidth);
+        if terminal.is_none_or(|terminal| *width <= NARROW && least <= usize::from(terminal)) {
+            let padded = u16::try_from(width + GAP).unwrap_or(u16::MAX);
+            column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
         }
     }
-    table.trim_fmt()
 }
 
 pub fn plain(text: impl Into<String>) -> Cell {
