@@ -124,7 +124,8 @@ pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Res
 }
 
 /// The next round's decisions, after the subjects in `results` had their last action end that way and
-/// all others were applied. `change` says what else has happened to the cluster by then.
+/// all others were applied. `Failed` stands for a write in doubt.
+/// `change` says what else has happened to the cluster by then.
 pub fn plan_again(
     pass: &dyn Pass,
     objects: &[Value],
@@ -137,7 +138,8 @@ pub fn plan_again(
         decision.actions.retain(|action| action.step == Step::Change);
         decision.actions.iter_mut().for_each(|action| action.result = Some(ActionResult::Applied));
         if let Some((_, result)) = results.iter().find(|(name, _)| decision.subject.meta().name == name) {
-            decision.actions.last_mut().unwrap().result = Some(result.clone());
+            let last = decision.actions.last_mut().unwrap();
+            (last.result, last.in_doubt) = (Some(result.clone()), matches!(result, ActionResult::Failed(_)));
             if matches!(result, ActionResult::Conflict(_)) {
                 conflicted.extend(decision.effective_groups());
             }

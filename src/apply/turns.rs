@@ -1,5 +1,5 @@
 //! Rounds are few. A namespace or workload in which every change fails would use them all up, one
-//! subject after another, so its other subjects go to the back of the line.
+//! subject after another, so its other subjects stand aside while any elsewhere wait for a place.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,8 @@ use crate::plan::{Action, ActionResult, Decision, Group};
 const FAILURES_THAT_SHOW_A_PATTERN: usize = 2;
 
 pub fn was_rejected(decision: &Decision) -> bool {
-    decision.counted && decision.own_actions().any(|action| matches!(action.result, Some(ActionResult::Rejected(_))))
+    let is_rejected = |action: &Action| matches!(action.result, Some(ActionResult::Rejected(_))) && !action.is_spent();
+    decision.counted && decision.own_actions().any(is_rejected)
 }
 
 /// Those of `waiting` that should let others go first, going by all decisions `so_far`.

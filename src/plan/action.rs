@@ -152,6 +152,8 @@ pub struct Action {
     /// A JSON pointer to the [`GENERATED`] in the body.
     pub secret: Option<&'static str>,
     pub limits: List<Limit>,
+    /// Its prerequisite invites another actor to make it, so even a rejection does not undo it.
+    pub is_handed_on: bool,
     pub result: Option<ActionResult>,
     /// Whether it may have been made although its result is not `Applied`.
     pub in_doubt: bool,
@@ -169,6 +171,7 @@ impl Action {
             bookkeeping: false,
             secret: None,
             limits: List::default(),
+            is_handed_on: false,
             result: None,
             in_doubt: false,
         }
@@ -250,9 +253,13 @@ impl Action {
         self.result == Some(ActionResult::Applied)
     }
 
-    /// Whether it counts against the limits: it was made, may have been, or set a webhook's owner to work.
+    /// Whether it counts against the limits: it was made, may have been, or may be made by another actor.
     pub fn is_spent(&self) -> bool {
-        self.in_doubt || matches!(self.result, Some(ActionResult::Applied | ActionResult::Denied(_)))
+        match self.result {
+            Some(ActionResult::Applied | ActionResult::Denied(_)) => true,
+            Some(ActionResult::Rejected(_)) => self.is_handed_on,
+            _ => self.in_doubt,
+        }
     }
 
     /// Whether both write to the same place in the same way, whatever the values.

@@ -20,10 +20,19 @@ pub struct Earlier {
     pub changes: Vec<Decision>,
     /// Subjects whose last decision stands, so that nothing more is tried for them.
     pub settled: HashSet<Key>,
-    /// Those of them whose change the server rejected, so that it is sure not to have been made.
+    /// Those of them whose change the server rejected, so that nobody has made it or will.
     pub rejected: HashSet<Key>,
     /// Subjects that let others go first, because changes like theirs keep failing.
     pub deferred: HashSet<Key>,
+}
+
+impl Earlier {
+    /// The settled subjects' changes that count as made, although the cluster may never show them.
+    pub fn unconfirmed(&self) -> impl Iterator<Item = &Decision> {
+        self.changes.iter().filter(|decision| {
+            self.settled.contains(&decision.subject.key()) && decision.own_actions().any(Action::is_spent)
+        })
+    }
 }
 
 /// Why a change that the rules want is not made.

@@ -84,9 +84,11 @@ impl<'a> Garden<'a> {
         })
     }
 
-    pub fn assign(&mut self, shoot: &Shoot, seed: usize) {
-        let is_counted = shoot.status.seed_name.is_some_and(|name| *name == *self.seeds[seed].seed.metadata.name);
-        self.usage[seed] += i64::from(!is_counted);
+    pub fn assign(&mut self, shoot: &Shoot, seed: &str) {
+        let is_counted = shoot.status.seed_name.is_some_and(|name| name == seed);
+        if let Ok(index) = self.seeds.binary_search_by(|candidate| candidate.seed.metadata.name.as_str().cmp(seed)) {
+            self.usage[index] += i64::from(!is_counted);
+        }
     }
 
     fn distance(&mut self, request: &Request, index: usize, by_table: bool) -> i64 {

@@ -19,6 +19,7 @@ pub use self::filters::Rule;
 use self::garden::{Garden, Obstacle};
 use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
 use self::reason::ShootReason;
+use self::view::Funnel;
 use crate::model::{Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,
@@ -80,6 +81,16 @@ impl Pass for AssignSeed {
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, now) = (snapshot.cluster(), planner.now);
         let mut garden = Garden::new(cluster, self.strategy);
+        for decision in planner.earlier.unconfirmed() {
+            let meta = decision.subject.meta();
+            if let Some(shoot) = cluster.get(&SHOOT, &meta.namespace, &meta.name)
+                && shoot.spec.seed_name.is_none()
+                && let Some(funnel) = decision.facts::<Funnel>()
+                && let Some(choice) = funnel.choice
+            {
+                garden.assign(&shoot, funnel.name(choice));
+            }
+        }
         let mut shoots: Vec<Arc<Shoot>> =
             cluster.all(&SHOOT).filter(|s| s.spec.seed_name.is_none() && planner.scope.selects(&s.metadata)).collect();
         shoots.sort_by_key(|shoot| shoot.metadata.creation_timestamp.unwrap_or(now));
@@ -139,7 +150,7 @@ fn assign(garden: &mut Garden<'_>, shoot: &Arc<Shoot>, planner: &mut Planner<'_>
     if let Err(hold) = planner.admit(&subject, &actions) {
         return Some(hold.decision(subject, &message));
     }
-    garden.assign(shoot, choice);
+    garden.assign(shoot, funnel.name(choice));
     Some(Decision::new(subject, ShootReason::Scheduled, message).with_facts(funnel).with_actions(actions))
 }
 

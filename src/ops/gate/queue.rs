@@ -39,6 +39,8 @@ pub struct Queue<'a> {
     /// Pods whose release an earlier round had rejected. They go last, and keep their promise only if
     /// nobody else needs the quota.
     yielding: HashSet<Key>,
+    /// Pods that an earlier round may have released or promised, whatever the lock shows.
+    unconfirmed: HashSet<Key>,
     pub settings: Settings,
     pub ledger: Ledger,
     pub locks: Locks,
@@ -49,13 +51,15 @@ impl<'a> Queue<'a> {
     /// With the ledger charged for every pod that runs or is promised.
     pub fn open(gate: &'a Gate, cluster: Cluster<'a>, scope: &Scope, now: Time, earlier: &Earlier) -> Result<Self> {
         let settings = Settings::of(cluster, gate.calculator)?;
-        let may_yield = |key: &&Key| !settings.has_controller && reach::is_selected(scope, key.namespace);
-        let yielding = earlier.rejected.iter().filter(may_yield).cloned().collect();
+        let yielding =
+            earlier.rejected.iter().filter(|key| reach::is_selected(scope, key.namespace)).cloned().collect();
+        let unconfirmed = earlier.unconfirmed().map(|decision| decision.subject.key()).collect();
         let (ledger, locks) = (Ledger::open(cluster, scope), Locks::new(cluster, settings.cluster_quotas));
         let mut queue = Self {
             gate,
             cluster,
             yielding,
+            unconfirmed,
             settings,
             ledger,
             locks,
@@ -87,11 +91,11 @@ impl<'a> Queue<'a> {
     }
 
     pub fn is_promised(&self, pod: &Pod) -> bool {
-        self.gate.holds(pod) && self.locks.names(pod) && !self.yields(pod)
+        self.gate.holds(pod) && (self.locks.names(pod) && !self.yields(pod) || is_among(pod, &self.unconfirmed))
     }
 
     fn yields(&self, pod: &Pod) -> bool {
-        !self.yielding.is_empty() && self.yielding.contains(&POD.key(&pod.metadata))
+        is_among(pod, &self.yielding)
     }
 
     /// Whether a pod uses quota before this pass releases anything.
@@ -193,7 +197,9 @@ impl<'a> Queue<'a> {
         }
 
         let fits = if covering.is_empty() { "no quota covers it" } else { "it fits every quota that covers it" };
-        let actions = vec![Action::patch(&subject, json!({"spec": {"schedulingGates": null}}))];
+        let mut release = Action::patch(&subject, json!({"spec": {"schedulingGates": null}}));
+        release.is_handed_on = self.settings.has_controller;
+        let actions = vec![release];
         if let Err(hold) = planner.admit(&subject, &actions) {
             if self.yields(pod) && self.locks.names(pod) {
                 self.locks.keep_promise(pod);
@@ -216,4 +222,8 @@ impl<'a> Queue<'a> {
             (requested != Amount::ZERO && used + requested > hard).then(excess)
         })
     }
+}
+
+fn is_among(pod: &Pod, keys: &HashSet<Key>) -> bool {
+    !keys.is_empty() && keys.contains(&POD.key(&pod.metadata))
 }

@@ -121,3 +121,18 @@ fn a_rejected_binding_is_reported_on_the_shoot_and_leaves_its_seed_to_the_next()
     let next = plan_again(&*same_region(), &objects, Given::default(), &[("a", rejected)], |_| ());
     assert_eq!(reasons(&next), ["b Scheduled"]);
 }
+
+#[test]
+fn a_binding_that_may_yet_land_keeps_its_claim_on_the_seed() {
+    use crate::plan::ActionResult::{Failed, Rejected};
+    let objects =
+        garden(["a", "b", "c", "d"].map(|name| shoot(name, usual())).into_iter().chain([seed("s", room_for(2))]));
+    let results = [("a", Failed(String::new())), ("b", Rejected(String::new()))];
+    for has_landed in [false, true] {
+        let land = |after: &mut Vec<Value>| {
+            after[2] = if has_landed { shoot("a", at("seedName", "s")) } else { shoot("a", usual()) }
+        };
+        let next = plan_again(&*same_region(), &objects, Given::default(), &results, land);
+        assert_eq!(reasons(&next), ["c Scheduled", "d NoSeed"]);
+    }
+}

@@ -29,9 +29,21 @@ fn a_rejected_pod_gives_up_its_promise_only_if_another_needs_the_quota() {
 }
 
 #[test]
-fn a_rejected_pod_keeps_its_promise_where_aaqs_controller_may_release_it() {
-    let objects = [two_pods_under(1), vec![aaq(json!({}))]].concat();
-    assert_eq!(again(&objects, Given::default(), rejected()), ("two ExceedsQuota".into(), json!("as it was")));
+fn a_rejected_pod_keeps_its_place_and_its_quota_where_aaqs_controller_may_release_it() {
+    // A conflict elsewhere brings the next round about.
+    let results = [("one", rejected()), ("two", ActionResult::Conflict(String::new()))];
+    let objects = [two_pods_under(2), vec![gated("a/z", 1), aaq(json!({}))]].concat();
+    let larger_quota = |after: &mut Vec<Value>| after[2] = quota("a/q", json!({"pods": 9}));
+    assert_eq!(
+        pod_reasons(&plan_again(&gate(), &objects, at_most(2), &results, larger_quota)),
+        "two Fits, z ChangeLimit"
+    );
+    // A server dry run has written no lock.
+    let no_lock = |after: &mut Vec<Value>| after[3] = held_lock("a", &[]);
+    assert_eq!(
+        pod_reasons(&plan_again(&gate(), &objects, Given::default(), &results, no_lock)),
+        "two Fits, z ExceedsQuota"
+    );
 }
 
 #[test]
