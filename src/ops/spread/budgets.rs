@@ -46,9 +46,33 @@ pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
 
 /// This pass's evictions under each budget.
 #[derive(Default)]
-pub struct Ledger(HashMap<String, i64>);
+pub struct Ledger {
+    this_round: HashMap<String, i64>,
+    earlier_rounds: HashMap<String, Spent>,
+}
+
+struct Spent {
+    evictions: i64,
+    allowance: i64,
+}
 
 impl Ledger {
+    /// How many evictions the budget allows the whole pass. Replacements that turn ready between
+    /// rounds do not raise it, so a pass never evicts more than its dry run showed.
+    pub fn allowance(&self, budget: &Budget) -> i64 {
+        let allowed = i64::from(budget.status.disruptions_allowed);
+        // The server has already taken the earlier evictions off.
+        self.earlier_rounds
+            .get(&budget.metadata.path())
+            .map_or(allowed, |spent| spent.allowance.min(allowed + spent.evictions))
+    }
+
+    /// An eviction of an earlier round, with the allowance that it was made under.
+    pub fn recall(&mut self, budget: String, allowance: i64) {
+        let spent = self.earlier_rounds.entry(budget).or_insert(Spent { evictions: 0, allowance });
+        *spent = Spent { evictions: spent.evictions + 1, allowance: spent.allowance.min(allowance) };
+    }
+
     pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(PodReason, String)> {
         let budget = match covering {
             [] => return None,
@@ -62,10 +86,11 @@ impl Ledger {
             }
         };
         let (name, status) = (&budget.metadata.name, &budget.status);
-        let evicted = self.0.get(&budget.metadata.path()).copied().unwrap_or(0);
+        let evicted = self.this_round.get(&budget.metadata.path()).copied().unwrap_or(0);
+        let earlier = self.earlier_rounds.get(&budget.metadata.path()).map_or(0, |spent| spent.evictions);
         if status.observed_generation < budget.metadata.generation {
             Some((PodReason::BudgetStale, format!("the status of disruption budget {name} is out of date")))
-        } else if i64::from(status.disruptions_allowed) - evicted < 1
+        } else if self.allowance(budget) - earlier - evicted < 1
             || status.disrupted_pods.len() as i64 + evicted > MOST_DISRUPTED_PODS
         {
             Some((PodReason::DisruptionBudget, format!("disruption budget {name} allows no further eviction")))
@@ -75,6 +100,6 @@ impl Ledger {
     }
 
     pub fn charge(&mut self, covering: &[Arc<Budget>]) {
-        covering.iter().for_each(|budget| *self.0.entry(budget.metadata.path()).or_default() += 1);
+        covering.iter().for_each(|budget| *self.this_round.entry(budget.metadata.path()).or_default() += 1);
     }
 }

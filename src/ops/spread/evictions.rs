@@ -1,6 +1,6 @@
 //! Judges each pod that shares a domain, charging room and budgets as it goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,8 +10,8 @@ use super::budgets::{self, Ledger};
 use super::cooldown::Memory;
 use super::groups::{Grouping, PodGroup};
 use super::reason::PodReason;
-use super::room::{Place, Taken, Topology};
-use super::view::{self, Sharing};
+use super::room::{Taken, Topology};
+use super::view::{self, Eviction, Sharing};
 use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
 use crate::model::words::{count, some_of};
 use crate::model::{Text, Time};
@@ -23,6 +23,8 @@ struct Judge<'a, 'p> {
     topology: Topology<'a>,
     budgets: Ledger,
     memory: Memory,
+    /// For the groups that earlier rounds evicted from: the time after which a pod is a replacement.
+    replaced_after: HashMap<Group, Option<Time>>,
     planner: &'a mut Planner<'p>,
 }
 
@@ -37,6 +39,7 @@ pub fn decide(spread: &Spread, cluster: Cluster<'_>, planner: &mut Planner<'_>) 
         topology: Topology::new(spread, cluster),
         budgets: Ledger::default(),
         memory: Memory::new(cluster),
+        replaced_after: HashMap::new(),
         planner,
     };
     judge.recall_earlier_rounds();
@@ -75,17 +78,29 @@ impl Judge<'_, '_> {
             let Some((pod, facts)) = decision.subject.downcast::<Pod>().zip(decision.facts::<Sharing>()) else {
                 continue;
             };
+            let Some(eviction) = &facts.eviction else { continue };
             let group = Group { namespace: pod.metadata.namespace, name: facts.group };
             self.memory.forget(group);
-            if let Some(domain) = facts.free_domain {
-                self.topology.reserve(group, pod, &Place { domain, node: facts.free_node });
+            let newest = self.replaced_after.entry(group).or_insert(eviction.newest);
+            *newest = eviction.newest.min(*newest);
+            if let Some((budget, allowance)) = eviction.budget.clone() {
+                self.budgets.recall(budget, allowance);
+            }
+            if let Some(place) = &eviction.place {
+                self.topology.reserve(group, pod, place);
             }
         }
     }
 
     fn group(&mut self, group: &PodGroup) {
         let most = self.spread.max_per_domain;
-        let available = available(group, &self.topology, self.planner.now);
+        let mut available = available(group, &self.topology, self.planner.now);
+        if !self.replaced_after.is_empty()
+            && let Some(newest) = self.replaced_after.get(&group.id())
+        {
+            // A replacement that came straight back must not have the pod beside it evicted as well.
+            available.retain(|(pod, _)| pod.metadata.creation_timestamp <= *newest);
+        }
         let mut by_domain: BTreeMap<Text, Vec<Arc<Pod>>> = BTreeMap::new();
         available.iter().for_each(|(pod, domain)| by_domain.entry(*domain).or_default().push((*pod).clone()));
         let crowded: BTreeMap<Text, Arc<[Arc<Pod>]>> = by_domain
@@ -148,8 +163,13 @@ impl Judge<'_, '_> {
         self.budgets.charge(&covering);
         if let Some(place) = &place {
             self.topology.take(taken, pod, place);
-            (facts.free_domain, facts.free_node) = (Some(place.domain), place.node);
+            facts.free_domain = Some(place.domain);
         }
+        facts.eviction = Some(Eviction {
+            place,
+            budget: covering.first().map(|budget| (budget.metadata.path(), self.budgets.allowance(budget))),
+            newest: group.pods.last().and_then(|newest| newest.metadata.creation_timestamp),
+        });
         if pod.metadata.controller().is_none() {
             self.planner.warn(format!("{subject} has no controller, so nothing will replace it"));
         }

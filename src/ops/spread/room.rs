@@ -32,9 +32,10 @@ pub struct Topology<'a> {
 #[derive(Default)]
 pub struct Taken(HashMap<Text, usize>);
 
+#[derive(Clone, Copy)]
 pub struct Place {
     pub domain: Text,
-    pub node: Text,
+    node: Text,
 }
 
 impl<'a> Topology<'a> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::room::Objections;
-use crate::model::Text;
+use super::room::{Objections, Place};
 use crate::model::pod::Pod;
 use crate::model::words::{count, some_of};
+use crate::model::{Text, Time};
 use crate::plan::{Facts, Row, TableShape};
 
 pub const TABLES: &[TableShape] = &[
@@ -30,12 +30,20 @@ pub struct Sharing {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub free_domain: Option<Text>,
     pub budgets: Vec<String>,
-    /// The node that has the room in `free_domain`.
     #[serde(skip)]
-    pub free_node: Text,
+    pub eviction: Option<Eviction>,
     /// The group's available pods in the domain, oldest first.
     #[serde(skip)]
     pub pods: Arc<[Arc<Pod>]>,
+}
+
+/// What a later round must know of an eviction.
+pub struct Eviction {
+    pub place: Option<Place>,
+    /// The budget's path, and what it allows the whole pass.
+    pub budget: Option<(String, i64)>,
+    /// When the group's newest pod was created. A newer one is a replacement.
+    pub newest: Option<Time>,
 }
 
 impl Sharing {

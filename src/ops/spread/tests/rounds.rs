@@ -91,3 +91,29 @@ fn a_refusal_or_a_denial_degrades_the_operator() {
         assert_eq!(reason(decisions.last().unwrap()), "SyncError");
     }
 }
+
+#[test]
+fn a_budget_allows_a_pass_no_more_than_it_did_at_first_and_no_more_than_it_does_now() {
+    let objects = cluster("", "web-1@a web-2@a web-3@a web-4@a web-5@a").and([budget("all", 2)]);
+    let (pass, given) = spread("");
+    for (allowed_now, expected) in [(0, 0), (1, 1), (9, 1)] {
+        let update = |after: &mut Vec<Value>| *after.last_mut().unwrap() = budget("all", allowed_now);
+        let decisions = plan_again(&pass, &objects.0, given, &[("web-1", rejected())], update);
+        assert_eq!(
+            decisions.iter().filter(|decision| reason(decision) == "Duplicate").count(),
+            expected,
+            "{allowed_now}"
+        );
+    }
+}
+
+#[test]
+fn a_replacement_that_came_straight_back_causes_no_further_eviction_in_that_pass() {
+    let objects =
+        cluster("", "web-1@a web-2@a web-3@a").set("Pod", json!({"metadata": {"creationTimestamp": ago(60)}}));
+    let (pass, given) = spread("");
+    let returned =
+        |after: &mut Vec<Value>| after.push(pod("web-4", "a").with(json!({"metadata": {"creationTimestamp": NOW}})));
+    let decisions = plan_again(&pass, &objects.0, given, &[("web-2", conflict())], returned);
+    assert_eq!(reasons(&decisions), ["web-2 Duplicate", "web-3 Newest"]);
+}
