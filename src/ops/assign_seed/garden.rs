@@ -9,10 +9,10 @@ use super::kinds::{NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, SeedSelect
 use super::reason::ShootReason;
 use super::view::{Funnel, Standing};
 use crate::model::Text;
-use crate::plan::Cluster;
+use crate::plan::{Cluster, Held, Verdict};
 
 /// The reason and message of a shoot that must wait.
-pub type Obstacle = (ShootReason, String);
+pub type Obstacle = (Verdict, String);
 
 /// The table if there is one, or why its entry is malformed.
 type TableLookup = Result<Option<Arc<RegionTable>>, String>;
@@ -108,13 +108,10 @@ impl<'a> Garden<'a> {
     fn request(&mut self, shoot: &Arc<Shoot>) -> Result<Request, Obstacle> {
         let (namespace, region) = (shoot.metadata.namespace, shoot.spec.region);
         let (profile_name, profile) = self.profile(shoot)?;
-        let project = self
-            .projects
-            .get(&namespace)
-            .ok_or_else(|| (ShootReason::ProjectNotFound, format!("no Project has the namespace {namespace}")))?;
+        let project = self.projects.get(&namespace).ok_or_else(|| self.without_project(namespace))?;
         for (whose, selector) in [("profile", &profile), ("shoot", &shoot.spec.seed_selector)] {
             selector.labels().validate().map_err(|why| {
-                (ShootReason::InvalidSelector, format!("the {whose}'s seedSelector is invalid: {why}"))
+                (ShootReason::InvalidSelector.into(), format!("the {whose}'s seedSelector is invalid: {why}"))
             })?;
         }
         let rule = if shoot.spec.purpose == "testing" { Rule::Testing } else { self.strategy };
@@ -130,9 +127,17 @@ impl<'a> Garden<'a> {
                 .entry((profile_name, region))
                 .or_insert_with(find)
                 .clone()
-                .map_err(|why| (ShootReason::InvalidRegionConfig, why))?;
+                .map_err(|why| (ShootReason::InvalidRegionConfig.into(), why))?;
         }
         Ok(Request::new(shoot.clone(), project.clone(), profile, rule, table))
+    }
+
+    fn without_project(&self, namespace: Text) -> Obstacle {
+        // A Project that cannot be read may be the one.
+        match self.cluster.all(&PROJECT).find_map(|project| PROJECT.handle(&project).flaw_in_words()) {
+            Some(why) => (Held::Unreadable.into(), why),
+            None => (ShootReason::ProjectNotFound.into(), format!("no Project has the namespace {namespace}")),
+        }
     }
 
     /// The profile's name and its selector.
@@ -141,7 +146,7 @@ impl<'a> Garden<'a> {
         let name = reference.map_or(shoot.spec.cloud_profile_name, |reference| reference.name);
         let kind =
             reference.map(|reference| reference.kind.as_str()).filter(|kind| !kind.is_empty()).unwrap_or(PROFILE.name);
-        let not_found = |why: String| (ShootReason::ProfileNotFound, why);
+        let not_found = |why: String| (ShootReason::ProfileNotFound.into(), why);
         let found = if name.is_empty() {
             return Err(not_found("the shoot names no cloud profile".to_owned()));
         } else if kind == PROFILE.name {
@@ -155,7 +160,7 @@ impl<'a> Garden<'a> {
         };
         let (profile, spec) = found.ok_or_else(|| not_found(format!("{kind} {name} does not exist")))?;
         match profile.flaw_in_words() {
-            Some(why) => Err((ShootReason::InvalidSelector, why)),
+            Some(why) => Err((Held::Unreadable.into(), why)),
             None => Ok((name, spec.seed_selector)),
         }
     }

@@ -99,7 +99,9 @@ impl Pass for AssignSeed {
         // A younger shoot may have filled a seed, so those that wait are explained from the final usage.
         for (shoot, decision) in shoots.iter().zip(decisions) {
             planner.push(decision.unwrap_or_else(|| match garden.funnel(shoot) {
-                Ok(funnel) => wait(shoot, (ShootReason::NoSeed, funnel.losses_in_words()), now).with_facts(funnel),
+                Ok(funnel) => {
+                    wait(shoot, (ShootReason::NoSeed.into(), funnel.losses_in_words()), now).with_facts(funnel)
+                }
                 Err(obstacle) => wait(shoot, obstacle, now),
             }));
         }

@@ -189,13 +189,13 @@ fn an_object_that_cannot_be_read_affects_only_what_depends_on_it() {
         shoot("running", at("seedName", "good")).with(bad),
         shoot("z", at("cloudProfileName", "odd")),
         object("CloudProfile", "odd", at("spec.seedSelector", "none")),
+        shoot("y", usual()).with(at("metadata.namespace", "other")),
+        object("Project", "odd", at("spec.namespace", 1)),
     ]);
     let Planned { decisions, errors, .. } = try_plan(&*same_region(), &objects, Given::default()).unwrap();
-    assert_eq!(reasons(&decisions), ["a Unreadable", "b Scheduled", "c NoSeed", "z InvalidSelector"]);
+    assert_eq!(reasons(&decisions), ["a Unreadable", "b Scheduled", "c NoSeed", "z Unreadable", "y Unreadable"]);
     assert_eq!(decision_on(&decisions, "b")["facts"]["seed"], "good");
-    assert!(
-        decisions[0].actions.is_empty()
-            && errors.len() == 1
-            && errors[0].starts_with("shoot dev/a cannot be read: spec.provider")
-    );
+    assert!(decisions[0].actions.is_empty());
+    let culprits = errors.iter().map(|error| error.split_once(" cannot be read: spec.").unwrap().0);
+    assert_eq!(Vec::from_iter(culprits), ["cloudprofile odd", "project odd", "shoot dev/a"]);
 }
