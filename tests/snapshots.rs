@@ -114,7 +114,7 @@ fn what_a_later_rule_added_counts_as_unset_or_empty_with_one_warning() {
 }
 
 #[test]
-fn what_another_flag_reads_is_refused_by_that_flags_name() {
+fn what_only_other_flags_would_read_is_refused() {
     let scratch = Scratch::new();
     for (saving, example, replaying, flag) in [
         ("spread --by-owner", "spread", "spread --by-owner --cooldown 5m", "--cooldown"),
@@ -124,13 +124,27 @@ fn what_another_flag_reads_is_refused_by_that_flags_name() {
         ("spread deploy/web", "spread", "spread --by-owner", "--by-owner"),
         ("assign-seed", "assign-seed", "assign-seed --strategy MinimalDistance", "--strategy"),
         ("workers", "netcon", "workers --lease-namespace staging", "--lease-namespace"),
-        ("scores", "netcon", "scores --nodes", "--nodes"),
-        ("scores --nodes", "spread", "scores", "--nodes"),
+        ("scores", "netcon", "scores --nodes", "flags"),
+        ("scores --nodes", "spread", "scores", "flags"),
+        (
+            "spread -l app=web --ignore-room --operator console/cluster",
+            "spread",
+            "spread -l app=web --ignore-room",
+            "flags",
+        ),
     ] {
         let file = saved(&scratch, &format!("{saving} -f examples/{example}"), |_| ());
 
         assert_eq!(sched(&format!("{replaying} -f {file}")).exits(1).says("does not hold").says(flag).out, "");
     }
+}
+
+#[test]
+fn what_only_another_files_objects_call_for_is_refused() {
+    let scratch = Scratch::new();
+    let file = saved(&scratch, "gate -f examples/gate -n research", |_| ());
+    let shared = json!({"apiVersion": "aaq.kubevirt.io/v1alpha1", "kind": "ApplicationAwareClusterResourceQuota", "metadata": {"name": "all"}});
+    sched(&format!("gate -f {file} -f {}", scratch.write("quota.json", shared))).exits(1).says("does not hold");
 }
 
 #[test]

@@ -116,7 +116,9 @@ impl Session {
         let mut real = self.read(reader, &self.scope).await?;
         let (declared, header_of) = (self.declaration(reader), |member: Text| self.source.saved_for(member));
         let gaps = Gaps::of(&real, header_of);
-        gaps.check(&declared, |header| header.was_saved_by(reader.name(), &self.scope))?;
+        // Objects from another file may call for reads that the snapshot's own did not.
+        let is_mixed = matches!(&self.source.origin, Origin::Files(files) if files.are_several());
+        gaps.check(&declared, |header| !is_mixed && header.was_saved_by(reader.name(), &self.scope, &declared))?;
         let imagined = self.imagine(reader, now, &mut real).await?;
         if imagined.is_some() {
             // What only the overlay calls for is a new flag's want.

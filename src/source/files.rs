@@ -63,6 +63,8 @@ pub struct Files {
     /// By member and kind.
     shelves: BTreeMap<(Text, &'static Kind), Shelf>,
     pub snapshot: Option<Header>,
+    /// The files that held any object.
+    labels: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -75,7 +77,12 @@ struct Shelf {
 impl Files {
     pub fn load(paths: &[PathBuf], wanted: &Wanted) -> Result<Self> {
         let mut files = Self::default();
-        each_object(paths, |found, _| files.take(&found, wanted))?;
+        each_object(paths, |found, label| {
+            if !files.labels.contains(label) {
+                files.labels.insert(label.to_owned());
+            }
+            files.take(&found, wanted)
+        })?;
         for read in files.snapshot.iter().flat_map(|header| &header.reads) {
             if let Some((kind, [version, name])) =
                 wanted.kinds.iter().find(|kind| kind.resource() == read.resource).zip(read.resolved)
@@ -93,6 +100,10 @@ impl Files {
             warn!("nothing relevant in {}: no {}", paths.join(", "), kinds.join(", "));
         }
         Ok(files)
+    }
+
+    pub fn are_several(&self) -> bool {
+        self.labels.len() > 1
     }
 
     fn take(&mut self, found: &Found<'_>, wanted: &Wanted) -> Result<()> {

@@ -34,7 +34,7 @@ impl Reader for NodeScores {
     }
 
     fn access(&self) -> Vec<Access> {
-        vec![Access::list(&NODE).depends_on("--nodes"), Access::list(&NODE_METRICS)]
+        vec![Access::list(&NODE), Access::list(&NODE_METRICS)]
     }
 
     fn reads(&self, _: &Snapshot, scope: &Scope) -> Result<Reads> {

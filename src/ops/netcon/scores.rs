@@ -28,7 +28,7 @@ impl Reader for Scores {
 
     fn access(&self) -> Vec<Access> {
         vec![
-            Access::new(&ENVIRONMENT, &["get", "list", "patch"]).depends_on("--nodes"),
+            Access::new(&ENVIRONMENT, &["get", "list", "patch"]),
             Access::patch(&ENVIRONMENT, "status"),
             Access::list(&WORKER),
             Access::events(),

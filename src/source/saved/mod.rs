@@ -12,7 +12,7 @@ use super::documents::Found;
 use crate::error::hinted;
 use crate::model::fields::annotation_path;
 use crate::model::{Keep, Kind, Text, Time, slim};
-use crate::plan::{API_VERSION, Listing, Query, Scope};
+use crate::plan::{API_VERSION, Declaration, Listing, Query, Scope};
 
 slim! {
     pub struct Header {
@@ -78,11 +78,13 @@ impl Header {
         paths
     }
 
-    /// Whether this pass, on this scope or a wider one, saved it.
-    pub fn was_saved_by(&self, pass: &str, scope: &Scope) -> bool {
+    /// Whether this pass saved it, on this scope or a wider one, and with no flag that it now lacks for a read.
+    pub fn was_saved_by(&self, pass: &str, scope: &Scope, declared: &Declaration) -> bool {
+        let is_declared = |read: &Read| declared.entries.iter().any(|access| access.kind.resource() == read.resource);
         self.pass == pass
             && (self.scope.namespace.is_none() || self.scope.namespace == scope.namespace)
             && (self.scope.selector.is_empty() || self.scope.selector == scope.selector.text)
+            && self.reads.iter().all(is_declared)
     }
 
     /// `flag` is the one that calls for what is lacking.
