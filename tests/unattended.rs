@@ -43,7 +43,7 @@ fn a_lease_expires_only_once_no_permitted_skew_of_the_clocks_can_explain_it() {
         ("gate", 80, 0, true),
         ("gate", 80, 50, false),
         ("gate", 130, 50, true),
-        ("workers", 30, 0, true),
+        ("workers", 30, 0, false),
     ] {
         let renewed = Timestamp::now() - Duration::from_secs(60 + expired_seconds_ago);
         lab.store([lease_renewed(&format!("{renewed:.6}"))]);

@@ -13,6 +13,7 @@ use super::Stop;
 use crate::client::{Api, Failure, Request, Url, clock};
 use crate::model::lease::{LEASE, Lease};
 use crate::model::{Handle, Time};
+use crate::plan::WIDEST_CLOCK_TOLERANCE;
 
 /// How long others wait for a pass that was killed, besides what they allow for its clock.
 const DURATION_SECONDS: i64 = 15;
@@ -22,7 +23,7 @@ const RENEWAL_PERIOD: Duration = Duration::from_secs(2);
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_ATTEMPTS: u32 = 4;
 
-pub enum Attempt {
+pub enum Contest {
     Won(Held),
     HeldBy(String),
 }
@@ -40,15 +41,8 @@ struct Claim {
     stop: Stop,
 }
 
-/// `clock_tolerance` is how far a holder's clock may be from the server's. `may_write` has the last
-/// word before the first write.
-pub async fn acquire(
-    api: &Api,
-    lease: &Handle,
-    stop: &Stop,
-    clock_tolerance: Duration,
-    may_write: impl Fn() -> Result<()>,
-) -> Result<Attempt> {
+/// `may_write` has the last word before the first write.
+pub async fn acquire(api: &Api, lease: &Handle, stop: &Stop, may_write: impl Fn() -> Result<()>) -> Result<Contest> {
     let host = std::env::var("HOSTNAME").unwrap_or_else(|_| "kubectl-sched".to_owned());
     let identity = format!("{host}_{}_{:08x}", std::process::id(), getrandom::u32().unwrap_or_default());
     // The lease belongs to whoever runs the pass, not to the identity that it acts as.
@@ -58,18 +52,18 @@ pub async fn acquire(
         let current = claim.read().await.map_err(explain)?;
         may_write()?;
         // The holder's clock may be behind the server's, and ours ahead of it.
-        let skew = clock_tolerance + api.clock_skew();
+        let skew = WIDEST_CLOCK_TOLERANCE + api.clock_skew();
         if let Some(lease) = &current
             && !["", &claim.identity].contains(&lease.spec.holder_identity.as_str())
             && lease.expires(DURATION_SECONDS).is_some_and(|end| end.plus(skew) > clock())
         {
-            return Ok(Attempt::HeldBy(lease.spec.holder_identity.clone()));
+            return Ok(Contest::HeldBy(lease.spec.holder_identity.clone()));
         }
         let transitions = current.as_ref().map_or(0, |lease| lease.spec.lease_transitions.saturating_add(1));
         let spec = json!({"holderIdentity": claim.identity, "leaseDurationSeconds": DURATION_SECONDS,
             "acquireTime": micro_time(clock()), "leaseTransitions": transitions});
         match claim.extend(current.as_ref(), spec).await {
-            Ok(()) => return Ok(Attempt::Won(Held { renewing: tokio::spawn(claim.clone().keep_renewing()), claim })),
+            Ok(()) => return Ok(Contest::Won(Held { renewing: tokio::spawn(claim.clone().keep_renewing()), claim })),
             Err(failure) if failure.code() == Some(409) => {}
             Err(failure) => return Err(explain(failure)),
         }

@@ -18,7 +18,7 @@ pub use action::{Action, ActionResult, Change, Event, GENERATED, Limit, Role, St
 pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
-pub use pass::{Outline, Pass, Reader};
+pub use pass::{Outline, Pass, Reader, WIDEST_CLOCK_TOLERANCE};
 pub use permission::{Finding, Permission};
 pub use planner::{Earlier, Hold, Limits, Planner};
 pub use query::{Query, Reads, Scope, Sieve};

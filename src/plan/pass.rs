@@ -7,6 +7,9 @@ use anyhow::Result;
 use super::{Access, Action, Decision, Event, Explanation, Planner, Question, Reads, Scope, Snapshot, TableShape};
 use crate::model::{Kind, Time};
 
+/// No pass writes with a clock that is further from the server's.
+pub const WIDEST_CLOCK_TOLERANCE: Duration = Duration::from_secs(60);
+
 /// Something that reads a cluster.
 pub trait Reader: Send + Sync {
     /// The subcommand.
@@ -48,6 +51,6 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(tables: &'static [TableShape], explains: Vec<&'static Kind>) -> Self {
-        Self { tables, explains, clock_tolerance: Duration::from_secs(60) }
+        Self { tables, explains, clock_tolerance: WIDEST_CLOCK_TOLERANCE }
     }
 }

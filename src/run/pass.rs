@@ -10,7 +10,7 @@ use tracing::{debug, warn};
 
 use super::planning::Decided;
 use super::{Exit, Export, Flags, Session, planning, review, values};
-use crate::apply::lease::{self, Attempt};
+use crate::apply::lease::{self, Contest};
 use crate::apply::rounds::{MOST_ROUNDS, NextRound, Rounds};
 use crate::apply::{Executor, Stop, Stopped};
 use crate::client::{Api, clock};
@@ -171,16 +171,15 @@ impl Run {
         let (Some(lease), Mode::Apply) = (&flags.lease, flags.mode()) else {
             return self.apply(api).await.map(Some);
         };
-        let tolerance = self.pass.outline().clock_tolerance;
-        match self.stop.race(lease::acquire(api, lease, &self.stop, tolerance, || self.check_clock(api))).await?? {
-            Attempt::HeldBy(holder) => {
+        match self.stop.race(lease::acquire(api, lease, &self.stop, || self.check_clock(api))).await?? {
+            Contest::HeldBy(holder) => {
                 log::info(
                     format_args!("{lease} is held by {holder}, so this pass does nothing"),
                     json!({"holder": holder}),
                 );
                 Ok(None)
             }
-            Attempt::Won(held) => {
+            Contest::Won(held) => {
                 let finished = self.apply(api).await;
                 held.release().await;
                 finished.map(Some)
