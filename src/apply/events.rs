@@ -76,6 +76,9 @@ pub async fn announce(
     let namespaces: BTreeSet<Text> = waiting.iter().map(|decision| decision.subject.meta().namespace).collect();
     let mut announced = HashSet::new();
     for query in Query::all(&EVENT).across(&namespaces) {
+        if writer.declared.find(Attempt::read(&query)).is_none() {
+            return warn!("no {reason} events: the pass may not list {query}");
+        }
         let url = Url::collection(&EVENT, &query.namespace.unwrap_or_default())
             .param("fieldSelector", &format!("reason={reason}"));
         match writer.stop.race(list::read(&writer.api, &EVENT, &url, Encoding::Metadata, None)).await {

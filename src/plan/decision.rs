@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::{Action, Held, Outcome, Reason, Verdict};
 use crate::model::{Handle, Meta, Present, Text};
 
-/// Writes of one group are sent in order, and are planned again together after a conflict.
+/// Writes of one group are sent in order, and are planned again together in a later round.
 /// Different groups are independent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Group {

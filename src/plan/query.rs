@@ -18,7 +18,7 @@ pub struct Scope {
     /// `None` for all namespaces.
     pub namespace: Option<Text>,
     pub selector: Selector,
-    /// After a conflict: the only groups to decide again.
+    /// In a later round: the only groups to decide again.
     pub focus: Option<BTreeSet<Group>>,
 }
 
@@ -43,7 +43,7 @@ impl Scope {
         Query { namespace: if kind.namespaced { self.namespace } else { None }, ..Query::all(kind) }
     }
 
-    /// The same, but after a conflict only in the namespaces in focus.
+    /// The same, but in a later round only in the namespaces in focus.
     pub fn lists_in_focus(&self, kind: &'static Kind) -> Vec<Query> {
         match &self.focus {
             Some(focus) => Query::all(kind).across(&focus.iter().map(|group| group.namespace).collect()),
@@ -51,7 +51,7 @@ impl Scope {
         }
     }
 
-    /// The reads that find the subjects: after a conflict, only those in focus.
+    /// The reads that find the subjects: in a later round, only those in focus.
     pub fn subjects(&self, kind: &'static Kind) -> Vec<Query> {
         match &self.focus {
             Some(focus) if focus.len() <= MOST_OBJECTS_READ_APART => {

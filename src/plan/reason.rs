@@ -62,8 +62,8 @@ reasons! {
     pub enum Held {
         ChangeLimit: Wait,
         NotApproved: Wait,
-/// The subject, or an object that it depends on, has a field that cannot be read.
-Unreadable: Wait,
+        /// The subject, or an object that it depends on, has a field that cannot be read.
+        Unreadable: Wait,
     }
 }
 

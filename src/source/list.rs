@@ -82,7 +82,7 @@ pub async fn read(
                 starts += 1;
                 (Page::Decoded(Vec::new()), String::new())
             }
-            // Only the first page's 404 means that the kind is not served.
+            // Only the first page's 404 can mean that the kind is not served.
             Err(failure) if failure.code() == Some(404) && !token.is_empty() => {
                 return Err(Failure::Invalid(failure.to_string()));
             }
