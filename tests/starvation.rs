@@ -29,9 +29,12 @@ fn in_every_pass_a_rejected_subject_gives_its_place_to_the_next() {
     let lab = Lab::new();
     let unreachable = "Internal error occurred: failed calling webhook \"check.example.com\": no endpoints";
     for example in &EXAMPLES {
-        for (mode, fault) in
-            [("", Fault::status(403)), ("--dry-run=server", Fault::status(422)), ("", Fault::saying(500, unreachable))]
-        {
+        for (mode, fault) in [
+            ("", Fault::status(403)),
+            ("--dry-run=server", Fault::status(422)),
+            ("", Fault::saying(500, unreachable)),
+            ("", Fault::status(409)),
+        ] {
             example.load(&lab);
             let twin = format!("{}-twin", example.name());
             lab.store([
@@ -43,7 +46,9 @@ fn in_every_pass_a_rejected_subject_gives_its_place_to_the_next() {
             let first = planned.iter().find(|decision| decision["outcome"] == "Act").unwrap()["subject"].clone();
             let name = first["name"].as_str().unwrap().to_owned();
             let is_its = move |seen: &proxy::Seen| {
-                seen.path.split(['/', '?']).any(|part| part == name)
+                // Only its creates fail: the status that records that must not use up the place.
+                let is_status = seen.path.contains("/problems/");
+                seen.path.split(['/', '?']).any(|part| part == name) && !is_status
                     || seen.json()["metadata"]["labels"]["problemName"] == name
             };
             lab.proxy.on(move |seen| (seen.is_action() && is_its(seen)).then(|| fault.clone()));
@@ -98,4 +103,13 @@ fn a_change_that_may_have_been_made_keeps_its_place() {
     lab.proxy.on(|seen| seen.path.contains("preview/binding").then(|| Fault::status(504)));
     let ran = lab.sched(&example.line("--max-changes 1")).exits(1).says("may or may not");
     assert_eq!(ran.decision("second")["reason"], "ChangeLimit");
+}
+
+#[test]
+fn running_out_of_rounds_is_said() {
+    let (example, lab) = (Example::of("assign-seed"), Example::of("assign-seed").lab());
+    lab.store((0..5).map(|index| copy_of(example, &format!("copy-{index}"))));
+    lab.proxy.on(|seen| seen.path.contains("/binding").then(|| Fault::status(403)));
+    let ran = lab.sched(&example.line("--max-changes 1")).exits(1).says("has used its 5 rounds");
+    assert_eq!(subjects_with(&ran, "Failed").len(), 5);
 }

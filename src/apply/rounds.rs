@@ -72,10 +72,12 @@ impl Rounds {
     /// Returns whether some subject that is settled only now has a change that used nothing up.
     fn settle(&mut self, closed: &HashSet<Group>) -> bool {
         let mut frees_a_place = false;
+        let stubborn = turns::stubborn(&self.replaced, &self.current, MOST_ROUNDS as usize - 1);
         for decision in &self.current {
             let is_closed =
                 !closed.is_empty() && decision.effective_groups().iter().all(|group| closed.contains(group));
-            if (is_closed || has_ended_badly(decision)) && self.settled.insert(decision.subject.key()) {
+            let key = decision.subject.key();
+            if (is_closed || has_ended_badly(decision) || stubborn.contains(&key)) && self.settled.insert(key) {
                 // After any other failure, the server is in no state for more.
                 let is_unmade =
                     |action: &Action| !action.is_spent() && !matches!(action.result, Some(ActionResult::Failed(_)));
@@ -132,10 +134,10 @@ impl Rounds {
 
 /// Whether the server had its last word on a change, and it was not yes.
 fn has_ended_badly(decision: &Decision) -> bool {
-    let results = || decision.own_actions().filter_map(|action| action.result.as_ref());
+    let mut results = decision.own_actions().filter_map(|action| action.result.as_ref());
     decision.counted
-        && results().any(|result| result.is_refusal() || result.is_failure())
-        && !results().any(|result| matches!(result, ActionResult::Conflict(_)))
+        && results.any(|result| result.is_refusal() || result.is_failure())
+        && !turns::met_a_conflict(decision)
 }
 
 /// Whether nothing more may be tried in the decision's group during this pass.

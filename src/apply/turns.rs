@@ -1,5 +1,5 @@
-//! Rounds are few. A namespace or workload in which every change fails would use them all up, one
-//! subject after another, so its other subjects stand aside while any elsewhere wait for a place.
+//! Rounds are few. A subject, workload or namespace whose changes always fail would use them all up,
+//! so it stands aside while others wait for a place.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +12,22 @@ const FAILURES_THAT_SHOW_A_PATTERN: usize = 2;
 pub fn was_rejected(decision: &Decision) -> bool {
     let is_rejected = |action: &Action| matches!(action.result, Some(ActionResult::Rejected(_))) && !action.is_spent();
     decision.counted && decision.own_actions().any(is_rejected)
+}
+
+pub fn met_a_conflict(decision: &Decision) -> bool {
+    decision.own_actions().any(|action| matches!(action.result, Some(ActionResult::Conflict(_))))
+}
+
+/// The subjects that have met this many conflicts, if others wait for their place.
+pub fn stubborn(replaced: &[Decision], current: &[Decision], conflicts: usize) -> HashSet<Key> {
+    if !current.iter().any(Decision::is_held_by_a_limit) {
+        return HashSet::new();
+    }
+    let mut met = HashMap::<Key, usize>::new();
+    for decision in replaced.iter().chain(current).filter(|decision| decision.counted && met_a_conflict(decision)) {
+        *met.entry(decision.subject.key()).or_default() += 1;
+    }
+    met.into_iter().filter(|(_, number)| *number >= conflicts).map(|(key, _)| key).collect()
 }
 
 /// Those of `waiting` that should let others go first, going by all decisions `so_far`.

@@ -145,6 +145,14 @@ impl Decision {
         self.actions.iter().filter(|action| action.concerns(&self.subject))
     }
 
+    /// Whether its actions, as they went, use up a place under `--max-changes`. A status that only
+    /// records a change does not, if the change itself came to nothing.
+    pub fn has_used_its_place(&self) -> bool {
+        let is_only_bookkeeping = self.actions.iter().all(|action| action.bookkeeping);
+        self.counted
+            && self.actions.iter().any(|action| action.is_spent() && (is_only_bookkeeping || !action.bookkeeping))
+    }
+
     pub fn is_held_by_a_limit(&self) -> bool {
         self.capped || self.reason() == Some(Held::ChangeLimit)
     }

@@ -29,9 +29,9 @@ pub struct Earlier {
 impl Earlier {
     /// The settled subjects' changes that count as made, although the cluster may never show them.
     pub fn unconfirmed(&self) -> impl Iterator<Item = &Decision> {
-        self.changes.iter().filter(|decision| {
-            self.settled.contains(&decision.subject.key()) && decision.own_actions().any(Action::is_spent)
-        })
+        self.changes
+            .iter()
+            .filter(|decision| self.settled.contains(&decision.subject.key()) && decision.has_used_its_place())
     }
 }
 
@@ -83,7 +83,7 @@ impl<'a> Planner<'a> {
         let (decisions, warnings, errors, counted, used) = Default::default();
         let mut planner = Self { now, scope, earlier, decisions, warnings, errors, limits, counted, used };
         for decision in &earlier.changes {
-            if decision.counted && decision.own_actions().any(Action::is_spent) {
+            if decision.has_used_its_place() {
                 planner.counted.insert(decision.subject.key());
             }
             for action in decision.actions.iter().filter(|action| action.is_spent()) {

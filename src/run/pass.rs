@@ -197,10 +197,16 @@ impl Run {
         let mut rounds = Rounds::new(report.decisions, server_dry_run);
         for round in 1.. {
             let conflicted = executor.run_round(&mut rounds.current, round == MOST_ROUNDS).await;
-            if round == MOST_ROUNDS || stop.reason().is_some() {
+            if stop.reason().is_some() {
                 break;
             }
             let Some(next) = rounds.next(conflicted) else { break };
+            if round == MOST_ROUNDS {
+                warn!(
+                    "the pass has used its {MOST_ROUNDS} rounds, so some subjects that it could have changed are left"
+                );
+                break;
+            }
             debug!("planning again, for round {}", round + 1);
             let focus = next.focus.clone();
             match self.plan_again(now, round, next).await {
