@@ -68,7 +68,14 @@ fn a_rejected_shoot_gets_an_event_and_the_next_gets_its_seed() {
     lab.proxy.on(|seen| seen.path.contains("preview/binding").then(|| Fault::saying(403, "admission says no")));
     lab.sched(&example.line("")).exits(1);
     assert_eq!(lab.get("Shoot", "garden-dev/second")["spec"]["seedName"], "ireland-2");
-    assert!(lab.events().contains(&"Warning SchedulingFailed Shoot/preview".to_owned()));
+    assert_eq!(
+        lab.events(),
+        [
+            "Normal SchedulingSuccessful Shoot/second",
+            "Warning SchedulingFailed Shoot/payments",
+            "Warning SchedulingFailed Shoot/preview"
+        ]
+    );
     assert_eq!(lab.proxy.actions().iter().filter(|seen| seen.path.contains("preview")).count(), 1);
 }
 

@@ -10,7 +10,7 @@ use super::write::{Writer, Written};
 use super::{Stop, events};
 use crate::client::Api;
 use crate::model::{Key, Time};
-use crate::plan::{Action, ActionResult, Change, Decision, Declaration, Group, Pass, Role, Step};
+use crate::plan::{Action, ActionResult, Change, Decision, Declaration, Group, Outcome, Pass, Role, Step};
 use crate::report::progress;
 
 pub struct Executor<'a> {
@@ -35,6 +35,8 @@ struct Round {
     versions: HashMap<Key, String>,
     /// Objects that a server dry run only pretended to create.
     imagined: HashSet<Key>,
+    /// Whether a change was turned down, so that subjects that wait may yet get their turn.
+    has_turned_down: bool,
     is_last: bool,
 }
 
@@ -53,7 +55,7 @@ impl<'a> Executor<'a> {
         Self { pass, writer, concurrency, now }
     }
 
-    /// Gives every action that has no result one, and returns the groups that met a conflict.
+    /// Gives every action that has no result one, and returns the groups that must be decided again.
     pub async fn run_round(&self, decisions: &mut [Decision], is_last: bool) -> BTreeSet<Group> {
         let round = RefCell::new(Round { is_last, ..Round::default() });
         let pending = decisions.iter().flat_map(|decision| &decision.actions).filter(|action| action.result.is_none());
@@ -82,7 +84,7 @@ impl<'a> Executor<'a> {
         for position in lane {
             let decision = &decisions[position.0];
             let (action, groups) = (&decision.actions[position.1], decision.effective_groups());
-            let obstacle = self.writer.stop.reason().or_else(|| round.borrow_mut().obstacle(action, &groups));
+            let obstacle = self.writer.stop.reason().or_else(|| round.borrow_mut().obstacle(decision, action, &groups));
             let written = match obstacle {
                 Some(why) => ActionResult::NotTried(why.to_owned()).into(),
                 None => {
@@ -152,7 +154,7 @@ fn lanes(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
 
 impl Round {
     /// Why an action must not be sent.
-    fn obstacle(&mut self, action: &Action, groups: &[Group]) -> Option<&'static str> {
+    fn obstacle(&mut self, decision: &Decision, action: &Action, groups: &[Group]) -> Option<&'static str> {
         let is_outdated = match action.role {
             Role::Summary => !self.conflicted.is_empty() && !self.is_last,
             Role::Independent | Role::Prerequisite => {
@@ -163,6 +165,13 @@ impl Round {
             // It is planned again, so all that it belongs to must be.
             self.conflicted.extend(groups);
             Some("an earlier write met a conflict")
+        } else if action.step == Step::Record
+            && decision.outcome() == Outcome::Wait
+            && self.has_turned_down
+            && !self.is_last
+        {
+            self.conflicted.extend(groups);
+            Some("another change was turned down, so it may not have to wait")
         } else if let Some(why) = groups.iter().find_map(|group| self.blocked.get(group)) {
             Some(why)
         } else if action.step == Step::Finish && groups.iter().any(|group| self.incomplete.contains(group)) {
@@ -183,6 +192,8 @@ impl Round {
             return;
         }
         self.incomplete.extend(groups);
+        self.has_turned_down |=
+            !action.bookkeeping && matches!(written.result, ActionResult::Rejected(_) | ActionResult::Refused(_));
         let mut block = |why: &'static str| self.blocked.extend(groups.iter().map(|group| (*group, why)));
         if action.role == Role::Prerequisite {
             block("a write that it depends on was not applied");

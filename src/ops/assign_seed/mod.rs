@@ -23,7 +23,7 @@ use self::view::Funnel;
 use crate::model::{Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,
-    Reads, Scope, Snapshot,
+    Reads, Scope, Snapshot, Step,
 };
 
 pub struct AssignSeed {
@@ -169,7 +169,8 @@ fn wait(shoot: &Arc<Shoot>, (reason, message): Obstacle, now: Time) -> Decision 
         if last.is_none() {
             operation["progress"] = json!(0);
         }
-        actions.push(Action::patch_status(&subject, json!({"lastOperation": operation})).bookkeeping());
+        actions
+            .push(Action::patch_status(&subject, json!({"lastOperation": operation})).at(Step::Record).bookkeeping());
     }
     Decision::new(subject, reason, message).with_actions(actions)
 }
