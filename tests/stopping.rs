@@ -17,6 +17,10 @@ fn reporting(scratch: &Scratch, line: &str) -> Command {
 fn assert_stopped(ran: Ran, scratch: &Scratch, cause: &str) {
     let ran = ran.exits(1).says(cause);
     assert!(ran.decisions().is_empty() && ran.json()["stopped"].as_str().unwrap().contains(cause), "{ran:?}");
+    let plan = scratch.write("plan.json", &ran.out);
+    sched(&format!("{} -f examples/gate --approved {plan}", ran.json()["pass"].as_str().unwrap()))
+        .exits(1)
+        .says("was stopped");
     assert!(
         scratch.read("metrics").lines().any(|line| line.starts_with("kubectl_sched_success{") && line.ends_with(" 0"))
     );

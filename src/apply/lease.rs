@@ -25,7 +25,8 @@ const MOST_ATTEMPTS: u32 = 4;
 
 pub enum Contest {
     Won(Held),
-    HeldBy(String),
+    /// And when it may be taken, unless it is renewed.
+    HeldBy(String, Time),
 }
 
 pub struct Held {
@@ -55,9 +56,10 @@ pub async fn acquire(api: &Api, lease: &Handle, stop: &Stop, may_write: impl Fn(
         let skew = WIDEST_CLOCK_TOLERANCE + api.clock_skew();
         if let Some(lease) = &current
             && !["", &claim.identity].contains(&lease.spec.holder_identity.as_str())
-            && lease.expires(DURATION_SECONDS).is_some_and(|end| end.plus(skew) > clock())
+            && let Some(end) = lease.expires(DURATION_SECONDS).map(|end| end.plus(skew))
+            && end > clock()
         {
-            return Ok(Contest::HeldBy(lease.spec.holder_identity.clone()));
+            return Ok(Contest::HeldBy(lease.spec.holder_identity.clone(), end.whole_seconds()));
         }
         let transitions = current.as_ref().map_or(0, |lease| lease.spec.lease_transitions.saturating_add(1));
         let spec = json!({"holderIdentity": claim.identity, "leaseDurationSeconds": DURATION_SECONDS,

@@ -21,6 +21,7 @@ pub struct SavedPlan {
     kind: String,
     #[serde(default)]
     pass: String,
+    stopped: Option<String>,
     /// The first plans had no end marker.
     #[serde(default)]
     has_end_marker: bool,
@@ -100,8 +101,10 @@ impl Approval {
             plan.end_marker || !plan.has_end_marker,
             "it is cut off: the line endMarker, which follows the decisions, is missing"
         );
+        let decisions = plan.decisions.context("it is cut off: it has no decisions")?.unwrap_or_default();
+        ensure!(plan.stopped.is_none() || !decisions.is_empty(), "its pass was stopped before it had decided anything");
         let mut approval = Self::default();
-        for decision in plan.decisions.context("it is cut off: it has no decisions")?.unwrap_or_default() {
+        for decision in decisions {
             for action in decision.actions.unwrap_or_default().into_iter().map(Value::Object) {
                 check_shape(&action).with_context(|| format!("an action on {} is damaged", decision.subject))?;
                 // A reviewer may strike a change out by editing its outcome.

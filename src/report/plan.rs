@@ -12,7 +12,7 @@ use super::{Format, diff, log, table};
 use crate::model::words::count;
 use crate::model::{Handle, Time};
 use crate::plan::approval::Unneeded;
-use crate::plan::{API_VERSION, ActionResult, Decision, Mode, Outcome, TableShape, Verdict};
+use crate::plan::{API_VERSION, Action, ActionResult, Decision, Mode, Outcome, TableShape, Verdict};
 
 /// A decision that is only made without the what-if overlay.
 #[derive(Serialize)]
@@ -116,10 +116,13 @@ impl Report {
         let ended = |name: &str| {
             with(Outcome::Act).filter(|d| table::result_of(d).map(ActionResult::name) == Some(name)).count()
         };
+        // A subject may need nothing more because an earlier round changed it.
+        let changed_earlier =
+            with(Outcome::Skip).filter(|decision| decision.own_actions().any(Action::was_applied)).count();
         let mut parts = vec![match self.mode {
             Mode::DryRun | Mode::WhatIf => format!("{} to change", with(Outcome::Act).count()),
             Mode::ServerDryRun => format!("{} accepted", ended("Applied")),
-            Mode::Apply => format!("{} changed", ended("Applied")),
+            Mode::Apply => format!("{} changed", ended("Applied") + changed_earlier),
         }];
         let failed = self
             .decisions
@@ -134,7 +137,7 @@ impl Report {
         ];
         parts.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, word)| format!("{number} {word}")));
         parts.push(format!("{} waiting", with(Outcome::Wait).count()));
-        let skipped = with(Outcome::Skip).count();
+        let skipped = with(Outcome::Skip).count() - changed_earlier;
         parts.push(format!("{skipped} {} nothing", if skipped == 1 { "needs" } else { "need" }));
         format!("{}{}.", parts.join(", "), if hidden { " (-o wide lists them)" } else { "" })
     }

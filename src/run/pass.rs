@@ -172,9 +172,11 @@ impl Run {
             return self.apply(api).await.map(Some);
         };
         match self.stop.race(lease::acquire(api, lease, &self.stop, || self.check_clock(api))).await?? {
-            Contest::HeldBy(holder) => {
+            Contest::HeldBy(holder, end) => {
                 log::info(
-                    format_args!("{lease} is held by {holder}, so this pass does nothing"),
+                    format_args!(
+                        "{lease} is held by {holder}, so this pass does nothing; unless it is renewed, it is free at {end}"
+                    ),
                     json!({"holder": holder}),
                 );
                 Ok(None)

@@ -17,12 +17,12 @@ pub fn load(path: &Path, pass: &str) -> Result<Approval> {
     let failure = format!("cannot use {} as the approved plan", input::label(path));
     let read = || -> Result<Approval> {
         let input = Input::open_whole(path)?;
-        let plan: SavedPlan = if input.is_json {
-            serde_json::from_reader(input.text)?
+        let plan: Result<SavedPlan> = if input.is_json {
+            serde_json::from_reader(input.text).map_err(Into::into)
         } else {
-            serde_saphyr::from_reader_with_options(input.text, yaml::options()).map_err(yaml::error)?
+            serde_saphyr::from_reader_with_options(input.text, yaml::options()).map_err(yaml::error)
         };
-        Approval::from_saved(plan, pass)
+        Approval::from_saved(plan.context("it is damaged, cut off or no plan")?, pass)
     };
     read().map_err(|error| {
         hinted(format!("{failure}: {error:#}"), format!("save a plan with `{pass} --dry-run -o json`"))

@@ -96,7 +96,7 @@ impl Header {
         hinted(
             format!("the snapshot does not hold {lacking}"),
             format!(
-                "it was saved by `{} {scope}{selector}`: replay it with that run's flags{culprit}, or save a new one with these",
+                "it was saved by `{} {scope}{selector}`: replay it with that run's subcommand and flags{culprit}, or save a new one with these",
                 self.pass
             ),
         )
