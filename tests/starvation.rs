@@ -41,6 +41,10 @@ fn in_every_pass_a_rejected_subject_gives_its_place_to_the_next() {
                 copy_of(example, &twin),
                 json!({"kind": "Lease", "metadata": {"name": twin, "namespace": "netcon"}}),
             ]);
+            if example.pass == "spread" && matches!(fault, Fault::Reply(409, _)) {
+                // A conflict yields only to those that wait for its place, and here they would wait for the budget.
+                lab.delete("PodDisruptionBudget", "shop/web");
+            }
             let line = example.line(&format!("--max-changes 1 {mode}"));
             let planned = lab.sched(&format!("{line} --dry-run")).ok().decisions();
             let first = planned.iter().find(|decision| decision["outcome"] == "Act").unwrap()["subject"].clone();
