@@ -97,12 +97,12 @@ impl<'a> Gaps<'a> {
     }
 }
 
-/// A field that was not requested is there all the same if the objects came from files. The first
-/// snapshots also did not list the fields that were requested.
+/// A snapshot may hold a field that it does not list: the first ones listed no requested field, and objects
+/// that came from files have them all.
 fn shows(objects: &[AnyObject], path: &str) -> bool {
     let pointer = format!("/{}", path.replace('.', "/"));
-    let has_it = |object: &AnyObject| json!(object.as_ref()).pointer(&pointer).is_some();
-    annotation_key(path).is_none() && (objects.is_empty() || objects.iter().any(has_it))
+    annotation_key(path).is_none()
+        && objects.first().is_none_or(|first| json!(first.as_ref()).pointer(&pointer).is_some())
 }
 
 /// `spec.a` for `spec.a.b.c`, if nothing under `spec.a` was kept.
