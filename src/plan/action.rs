@@ -4,6 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::ActionResult;
 use crate::model::{Handle, List, Text};
 
 /// Stands in the plan for a secret that is made when the action is applied.
@@ -65,75 +66,6 @@ pub struct Limit {
     /// The node or namespace that it is counted in; empty for the whole pass.
     pub key: Text,
     pub most: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ActionResult {
-    Applied,
-    /// Declined by a disruption budget.
-    Refused(String),
-    /// An admission webhook declined an eviction, and may now move the pod itself.
-    Denied(String),
-    Stale(String),
-    /// The server will not take this write, however often it is sent.
-    Rejected(String),
-    Failed(String),
-    NotTried(String),
-    /// The object had changed. Re-planning settles this; if it cannot, this is a failure.
-    Conflict(String),
-}
-
-impl ActionResult {
-    pub const NAMES: [&'static str; 5] = ["Applied", "Refused", "Stale", "Failed", "NotTried"];
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Applied => "Applied",
-            Self::Refused(_) | Self::Denied(_) => "Refused",
-            Self::Stale(_) => "Stale",
-            Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_) => "Failed",
-            Self::NotTried(_) => "NotTried",
-        }
-    }
-
-    pub fn error(&self) -> Option<&str> {
-        match self {
-            Self::Applied => None,
-            Self::Refused(why) | Self::Denied(why) | Self::Stale(why) | Self::Rejected(why) => Some(why),
-            Self::Failed(why) | Self::NotTried(why) | Self::Conflict(why) => Some(why),
-        }
-    }
-
-    pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::Denied(_))
-    }
-
-    pub fn is_failure(&self) -> bool {
-        matches!(self, Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_))
-    }
-}
-
-/// A core Event to record.
-#[derive(Clone)]
-pub struct Event {
-    pub about: Handle,
-    pub warning: bool,
-    pub reason: &'static str,
-    pub message: String,
-    /// What the reporter was doing, for platforms whose own events say so.
-    pub action: Option<&'static str>,
-    /// A label by which a later pass finds this event.
-    pub label: Option<(&'static str, String)>,
-}
-
-impl Event {
-    pub fn normal(about: &Handle, reason: &'static str, message: impl Into<String>) -> Self {
-        Self { about: about.clone(), warning: false, reason, message: message.into(), action: None, label: None }
-    }
-
-    pub fn warning(about: &Handle, reason: &'static str, message: impl Into<String>) -> Self {
-        Self { warning: true, ..Self::normal(about, reason, message) }
-    }
 }
 
 #[derive(Clone)]

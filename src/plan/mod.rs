@@ -4,6 +4,7 @@ mod access;
 mod action;
 pub mod approval;
 mod decision;
+mod event;
 mod explanation;
 mod gauge;
 mod pass;
@@ -11,11 +12,13 @@ mod permission;
 mod planner;
 mod query;
 mod reason;
+mod result;
 mod snapshot;
 
 pub use access::{Access, Admission, Attempt, Declaration, Reach};
-pub use action::{Action, ActionResult, Change, Event, GENERATED, Limit, Role, Step};
+pub use action::{Action, Change, GENERATED, Limit, Role, Step};
 pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
+pub use event::Event;
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
 pub use pass::{Outline, Pass, Reader, WIDEST_CLOCK_TOLERANCE};
@@ -24,6 +27,7 @@ pub use planner::{Earlier, Hold, Limits, Planner};
 pub use query::{Query, Reads, Scope, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
+pub use result::ActionResult;
 pub use snapshot::{Cluster, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.

@@ -52,14 +52,12 @@ pub async fn run(
     }
     let (export, stop) = (Export::begin(name, flags), Stop::on_signals()?);
     let deadline = stop.after(values::limit(flags.timeout));
-    let (tables, finished) = match stop.race_on_thread(async || make()).await {
-        Ok(made) => {
-            let pass = made?;
-            let tables = pass.outline().tables;
-            (tables, async { Run::open(pass.into(), flags.clone(), members, stop).await?.go(deadline).await }.await)
-        }
-        Err(stopped) => (&[][..], Err(stopped)),
+    let pass = match stop.race_on_thread(async || make()).await {
+        Ok(made) => Ok(Arc::<dyn Pass>::from(made?)),
+        Err(stopped) => Err(stopped),
     };
+    let tables = pass.as_ref().map_or(&[][..], |pass| pass.outline().tables);
+    let finished = async { Run::open(pass?, flags.clone(), members, stop).await?.go(deadline).await }.await;
     let Finished { report, incomplete } = match finished.or_else(|error| stopped_early(name, flags, error).map(Some)) {
         Ok(Some(finished)) => finished,
         Ok(None) => return Ok(Exit::Finished),
