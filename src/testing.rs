@@ -51,6 +51,49 @@ impl With for Value {
     }
 }
 
+#[derive(Clone)]
+pub struct Objects(pub Vec<Value>);
+
+impl Objects {
+    /// Merges `patch` over every object of this name or kind.
+    pub fn set(mut self, which: &str, patch: Value) -> Self {
+        let mut found = self.0.iter_mut().filter(|o| o["metadata"]["name"] == which || o["kind"] == which).peekable();
+        assert!(found.peek().is_some(), "no object is {which}");
+        found.for_each(|object| json_patch::merge(object, &patch));
+        self
+    }
+
+    pub fn and(mut self, more: impl IntoIterator<Item = Value>) -> Self {
+        self.0.extend(more);
+        self
+    }
+}
+
+/// A patch that sets one field, named by its dotted path.
+pub fn at(path: &str, value: impl Into<Value>) -> Value {
+    path.rsplit('.').fold(value.into(), |inner, key| json!({key: inner}))
+}
+
+pub fn usual() -> Value {
+    json!({})
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
+}
+
+/// `Wait NoWorker`.
+pub fn outcome(decision: &Value) -> String {
+    format!("{} {}", text(&decision["outcome"]), text(&decision["reason"]))
+}
+
+#[track_caller]
+pub fn assert_says(said: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(said.contains(part), "{part:?} is missing from:\n{said}");
+    }
+}
+
 /// Stands among the objects for a kind that the server lacks.
 pub fn unserved(kind: &str) -> Value {
     json!({"kind": kind, "unserved": true})

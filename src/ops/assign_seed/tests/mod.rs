@@ -33,15 +33,6 @@ fn decide(objects: &[Value]) -> Vec<Decision> {
     plan(&*minimal_distance(), objects)
 }
 
-/// A patch that sets one field, named by its dotted path.
-fn at(path: &str, value: impl Into<Value>) -> Value {
-    path.rsplit('.').fold(value.into(), |inner, key| json!({key: inner}))
-}
-
-fn usual() -> Value {
-    json!({})
-}
-
 fn seed(name: &str, rest: Value) -> Value {
     let status = json!({"lastOperation": {}, "conditions": [{"type": "GardenletReady", "status": "True"}]});
     let spec = json!({"provider": {"type": "aws", "region": "eu-west-1"}, "networks": {"pods": "10.1.0.0/16", "services": "fd00:2::/64"}});
@@ -112,18 +103,9 @@ fn region_config(path: &str, profiles: &str, entry: &str) -> Value {
     object("ConfigMap", path, json!({"metadata": metadata, "data": {"eu-west-1": entry}}))
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
-}
-
 /// The decision on the shoot `a`.
 fn judged(pass: &dyn Pass, objects: &[Value]) -> Value {
     decision_on(&plan(pass, objects), "a")
-}
-
-/// `Wait NoSeed`.
-fn outcome(decision: &Value) -> String {
-    format!("{} {}", text(&decision["outcome"]), text(&decision["reason"]))
 }
 
 /// For each seed by name: the filter that removes it for the shoot `a`, or [`FITS`].
@@ -140,11 +122,4 @@ fn fate(seed_patch: Value, shoot: Value) -> String {
 
 fn removed_if(is_removed: bool, filter: &str) -> &str {
     if is_removed { filter } else { FITS }
-}
-
-#[track_caller]
-fn assert_says(said: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(said.contains(part), "{part:?} is missing from:\n{said}");
-    }
 }

@@ -22,24 +22,6 @@ fn deschedule(threshold_seconds: u64) -> impl Pass {
     Deschedule { threshold: Duration::from_secs(threshold_seconds) }
 }
 
-#[derive(Clone)]
-struct Objects(Vec<Value>);
-
-impl Objects {
-    /// Merges `patch` over every object of this name or kind.
-    fn set(mut self, which: &str, patch: Value) -> Self {
-        let mut found = self.0.iter_mut().filter(|o| o["metadata"]["name"] == which || o["kind"] == which).peekable();
-        assert!(found.peek().is_some(), "no object is {which}");
-        found.for_each(|object| json_patch::merge(object, &patch));
-        self
-    }
-
-    fn and(mut self, more: impl IntoIterator<Item = Value>) -> Self {
-        self.0.extend(more);
-        self
-    }
-}
-
 /// The binding `shop/web-deployment` of the Deployment `shop/web`, with each member's name, share and ready count.
 fn binding(members: &[(&str, i64, i64)]) -> Value {
     let shares: Value = members.iter().map(|(name, share, _)| json!({"name": name, "replicas": share})).collect();

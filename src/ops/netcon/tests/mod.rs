@@ -41,15 +41,6 @@ fn exporter() -> impl crate::plan::Reader {
     super::metrics::Metrics
 }
 
-/// A patch that sets one field, named by its dotted path.
-fn at(path: &str, value: impl Into<Value>) -> Value {
-    path.rsplit('.').fold(value.into(), |inner, key| json!({key: inner}))
-}
-
-fn usual() -> Value {
-    json!({})
-}
-
 fn deleting() -> Value {
     at("metadata.deletionTimestamp", NOW)
 }
@@ -116,17 +107,8 @@ fn usage(name: &str, cpu: &str, memory: &str) -> Value {
     object("NodeMetrics", name, json!({"usage": {"cpu": cpu, "memory": memory}}))
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
-}
-
 fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// `Wait NoWorker`.
-fn outcome(decision: &Value) -> String {
-    format!("{} {}", text(&decision["outcome"]), text(&decision["reason"]))
 }
 
 /// A decision's facts, with fractions rounded to four places.
@@ -165,11 +147,4 @@ fn announced(pass: &dyn Pass, decisions: &[Decision]) -> Vec<String> {
 
 fn at_most(changes: usize) -> Given {
     Given { max_changes: Some(changes), ..Given::default() }
-}
-
-#[track_caller]
-fn assert_says(said: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(said.contains(part), "{part:?} is missing from:\n{said}");
-    }
 }

@@ -71,24 +71,6 @@ fn spread(flags: &'static str) -> (impl Pass, Given) {
     (pass, given)
 }
 
-#[derive(Clone)]
-struct Objects(Vec<Value>);
-
-impl Objects {
-    /// Merges `patch` over every object of this name or kind.
-    fn set(mut self, which: &str, patch: Value) -> Self {
-        let mut found = self.0.iter_mut().filter(|o| o["metadata"]["name"] == which || o["kind"] == which).peekable();
-        assert!(found.peek().is_some(), "no object is {which}");
-        found.for_each(|object| json_patch::merge(object, &patch));
-        self
-    }
-
-    fn and(mut self, more: impl IntoIterator<Item = Value>) -> Self {
-        self.0.extend(more);
-        self
-    }
-}
-
 /// Nodes by name, and pods as `name@node`. Without nodes, room is not checked.
 fn cluster(nodes: &str, pods: &str) -> Objects {
     let pods = pods.split_whitespace().map(|word| word.split_once('@').unwrap()).map(|(path, node)| pod(path, node));
