@@ -75,7 +75,7 @@ fn flags_stand_on_either_side_of_the_subcommand_and_add_up() {
 fn every_example_acts_waits_and_skips() {
     for example in &EXAMPLES {
         let ran = sched(&example.line(&format!("{} --exit-code", example.file_flags()))).exits(3);
-        assert_eq!(ran.err, "");
+        assert_eq!([ran.err.as_str(), ran.json()["pass"].as_str().unwrap()], ["", example.pass]);
         for outcome in ["Act", "Wait", "Skip"] {
             assert!(
                 ran.decisions().iter().any(|decision| decision["outcome"] == outcome),

@@ -16,6 +16,13 @@ use crate::model::{Handle, Text};
 use crate::plan::{Decision, Explanation, Outcome, Question};
 
 pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanation>> {
+    if !spread.judges_pods(question.snapshot, question.scope) {
+        // Nothing but the operator was read.
+        let about = question.kind.named(question.scope.namespace.unwrap_or_default(), &question.name, "");
+        let (mut explanation, _) = question.begin(about);
+        explanation.say("No decision: the operator is missing or not Managed");
+        return Ok(vec![explanation.ending(None, "the operator's spec.managementState being Managed")]);
+    }
     let cluster = question.snapshot.cluster();
     let groups = spread.groups(cluster, question.scope)?;
     let mut explainer = Explainer { spread, question, topology: Topology::new(spread, cluster) };
@@ -76,9 +83,6 @@ impl Explainer<'_> {
         let neighbours = available.iter().filter(|(other, there)| Some(*there) == domain && !Arc::ptr_eq(other, pod));
         if decision.is_none() {
             explanation.say(match domain {
-                _ if !self.spread.judges_pods(self.question.snapshot, self.question.scope) => {
-                    "No decision: the operator is not Managed".to_owned()
-                }
                 Some(domain) if neighbours.clone().count() >= self.spread.max_per_domain => {
                     format!("No decision: {domain} is crowded, but -l leaves this pod out")
                 }

@@ -132,3 +132,10 @@ fn a_workload_without_decisions_is_told_why() {
     let empty = explanation("--by-owner", &deployed(cluster("a", "db-1@a")), "deploy/web");
     assert!(line(&empty, "No decision: ").starts_with("it has no pods here"), "{empty}");
 }
+
+#[test]
+fn under_an_operator_that_is_not_managed_that_is_the_whole_answer() {
+    let said = |state| explanation("--operator console/cluster", &pair().and([console(state)]), "pod/web-1");
+    assert!(said("Unmanaged").starts_with("No decision: the operator is missing or not Managed\nRemedy"));
+    assert!(said("Managed").starts_with("Act (Duplicate)"));
+}
