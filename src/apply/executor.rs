@@ -26,6 +26,7 @@ type Position = (usize, usize);
 /// What the writes of a round have shown so far.
 #[derive(Default)]
 struct Round {
+    /// The groups to decide again: those that met a conflict, and those with an action put off to a later round.
     conflicted: BTreeSet<Group>,
     /// Groups in which nothing more is tried, and why.
     blocked: HashMap<Group, &'static str>,

@@ -1,4 +1,4 @@
-//! The Events that a pass has recorded for its actions.
+//! The Events that a pass wants recorded for its actions.
 
 use crate::model::Handle;
 

@@ -96,9 +96,10 @@ impl Source {
     }
 
     async fn answer_one(&self, declared: &Declaration, query: &Query, reads: &Reads) -> Result<Listing> {
-        let verb = Attempt::read(query).verb;
+        let attempt = Attempt::read(query);
+        let verb = attempt.verb;
         let access = declared
-            .find(Attempt::read(query))
+            .find(attempt)
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
         let listing = match self.place_of(query.member).await? {
             Place::Server(api) => {
