@@ -11,6 +11,7 @@ mod ops;
 mod plan;
 mod report;
 mod run;
+mod scheduling;
 mod source;
 #[cfg(test)]
 mod testing;

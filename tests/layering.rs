@@ -16,6 +16,7 @@ const ROWS: &[&[&str]] = &[
     &["source", "report"],
     &["client"],
     &["ops"],
+    &["scheduling"],
     &["plan"],
     &["model"],
     &["error"],

@@ -1,5 +1,7 @@
 //! Where a pod may run: affinities, taints and tolerations.
 
+use std::fmt;
+
 use super::selector::{LabelSelector, Requirement};
 use super::{Labels, List, Text, slim};
 
@@ -12,6 +14,12 @@ slim! {
 
     pub struct NodeAffinity {
         required as "requiredDuringSchedulingIgnoredDuringExecution": Option<NodeSelector>,
+        preferred as "preferredDuringSchedulingIgnoredDuringExecution": List<Preference> = detail,
+    }
+
+    pub struct Preference {
+        weight: i32,
+        preference: NodeTerm,
     }
 
     pub struct NodeSelector {
@@ -29,6 +37,7 @@ slim! {
     }
 
     pub struct WeightedTerm {
+        weight: i32 = detail,
         pod_affinity_term: PodTerm,
     }
 
@@ -37,6 +46,19 @@ slim! {
         namespaces: List<Text>,
         namespace_selector: Option<LabelSelector>,
         topology_key: Text,
+        match_label_keys: List<Text> = detail,
+        mismatch_label_keys: List<Text> = detail,
+    }
+
+    pub struct SpreadConstraint {
+        max_skew: i32,
+        topology_key: Text,
+        when_unsatisfiable: Text,
+        label_selector: Option<LabelSelector>,
+        min_domains: Option<i32>,
+        node_affinity_policy: Text,
+        node_taints_policy: Text,
+        match_label_keys: List<Text>,
     }
 
     pub struct Taint {
@@ -55,12 +77,38 @@ slim! {
 
 impl NodeSelector {
     pub fn matches(&self, name: &str, labels: &Labels) -> bool {
-        self.node_selector_terms.iter().any(|term| {
-            let is_empty = term.match_expressions.is_empty() && term.match_fields.is_empty();
-            !is_empty
-                && term.match_expressions.iter().all(|rule| rule.matches(labels))
-                && term.match_fields.iter().all(|rule| rule.key == "metadata.name" && rule.holds(Some(name)))
-        })
+        self.node_selector_terms.iter().any(|term| term.matches(name, labels))
+    }
+}
+
+impl NodeTerm {
+    pub fn matches(&self, name: &str, labels: &Labels) -> bool {
+        self.matches_labels(labels)
+            && self.match_fields.iter().all(|rule| rule.key == "metadata.name" && rule.holds(Some(name)))
+    }
+
+    /// Without regard to its fields. An empty term matches nothing.
+    pub fn matches_labels(&self, labels: &Labels) -> bool {
+        let is_empty = self.match_expressions.is_empty() && self.match_fields.is_empty();
+        !is_empty && self.match_expressions.iter().all(|rule| rule.matches(labels))
+    }
+}
+
+impl Taint {
+    /// Whether it keeps new pods away, rather than only discouraging them.
+    pub fn repels(&self) -> bool {
+        matches!(self.effect.as_str(), "NoSchedule" | "NoExecute")
+    }
+
+    pub fn is_tolerated_by(&self, tolerations: &[Toleration]) -> bool {
+        tolerations.iter().any(|toleration| toleration.tolerates(self))
+    }
+}
+
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.value.is_empty() { "" } else { "=" };
+        write!(f, "{}{sign}{}:{}", self.key, self.value, self.effect)
     }
 }
 
@@ -71,6 +119,10 @@ impl PodTerms {
 }
 
 impl Toleration {
+    /// Of any value.
+    pub fn of(key: &str, effect: &str) -> Self {
+        Self { key: key.into(), operator: "Exists".into(), value: Text::default(), effect: effect.into() }
+    }
     pub fn tolerates(&self, taint: &Taint) -> bool {
         let value_fits = match self.operator.as_str() {
             "Exists" => true,

@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::fields::{annotation_key, annotation_path};
-use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text};
+use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text, detail};
 
 /// A slim API object.
 pub trait Object: Any + Send + Sync + erased_serde::Serialize {
@@ -49,6 +49,10 @@ pub struct Kind {
     pub annotations: Keep,
     /// Whether every rule that relies on such objects minds [`Meta::flaw`], so that a bad one need not end the pass.
     pub is_salvageable: bool,
+    /// Whether the fields that only the model of kube-scheduler reads are kept too.
+    pub is_detailed: bool,
+    /// The annotations that go with those fields.
+    detail_annotations: &'static [&'static str],
     /// The paths that cost too much to keep for a pass that does not request them.
     on_request: &'static [&'static str],
     paths: fn(&str, &mut Vec<String>),
@@ -88,6 +92,11 @@ impl Kind {
         Box::leak(Box::new(Kind { version, name, plural, ..*self }))
     }
 
+    /// This kind with the fields that are marked as detail. It equals the plain one.
+    pub fn detailed(&self) -> &'static Kind {
+        Box::leak(Box::new(Kind { is_detailed: true, ..*self }))
+    }
+
     /// Whether an object that says this `apiVersion` and `kind` is one of these.
     pub fn describes(&self, api_version: &str, kind: &str) -> bool {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
@@ -109,7 +118,7 @@ impl Kind {
     pub fn keeps_annotation(&self, key: &str) -> bool {
         match self.annotations {
             _ if key == FLAW_ANNOTATION => self.is_salvageable,
-            Keep::Only(keys) => keys.contains(&key),
+            Keep::Only(keys) => keys.contains(&key) || self.is_detailed && self.detail_annotations.contains(&key),
             Keep::All => true,
         }
     }
@@ -121,11 +130,11 @@ impl Kind {
     /// The paths of the fields that are kept for a pass with these requests.
     pub fn kept_paths(&self, requested: &BTreeSet<Field>) -> BTreeSet<String> {
         let mut all = Vec::new();
-        (self.paths)("", &mut all);
-        let is_under = |path: &str, top: &str| path == top || path.starts_with(&format!("{top}."));
+        detail::wanting(self.is_detailed, || (self.paths)("", &mut all));
         let own: Vec<&str> = requested.iter().filter(|field| field.kind == self).map(|field| &*field.path).collect();
-        for unwanted in self.on_request.iter().filter(|path| !own.contains(path)) {
-            all.retain(|path| !is_under(path, unwanted));
+        all.retain(|path| !self.on_request.contains(&path.as_str()) || own.contains(&path.as_str()));
+        if self.is_detailed {
+            all.extend(self.detail_annotations.iter().map(|key| annotation_path(key)));
         }
         match self.annotations {
             Keep::Only(keys) => all.extend(keys.iter().map(|key| annotation_path(key))),
@@ -136,7 +145,7 @@ impl Kind {
 
     /// Reduces one JSON object to this kind's slim type.
     pub fn decode(&self, json: &str) -> Result<AnyObject> {
-        (self.decode)(self, json)
+        detail::wanting(self.is_detailed, || (self.decode)(self, json))
     }
 
     /// Points at an object that was not read, and may not exist.
@@ -175,18 +184,19 @@ impl Ord for Kind {
 }
 
 fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<AnyObject> {
-    // The slow path forgives `null` for an empty field, and knows the path of a wrong one.
-    let mut object: T = serde_json::from_str(json).or_else(|_| {
-        let mut value: Value = serde_json::from_str(json)?;
-        drop_nulls(&mut value);
-        serde_path_to_error::deserialize(value).map_err(|error| anyhow!("{}: {}", error.path(), error.inner()))
-    })?;
+    let mut object: T = serde_json::from_str(json).or_else(|_| from_value(serde_json::from_str(json)?))?;
     let meta = object.meta_mut();
     meta.annotations.retain(|key| kind.keeps_annotation(key));
     if !kind.namespaced {
         meta.namespace = Text::default();
     }
     Ok(Arc::new(object))
+}
+
+/// Slower than plain serde, but it forgives `null` for an empty field, and knows the path of a wrong one.
+pub fn from_value<T: DeserializeOwned>(mut value: Value) -> Result<T> {
+    drop_nulls(&mut value);
+    serde_path_to_error::deserialize(value).map_err(|error| anyhow!("{}: {}", error.path(), error.inner()))
 }
 
 fn drop_nulls(value: &mut Value) {
@@ -218,6 +228,8 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
             platform: "",
             annotations: Keep::Only(&[]),
             is_salvageable: false,
+            is_detailed: false,
+            detail_annotations: &[],
             on_request: &[],
             paths: T::paths,
             decode: decode_as::<T>,
@@ -247,6 +259,11 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
 
     pub const fn on_request(mut self, paths: &'static [&'static str]) -> Self {
         self.0.on_request = paths;
+        self
+    }
+
+    pub const fn detail_annotations(mut self, keys: &'static [&'static str]) -> Self {
+        self.0.detail_annotations = keys;
         self
     }
 

@@ -3,9 +3,10 @@
 /// Declares slim types, which round-trip in Kubernetes' own JSON shape. Every field is optional
 /// on the way in, unknown ones are skipped, and defaults are left out on the way back.
 /// `field as "name"` gives a JSON name that is not the camel case of the field's; `"*"` marks a flattened rest.
+/// `field: Type = detail` is kept only of a [`Kind::detailed`](super::Kind::detailed).
 macro_rules! slim {
     ($($(#[$about:meta])* $vis:vis struct $name:ident {
-        $($(#[$field_about:meta])* $field:ident $(as $json:literal)?: $type:ty),* $(,)?
+        $($(#[$field_about:meta])* $field:ident $(as $json:literal)?: $type:ty $(= $detail:ident)?),* $(,)?
     })*) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
@@ -14,6 +15,7 @@ macro_rules! slim {
             $(#[$field_about])*
             #[serde(skip_serializing_if = "crate::model::is_default")]
             $(#[serde(rename = $json)])?
+            $(#[doc = stringify!($detail)] #[serde(deserialize_with = "crate::model::detail::detail")])?
             pub $field: $type,
         )*}
 
@@ -22,7 +24,9 @@ macro_rules! slim {
                 let before = all.len();
                 $(
                     let child = $crate::model::fields::child_path(path, stringify!($field), None$(.or(Some($json)))?);
-                    <$type as $crate::model::Fields>::paths(&child, all);
+                    if true $(&& $crate::model::$detail::is_wanted())? {
+                        <$type as $crate::model::Fields>::paths(&child, all);
+                    }
                 )*
                 if all.len() == before {
                     all.push(path.to_owned());

@@ -103,6 +103,11 @@ impl Annotations {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    pub fn set(&mut self, key: &str, value: &str) {
+        let others = self.0.iter().filter(|(name, _)| name != key).cloned();
+        *self = others.chain([(key.to_owned(), value.to_owned())]).collect();
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.0 = std::mem::take(&mut self.0).into_iter().filter(|(key, _)| keep(key)).collect();
     }

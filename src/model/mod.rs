@@ -1,7 +1,9 @@
 //! The Kubernetes vocabulary that passes share, as slim types: only the fields that some rule reads.
 
 pub mod affinity;
+pub mod budget;
 pub mod condition;
+pub mod detail;
 pub mod event;
 pub mod fields;
 mod kind;
@@ -10,17 +12,19 @@ mod macros;
 mod meta;
 pub mod node;
 pub mod pod;
+pub mod policy;
 pub mod quantity;
 pub mod requests;
 pub mod selector;
 mod shared;
-mod template;
+pub mod storage;
+pub mod template;
 mod time;
 pub mod words;
 pub mod workload;
 
 pub use fields::Fields;
-pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed};
+pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
 pub(crate) use macros::{objects, slim};
 pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};

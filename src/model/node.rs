@@ -7,7 +7,10 @@ use super::condition::{self, Flag};
 use super::quantity::Quantities;
 use super::{Keep, List, Meta, Text, Typed, objects, slim};
 
-pub static NODE: Typed<Node> = Typed::new("", "v1", "Node", "nodes").cluster_scoped().short(&["no"]);
+pub const SCALE_DOWN_ANNOTATION: &str = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
+
+pub static NODE: Typed<Node> =
+    Typed::new("", "v1", "Node", "nodes").cluster_scoped().short(&["no"]).detail_annotations(&[SCALE_DOWN_ANNOTATION]);
 pub static NAMESPACE: Typed<Namespace> =
     Typed::new("", "v1", "Namespace", "namespaces").cluster_scoped().short(&["ns"]).annotations(Keep::All);
 
@@ -27,6 +30,13 @@ slim! {
         allocatable: Quantities,
         #[serde(deserialize_with = "read_conditions")]
         conditions: List<Flag>,
+        capacity: Quantities = detail,
+        images: List<Image> = detail,
+    }
+
+    pub struct Image {
+        names: List<Text>,
+        size_bytes: i64,
     }
 
     pub struct Namespace {

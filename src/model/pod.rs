@@ -4,9 +4,10 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::affinity::{Affinity, Toleration};
+use super::affinity::{Affinity, SpreadConstraint, Toleration};
 use super::quantity::Quantities;
-use super::{Fields, Keep, Labels, List, Meta, Named, Shared, Text, Time, Typed, objects, slim};
+use super::storage::Disk;
+use super::{Fields, Keep, Labels, List, Meta, Named, Present, Shared, Text, Time, Typed, objects, slim};
 
 pub const EVICT_ANNOTATION: &str = "kubectl-sched/evict";
 pub const SAFE_TO_EVICT_ANNOTATION: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
@@ -35,7 +36,7 @@ slim! {
         resources: Option<Resources>,
         overhead: Quantities,
         scheduling_gates: List<Named>,
-        priority: i32,
+        priority: Option<i32>,
         priority_class_name: Text,
         active_deadline_seconds: Option<i64>,
         node_selector: Labels,
@@ -43,6 +44,12 @@ slim! {
         tolerations: List<Toleration>,
         #[serde(deserialize_with = "read_volumes")]
         volumes: List<Volume>,
+        scheduler_name: Text = detail,
+        topology_spread_constraints: List<SpreadConstraint> = detail,
+        host_network: bool = detail,
+        runtime_class_name: Text = detail,
+        resource_claims: List<Named> = detail,
+        preemption_policy: Text = detail,
     }
 
     pub struct Container {
@@ -51,6 +58,7 @@ slim! {
         restart_policy: Text,
         #[serde(deserialize_with = "read_ports")]
         ports: List<Port>,
+        image: Text = detail,
     }
 
     pub struct Resources {
@@ -62,12 +70,21 @@ slim! {
         host_port: i32,
         host_ip as "hostIP": Text,
         protocol: Text,
+        container_port: i32 = detail,
     }
 
-    /// Without its name, which is random for the token volume and would defeat sharing.
     pub struct Volume {
         empty_dir: Option<EmptyDir>,
         persistent_volume_claim: Option<ClaimSource>,
+        /// Only of an ephemeral volume. That of the token volume is random, and would defeat sharing.
+        name: Box<str> = detail,
+        ephemeral: Option<Present> = detail,
+        aws_elastic_block_store: Option<Shared<Disk>> = detail,
+        gce_persistent_disk: Option<Shared<Disk>> = detail,
+        azure_disk: Option<Shared<Disk>> = detail,
+        cinder: Option<Shared<Disk>> = detail,
+        iscsi: Option<Shared<Disk>> = detail,
+        rbd: Option<Shared<Disk>> = detail,
     }
 
     pub struct EmptyDir {
@@ -87,6 +104,7 @@ slim! {
         container_statuses: List<ContainerStatus>,
         #[serde(deserialize_with = "read_statuses")]
         init_container_statuses: List<ContainerStatus>,
+        nominated_node_name: Text = detail,
     }
 
     pub struct PodCondition {
@@ -163,6 +181,70 @@ impl Pod {
     pub fn is_bound(&self) -> bool {
         !self.spec.node_name.is_empty()
     }
+
+    /// Live, and without a node.
+    pub fn is_pending(&self) -> bool {
+        self.is_live() && !self.is_bound()
+    }
+
+    /// A DaemonSet's or a mirror pod: it belongs to its node, and no drain moves it.
+    pub fn is_fixed(&self) -> bool {
+        self.is_controlled_by("DaemonSet") || self.metadata.annotations.get(MIRROR_ANNOTATION).is_some()
+    }
+
+    pub fn is_controlled_by(&self, kind: &str) -> bool {
+        self.metadata.controller().is_some_and(|owner| owner.kind == kind)
+    }
+
+    /// A copy with another spec.
+    pub fn reshaped(&self, change: impl FnOnce(&mut Shape)) -> Self {
+        let mut shape = Shape::from(self.spec.clone());
+        change(&mut shape);
+        Self { metadata: self.metadata.clone(), spec: shape.into(), status: self.status.clone() }
+    }
+
+    /// The name of the claim behind one of its volumes.
+    pub fn claim_of(&self, volume: &Volume) -> Option<Text> {
+        match &volume.persistent_volume_claim {
+            Some(source) => Some(source.claim_name),
+            None => volume.ephemeral.as_ref().map(|_| format!("{}-{}", self.metadata.name, volume.name).into()),
+        }
+    }
+}
+
+impl Shape {
+    pub fn priority(&self) -> i32 {
+        self.priority.unwrap_or(0)
+    }
+
+    pub fn has_claims(&self) -> bool {
+        self.volumes.iter().any(|volume| volume.persistent_volume_claim.is_some() || volume.ephemeral.is_some())
+    }
+
+    /// Whether an `emptyDir` holds data on the node's disk.
+    pub fn has_local_data(&self) -> bool {
+        self.volumes.iter().filter_map(|volume| volume.empty_dir.as_ref()).any(|volume| volume.medium != "Memory")
+    }
+
+    /// The ports that it takes on its node.
+    pub fn host_ports(&self) -> impl Iterator<Item = &Port> {
+        let sidecars = self.init_containers.iter().filter(|container| container.is_sidecar());
+        let ports = self.containers.iter().chain(sidecars).flat_map(|container| container.ports.iter());
+        ports.filter(|port| port.host_port > 0)
+    }
+}
+
+impl Port {
+    pub fn protocol(&self) -> &str {
+        if self.protocol.is_empty() { "TCP" } else { &self.protocol }
+    }
+
+    pub fn collides_with(&self, other: &Self) -> bool {
+        let is_any = |port: &Self| matches!(port.host_ip.as_str(), "" | "0.0.0.0");
+        self.host_port == other.host_port
+            && self.protocol() == other.protocol()
+            && (is_any(self) || is_any(other) || self.host_ip == other.host_ip)
+    }
 }
 
 impl Container {
@@ -175,11 +257,13 @@ impl Container {
 // The `kept_*` functions drop the list entries that no rule reads, for every wire format.
 
 pub fn kept_volumes(all: impl IntoIterator<Item = Volume>) -> List<Volume> {
-    all.into_iter().filter(|volume| *volume != Volume::default()).collect()
+    let unnamed =
+        |volume: Volume| if volume.ephemeral.is_some() { volume } else { Volume { name: Box::default(), ..volume } };
+    all.into_iter().map(unnamed).filter(|volume| *volume != Volume::default()).collect()
 }
 
 pub fn kept_ports(all: impl IntoIterator<Item = Port>) -> List<Port> {
-    all.into_iter().filter(|port| port.host_port > 0).collect()
+    all.into_iter().filter(|port| port.host_port > 0 || port.container_port > 0).collect()
 }
 
 pub fn kept_statuses(all: impl IntoIterator<Item = ContainerStatus>) -> List<ContainerStatus> {

@@ -60,6 +60,15 @@ impl Amount {
         self.0.div_euclid(BILLION) + i128::from(self.0.rem_euclid(BILLION) != 0)
     }
 
+    /// Thousandths, rounded up.
+    pub fn ceil_thousandths(self) -> i128 {
+        Self(self.0.saturating_mul(1000)).ceil()
+    }
+
+    pub fn thousandths(thousandths: i128) -> Self {
+        Self(thousandths.saturating_mul(BILLION / 1000))
+    }
+
     /// For ratios that are shown or scored, never for comparing quantities.
     pub fn as_f64(self) -> f64 {
         self.0 as f64 / BILLION as f64
@@ -67,8 +76,7 @@ impl Amount {
 
     /// The exact value, with the suffix that people use for this resource.
     pub fn written_for(self, resource: &str) -> String {
-        let counts_bytes = ["memory", "storage", "hugepages-"].iter().any(|word| resource.contains(word));
-        let whole = |unit: i128| counts_bytes && self.0 != 0 && self.0 % (unit * BILLION) == 0;
+        let whole = |unit: i128| counts_bytes(resource) && self.0 != 0 && self.0 % (unit * BILLION) == 0;
         let binary = BINARY.iter().zip(1..7).map(|(suffix, power)| (1024_i128.pow(power), suffix));
         let decimal = DECIMAL[4..].iter().zip(1..7).map(|(suffix, power)| (1000_i128.pow(power), suffix));
         match binary.chain(decimal).filter(|(unit, _)| whole(*unit)).max() {
@@ -76,6 +84,10 @@ impl Amount {
             None => self.to_string(),
         }
     }
+}
+
+pub fn counts_bytes(resource: &str) -> bool {
+    ["memory", "storage", "hugepages-"].iter().any(|word| resource.contains(word))
 }
 
 impl fmt::Display for Amount {
@@ -174,6 +186,16 @@ impl Amounts {
 
     pub fn get(&self, name: Text) -> Amount {
         self.0.iter().find(|(known, _)| *known == name).map_or(Amount::ZERO, |(_, amount)| *amount)
+    }
+
+    pub fn names(&self, name: Text) -> bool {
+        self.0.iter().any(|(known, _)| *known == name)
+    }
+
+    /// As the API server stores them.
+    pub fn in_thousandths(mut self) -> Self {
+        self.0.iter_mut().for_each(|(_, amount)| *amount = Amount::thousandths(amount.ceil_thousandths()));
+        self
     }
 
     pub fn entry(&mut self, name: Text) -> &mut Amount {

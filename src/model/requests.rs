@@ -24,11 +24,9 @@ impl Side {
 /// The whole pod's requests or limits: containers, sidecars, resizes, pod-level values, overhead.
 pub fn of_pod(pod: &Pod, side: Side) -> Result<Amounts> {
     let add_up = || -> Result<Amounts> {
-        let mut total = containers_total(pod, side, |_| true)?;
-        if let Some(resources) = &pod.spec.resources {
-            for (name, amount) in Amounts::parse(side.of(resources))?.iter().filter(|(name, _)| is_pod_level(*name)) {
-                *total.entry(name) = amount;
-            }
+        let mut total = of_containers(pod, side, |_, amounts| amounts)?;
+        for (name, amount) in at_pod_level(pod, side)?.iter() {
+            *total.entry(name) = amount;
         }
         for (name, amount) in Amounts::parse(&pod.spec.overhead)?.iter() {
             // No limit means unlimited, which overhead must not turn into a small limit.
@@ -43,27 +41,31 @@ pub fn of_pod(pod: &Pod, side: Side) -> Result<Amounts> {
 
 /// One container's requests or limits, without the pod's own values and overhead.
 pub fn of_container(pod: &Pod, side: Side, name: &str) -> Result<Amounts> {
-    containers_total(pod, side, |container| container.name == name)
+    of_containers(pod, side, |container, amounts| if container.name == name { amounts } else { Amounts::default() })
         .with_context(|| format!("pod {}", pod.metadata.path()))
 }
 
-fn is_pod_level(name: Text) -> bool {
-    name == "cpu" || name == "memory" || name.starts_with("hugepages-")
+/// Those of `spec.resources` that replace the containers' total.
+pub fn at_pod_level(pod: &Pod, side: Side) -> Result<Amounts> {
+    let Some(resources) = &pod.spec.resources else { return Ok(Amounts::default()) };
+    let is_pod_level = |name: Text| name == "cpu" || name == "memory" || name.starts_with("hugepages-");
+    Ok(Amounts::parse(side.of(resources))?.iter().filter(|(name, _)| is_pod_level(*name)).collect())
 }
 
-fn containers_total(pod: &Pod, side: Side, counts: impl Fn(&Container) -> bool) -> Result<Amounts> {
+/// The most that the containers need at once, after `adjust` has seen each one's amounts.
+pub fn of_containers(pod: &Pod, side: Side, adjust: impl Fn(&Container, Amounts) -> Amounts) -> Result<Amounts> {
     let (mut running, mut starting) = (Amounts::default(), Amounts::default());
-    for init in pod.spec.init_containers.iter().filter(|container| counts(container)) {
+    for init in pod.spec.init_containers.iter() {
         if init.is_sidecar() {
-            running.add(&resized(pod, init, side)?);
+            running.add(&adjust(init, resized(pod, init, side)?));
         } else {
-            let mut step = Amounts::parse(side.of(&init.resources))?;
+            let mut step = adjust(init, Amounts::parse(side.of(&init.resources))?);
             step.add(&running);
             starting.raise(&step);
         }
     }
-    for container in pod.spec.containers.iter().filter(|container| counts(container)) {
-        running.add(&resized(pod, container, side)?);
+    for container in pod.spec.containers.iter() {
+        running.add(&adjust(container, resized(pod, container, side)?));
     }
     running.raise(&starting);
     Ok(running)
@@ -80,8 +82,12 @@ fn resized(pod: &Pod, container: &Container, side: Side) -> Result<Amounts> {
     if side == Side::Requests {
         most.raise(&Amounts::parse(&status.allocated_resources)?);
     }
-    if pod.condition("PodResizePending").is_none_or(|pending| pending.reason != "Infeasible") {
+    if !is_resize_infeasible(pod) {
         most.raise(&Amounts::parse(side.of(&container.resources))?);
     }
     Ok(most)
+}
+
+pub fn is_resize_infeasible(pod: &Pod) -> bool {
+    pod.condition("PodResizePending").is_some_and(|pending| pending.reason == "Infeasible")
 }

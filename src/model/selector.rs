@@ -1,5 +1,6 @@
 //! Label selectors, as objects hold them and as `-l` spells them.
 
+use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,6 +21,9 @@ slim! {
 }
 
 impl Requirement {
+    pub fn new(key: Text, operator: &str, value: Text) -> Self {
+        Self { key, operator: operator.into(), values: List::from_iter([value]) }
+    }
     /// An unknown operator holds for nothing.
     pub fn holds(&self, value: Option<&str>) -> bool {
         let listed = value.is_some_and(|value| self.values.iter().any(|known| *known == value));
@@ -39,7 +43,7 @@ impl Requirement {
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.holds(labels.get(&self.key).map(Text::as_str))
+        self.holds(labels.at(self.key).map(Text::as_str))
     }
 
     fn validate(&self) -> Result<()> {
@@ -53,7 +57,40 @@ impl Requirement {
     }
 }
 
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, values) = (self.key, self.values.iter().map(Text::as_str).collect::<Vec<_>>().join(","));
+        match (self.operator.as_str(), self.values.len()) {
+            ("Exists", _) => write!(f, "{key}"),
+            ("DoesNotExist", _) => write!(f, "!{key}"),
+            ("In", 1) => write!(f, "{key}={values}"),
+            ("NotIn", 1) => write!(f, "{key}!={values}"),
+            ("Gt", _) => write!(f, "{key}>{values}"),
+            ("Lt", _) => write!(f, "{key}<{values}"),
+            (operator, _) => write!(f, "{key} {} ({values})", operator.to_lowercase()),
+        }
+    }
+}
+
+/// As `-l` spells it.
+impl fmt::Display for LabelSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
+        let terms: Vec<String> = labels.chain(self.match_expressions.iter().map(ToString::to_string)).collect();
+        f.write_str(&if terms.is_empty() { "{}".to_owned() } else { terms.join(",") })
+    }
+}
+
 impl LabelSelector {
+    pub fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// It also asks, by `operator`, for the value that `labels` have under each of `keys`.
+    pub fn narrowed(&self, keys: &[Text], operator: &str, labels: &Labels) -> Self {
+        let own = keys.iter().filter_map(|key| Some(Requirement::new(*key, operator, *labels.at(*key)?)));
+        Self { match_expressions: self.match_expressions.iter().cloned().chain(own).collect(), ..self.clone() }
+    }
     pub fn matches(&self, labels: &Labels) -> bool {
         includes(labels, &self.match_labels) && self.match_expressions.iter().all(|rule| rule.matches(labels))
     }

@@ -157,6 +157,19 @@ impl<V: Shareable> Map<V> {
         self.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
+    /// Faster than [`Self::get`], since shared texts compare by address.
+    pub fn at(&self, key: Text) -> Option<&V> {
+        self.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
+
+    /// With the entries of `more` whose keys it lacks.
+    pub fn or(&self, more: &Self) -> Self
+    where
+        V: Clone,
+    {
+        self.iter().chain(more.iter().filter(|(key, _)| self.at(*key).is_none())).cloned().collect()
+    }
+
     pub fn has(&self, key: &str, value: &str) -> bool
     where
         V: Deref<Target = str>,

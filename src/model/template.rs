@@ -1,15 +1,18 @@
-//! Pod templates, reduced to a digest: rules only ask whether two are equal, and a template
-//! holds environment values and commands that must not reach a snapshot.
+//! Pod templates. One holds environment values and commands that must not reach a snapshot, so it is reduced: to a
+//! digest for rules that ask whether two are equal, and to a slim pod for the model of kube-scheduler.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Fields;
+use super::pod::Pod;
 use super::quantity::Amount;
+use super::{Fields, Shared, detail, from_value};
 
-/// How a snapshot writes a template.
+/// How a snapshot writes a digest.
 const DIGEST_FIELD: &str = "kubectl-sched/digest";
+/// Marks a template that a snapshot holds as a slim pod, of which no digest can be taken.
+pub const SLIM_FIELD: &str = "kubectl-sched/slim";
 /// Maps whose keys users choose, so that a key such as `divisor` means nothing there.
 const FREE_FORM: [&str; 6] = ["labels", "annotations", "nodeSelector", "matchLabels", "volumeAttributes", "options"];
 const ABSENT_WHEN_EMPTY: [&str; 7] =
@@ -20,9 +23,52 @@ const ABSENT_WHEN_EMPTY: [&str; 7] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TemplateDigest([u8; 16]);
 
-impl Fields for TemplateDigest {}
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Template {
+    /// Certain only for a pass that requests it.
+    pub digest: Option<TemplateDigest>,
+    /// Detail.
+    pub pod: Option<Shared<Pod>>,
+}
+
+impl Fields for Template {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        all.push(path.to_owned());
+        if detail::is_wanted() {
+            Pod::paths(path, all);
+        }
+    }
+}
+
+impl Serialize for Template {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.pod {
+            Some(pod) => json!({SLIM_FIELD: true, "metadata": pod.metadata, "spec": pod.spec}).serialize(serializer),
+            None => self.digest.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Template {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let template = Value::deserialize(deserializer)?;
+        let mut pod = None;
+        if detail::is_wanted() && template.get("spec").is_some() {
+            let mut slim: Pod = from_value(template.clone()).map_err(serde::de::Error::custom)?;
+            slim.metadata.annotations.retain(|_| false);
+            pod = Some(slim.into());
+        }
+        let is_whole = !template.is_null() && template.get(SLIM_FIELD).is_none();
+        Ok(Self { digest: is_whole.then(|| TemplateDigest::saved_in_or_of(template)), pod })
+    }
+}
 
 impl TemplateDigest {
+    fn saved_in_or_of(template: Value) -> Self {
+        let alone = template.as_object().filter(|fields| fields.len() == 1);
+        let saved = alone.and_then(|fields| u128::from_str_radix(fields.get(DIGEST_FIELD)?.as_str()?, 16).ok());
+        saved.map_or_else(|| Self::of(template), |digest| Self(digest.to_be_bytes()))
+    }
     fn of(mut template: Value) -> Self {
         if let Some(Value::Object(labels)) = template.pointer_mut("/metadata/labels") {
             labels.remove("pod-template-hash");
@@ -72,15 +118,6 @@ impl Serialize for TemplateDigest {
     }
 }
 
-impl<'de> Deserialize<'de> for TemplateDigest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let template = Value::deserialize(deserializer)?;
-        let alone = template.as_object().filter(|fields| fields.len() == 1);
-        let saved = alone.and_then(|fields| u128::from_str_radix(fields.get(DIGEST_FIELD)?.as_str()?, 16).ok());
-        Ok(saved.map_or_else(|| Self::of(template), |digest| Self(digest.to_be_bytes())))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,6 +147,6 @@ mod tests {
     #[test]
     fn a_saved_digest_reads_back() {
         let digest = TemplateDigest::of(json!({"spec": {"containers": [{"image": "a"}]}}));
-        assert_eq!(from_json::<TemplateDigest>(json!(digest)), digest);
+        assert_eq!(from_json::<Template>(json!(digest)).digest, Some(digest));
     }
 }

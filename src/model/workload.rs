@@ -1,18 +1,27 @@
-//! Deployments, ReplicaSets and StatefulSets, which all fit one slim type.
+//! The built-in controllers of pods, which all but one fit one slim type, and Services.
 
 use super::selector::LabelSelector;
-use super::template::TemplateDigest;
-use super::{Labels, Meta, Typed, objects, slim};
+use super::storage::Claim;
+use super::template::Template;
+use super::{Labels, List, Meta, Shared, Typed, objects, slim};
 
 /// Its digest is taken of the JSON form, which is slower to read than protobuf.
 pub const TEMPLATE: &str = "spec.template";
 
-pub static DEPLOYMENT: Typed<Workload> = workload("Deployment", "deployments").short(&["deploy"]);
-pub static REPLICA_SET: Typed<Workload> = workload("ReplicaSet", "replicasets").short(&["rs"]);
-pub static STATEFUL_SET: Typed<Workload> = workload("StatefulSet", "statefulsets").short(&["sts"]);
+pub static DEPLOYMENT: Typed<Workload> = workload("apps", "Deployment", "deployments").short(&["deploy"]);
+pub static REPLICA_SET: Typed<Workload> = workload("apps", "ReplicaSet", "replicasets").short(&["rs"]);
+pub static STATEFUL_SET: Typed<Workload> = workload("apps", "StatefulSet", "statefulsets").short(&["sts"]);
+pub static DAEMON_SET: Typed<Workload> = workload("apps", "DaemonSet", "daemonsets").short(&["ds"]);
+pub static JOB: Typed<Workload> = workload("batch", "Job", "jobs");
+pub static CRON_JOB: Typed<Workload> = workload("batch", "CronJob", "cronjobs").short(&["cj"]);
+pub static WORKLOADS: [&Typed<Workload>; 6] = [&DEPLOYMENT, &REPLICA_SET, &STATEFUL_SET, &DAEMON_SET, &JOB, &CRON_JOB];
 
-const fn workload(name: &'static str, plural: &'static str) -> Typed<Workload> {
-    Typed::new("apps", "v1", name, plural).on_request(&[TEMPLATE])
+pub static REPLICATION_CONTROLLER: Typed<Selecting> =
+    Typed::new("", "v1", "ReplicationController", "replicationcontrollers").short(&["rc"]);
+pub static SERVICE: Typed<Selecting> = Typed::new("", "v1", "Service", "services").short(&["svc"]);
+
+const fn workload(group: &'static str, name: &'static str, plural: &'static str) -> Typed<Workload> {
+    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE])
 }
 
 slim! {
@@ -25,15 +34,61 @@ slim! {
         replicas: Option<i32>,
         min_ready_seconds: i32,
         selector: Option<LabelSelector>,
-        /// Only for a pass that requests [`TEMPLATE`].
-        template: Option<TemplateDigest>,
+        template: Template,
+        volume_claim_templates: List<Claim> = detail,
+        ordinals: Ordinals = detail,
+        parallelism: Option<i32> = detail,
+        completions: Option<i32> = detail,
+        job_template: Option<Shared<JobTemplate>> = detail,
+        /// Set by `--with`, where it changes the template of a workload that exists.
+        rolls_out as "kubectl-sched/rollsOut": bool = detail,
+    }
+
+    pub struct Ordinals {
+        start: i32,
+    }
+
+    pub struct JobTemplate {
+        spec: JobSpec,
+    }
+
+    pub struct JobSpec {
+        parallelism: Option<i32>,
+        completions: Option<i32>,
+        template: Template,
+    }
+
+    /// An object that selects pods by plain labels.
+    pub struct Selecting {
+        metadata: Meta,
+        spec: SelectingSpec,
+    }
+
+    pub struct SelectingSpec {
+        selector: Labels,
+        template: Labelled,
+    }
+
+    pub struct Labelled {
+        metadata: JustLabels,
+    }
+
+    pub struct JustLabels {
+        labels: Labels,
     }
 }
 
-objects!(Workload);
+objects!(Workload, Selecting);
 
 impl Workload {
     pub fn selects(&self, labels: &Labels) -> bool {
         self.spec.selector.as_ref().is_some_and(|selector| selector.matches(labels))
+    }
+}
+
+impl Selecting {
+    /// A ReplicationController's defaults to its template's labels.
+    pub fn selector(&self) -> &Labels {
+        if self.spec.selector.is_empty() { &self.spec.template.metadata.labels } else { &self.spec.selector }
     }
 }

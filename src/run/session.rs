@@ -135,7 +135,8 @@ impl Session {
 fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wanted {
     let read = declared.filter(|access| access.is_read());
     let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
-    kinds.sort();
+    // Of a kind that several passes read, the detailed form serves all.
+    kinds.sort_by_key(|kind| (*kind, !kind.is_detailed));
     kinds.dedup();
     Wanted { kinds, namespace, ..Wanted::default() }
 }

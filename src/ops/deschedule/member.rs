@@ -116,7 +116,9 @@ impl<'a> Member<'a> {
 
     fn live_pods(&self, deployment: &Workload) -> Vec<Arc<Pod>> {
         let current = controlled_by(&self.replica_sets, &deployment.metadata)
-            .filter(|set| deployment.selects(&set.metadata.labels) && set.spec.template == deployment.spec.template)
+            .filter(|set| {
+                deployment.selects(&set.metadata.labels) && set.spec.template.digest == deployment.spec.template.digest
+            })
             .min_by(|a, b| a.metadata.age_order().cmp(&b.metadata.age_order()));
         let pods = current.into_iter().flat_map(|set| controlled_by(&self.pods, &set.metadata));
         pods.filter(|pod| pod.is_live() && deployment.selects(&pod.metadata.labels)).cloned().collect()

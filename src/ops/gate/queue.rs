@@ -113,11 +113,11 @@ impl<'a> Queue<'a> {
         let mut pods: Vec<Arc<Pod>> = self.cluster.all(&POD).filter(is_subject).collect();
         // The sort is stable, and the pods come by namespace and name.
         pods.sort_by_cached_key(|pod| {
-            (self.yields(pod), !self.is_promised(pod), Reverse(pod.spec.priority), pod.metadata.creation_timestamp)
+            (self.yields(pod), !self.is_promised(pod), Reverse(pod.spec.priority()), pod.metadata.creation_timestamp)
         });
         planner.decisions.reserve_exact(pods.len() + 2 * self.ledger.accounts.len());
         for (index, pod) in pods.iter().enumerate() {
-            let mut standing = Standing::new(index + 1, pod.spec.priority);
+            let mut standing = Standing::new(index + 1, pod.spec.priority());
             let decision = self.judge(pod, &mut standing, planner);
             match decision.reason() {
                 Some(PodReason::Fits) => self.locks.release(pod, planner.decisions.len()),

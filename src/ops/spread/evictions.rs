@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Spread;
-use super::budgets::{self, Ledger};
 use super::cooldown::Memory;
 use super::groups::{Grouping, PodGroup};
 use super::reason::PodReason;
@@ -16,6 +15,7 @@ use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
 use crate::model::words::{count, some_of};
 use crate::model::{Text, Time};
 use crate::plan::{Action, Cluster, Decision, Group, Planner};
+use crate::scheduling::budgets::{self, Ledger};
 
 struct Judge<'a, 'p> {
     spread: &'a Spread,
@@ -153,7 +153,7 @@ impl Judge<'_, '_> {
             Err(objections) => return stays(PodReason::NoRoom, &view::no_room(&objections)),
         };
         if let Some((reason, why)) = self.budgets.objection(&covering) {
-            return stays(reason, &why);
+            return stays(reason.into(), &why);
         }
         let actions = vec![Action::evict(&subject)];
         if let Err(hold) = self.planner.admit(&subject, &actions) {
@@ -187,10 +187,10 @@ impl Judge<'_, '_> {
         // Nobody named these pods, so more is spared.
         let unnamed = || {
             let class = pod.spec.priority_class_name;
-            let mut scratch = pod.spec.volumes.iter().filter_map(|volume| volume.empty_dir.as_ref());
+
             if matches!(class.as_str(), "system-cluster-critical" | "system-node-critical") {
                 Some(format!("it is {class}"))
-            } else if scratch.any(|volume| volume.medium != "Memory") {
+            } else if pod.spec.has_local_data() {
                 Some("it would lose the data in its emptyDir volume".to_owned())
             } else {
                 annotated(SAFE_TO_EVICT_ANNOTATION)

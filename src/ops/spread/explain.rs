@@ -9,11 +9,12 @@ use super::groups::{Grouping, PodGroup, WORKLOAD_KINDS};
 use super::reason::PodReason;
 use super::room::Topology;
 use super::view::{Sharing, no_room};
-use super::{Spread, budgets, evictions};
+use super::{Spread, evictions};
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
 use crate::model::{Handle, Text};
 use crate::plan::{Decision, Explanation, Outcome, Question};
+use crate::scheduling::budgets;
 
 pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanation>> {
     if !spread.judges_pods(question.snapshot, question.scope) {

@@ -4,44 +4,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::model::Text;
 use crate::model::affinity::{NodeSelector, PodTerm};
 use crate::model::node::{NAMESPACE, NODE, Node};
-use crate::model::pod::{POD, Pod, Port};
+use crate::model::pod::{POD, Pod};
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::requests::{self, Side};
-use crate::model::{Meta, Text, Typed, objects, slim};
+use crate::model::storage::{CLAIM, VOLUME};
 use crate::plan::Cluster;
-
-pub static CLAIM: Typed<Claim> =
-    Typed::new("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims").short(&["pvc"]);
-pub static VOLUME: Typed<Volume> =
-    Typed::new("", "v1", "PersistentVolume", "persistentvolumes").cluster_scoped().short(&["pv"]);
-
-slim! {
-    pub struct Claim {
-        metadata: Meta,
-        spec: ClaimSpec,
-    }
-
-    pub struct ClaimSpec {
-        volume_name: String,
-    }
-
-    pub struct Volume {
-        metadata: Meta,
-        spec: VolumeSpec,
-    }
-
-    pub struct VolumeSpec {
-        node_affinity: VolumeAffinity,
-    }
-
-    pub struct VolumeAffinity {
-        required: Option<NodeSelector>,
-    }
-}
-
-objects!(Claim, Volume);
 
 /// A pod and its node.
 type Placed = (Arc<Pod>, Text);
@@ -109,8 +79,11 @@ impl<'a> Occupancy<'a> {
         });
         if !fits {
             Some("too full")
-        } else if host_ports(&needs.pod)
-            .any(|port| neighbours.iter().flat_map(|pod| host_ports(pod)).any(|used| collide(port, used)))
+        } else if needs
+            .pod
+            .spec
+            .host_ports()
+            .any(|port| neighbours.iter().flat_map(|pod| pod.spec.host_ports()).any(|used| port.collides_with(used)))
         {
             Some("using its host port")
         } else if meta.labels.iter().any(|label| needs.ruled_out.contains(label)) {
@@ -202,15 +175,4 @@ fn left_on(node: &Node, pods: &[Arc<Pod>]) -> Option<Amounts> {
         }
     }
     Some(left)
-}
-
-fn host_ports(pod: &Pod) -> impl Iterator<Item = &Port> {
-    let sidecars = pod.spec.init_containers.iter().filter(|container| container.is_sidecar());
-    pod.spec.containers.iter().chain(sidecars).flat_map(|container| container.ports.iter())
-}
-
-fn collide(a: &Port, b: &Port) -> bool {
-    let protocol = |port: &Port| if port.protocol.is_empty() { "TCP" } else { port.protocol.as_str() };
-    let is_any = |port: &Port| matches!(port.host_ip.as_str(), "" | "0.0.0.0");
-    a.host_port == b.host_port && protocol(a) == protocol(b) && (is_any(a) || is_any(b) || a.host_ip == b.host_ip)
 }

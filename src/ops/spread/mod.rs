@@ -1,7 +1,6 @@
 //! OpenShift's one-pod-per-node controller, for any cluster: evicts a workload's pods that share
 //! a node, so that their replacements land apart.
 
-mod budgets;
 mod cooldown;
 mod evictions;
 mod explain;
@@ -18,14 +17,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::budgets::BUDGET;
-use self::fit::{CLAIM, VOLUME};
 pub use self::groups::{Grouping, WORKLOAD_KINDS};
 pub use self::operator::OperatorLink;
 use self::view::Sharing;
+use crate::model::budget::BUDGET;
 use crate::model::event::EVENT;
 use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::POD;
+use crate::model::storage::{CLAIM, VOLUME};
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,

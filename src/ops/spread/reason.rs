@@ -1,6 +1,7 @@
 //! Why a pod that shares its domain stays or goes.
 
 use crate::plan::reasons;
+use crate::scheduling::budgets::Block;
 
 reasons! {
     /// In the order in which they are tried.
@@ -13,6 +14,16 @@ reasons! {
         BudgetStale: Wait,
         DisruptionBudget: Wait,
         Duplicate: Act,
+    }
+}
+
+impl From<Block> for PodReason {
+    fn from(block: Block) -> Self {
+        match block {
+            Block::SeveralBudgets => Self::SeveralBudgets,
+            Block::BudgetStale => Self::BudgetStale,
+            Block::DisruptionBudget => Self::DisruptionBudget,
+        }
     }
 }
 

@@ -138,8 +138,7 @@ fn needs_a_place(pod: &Pod) -> bool {
 fn objection(pod: &Pod, node: &Node) -> Option<&'static str> {
     let meta = &node.metadata;
     let affinity = pod.spec.affinity.node_affinity.required.as_ref();
-    let mut repelling =
-        node.spec.taints.iter().filter(|taint| matches!(taint.effect.as_str(), "NoSchedule" | "NoExecute"));
+
     if !node.is_ready() {
         Some("not ready")
     } else if node.spec.unschedulable {
@@ -148,7 +147,7 @@ fn objection(pod: &Pod, node: &Node) -> Option<&'static str> {
         Some("outside its node selector")
     } else if affinity.is_some_and(|required| !required.matches(&meta.name, &meta.labels)) {
         Some("outside its node affinity")
-    } else if repelling.any(|taint| !pod.spec.tolerations.iter().any(|toleration| toleration.tolerates(taint))) {
+    } else if node.spec.taints.iter().any(|taint| taint.repels() && !taint.is_tolerated_by(&pod.spec.tolerations)) {
         Some("tainted")
     } else {
         None

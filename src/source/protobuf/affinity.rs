@@ -1,12 +1,13 @@
-//! A pod's affinities and tolerations.
+//! A pod's affinities, spread constraints and tolerations.
 
 use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::meta::{WireRequirement, WireSelector, list, selector, text};
+use super::meta::{WireRequirement, WireSelector, detail, later, list, selector, text};
 use crate::model::affinity::{
-    Affinity, NodeAffinity, NodeSelector, NodeTerm, PodTerm, PodTerms, Toleration, WeightedTerm,
+    Affinity, NodeAffinity, NodeSelector, NodeTerm, PodTerm, PodTerms, Preference, SpreadConstraint, Toleration,
+    WeightedTerm,
 };
 
 #[derive(Message)]
@@ -23,6 +24,16 @@ pub struct WireAffinity {
 struct WireNodeAffinity {
     #[prost(message, optional, tag = "1")]
     required: Option<WireNodeSelector>,
+    #[prost(bytes = "bytes", repeated, tag = "2")]
+    preferred: Vec<Bytes>,
+}
+
+#[derive(Message)]
+struct WirePreference {
+    #[prost(int32, tag = "1")]
+    weight: i32,
+    #[prost(message, required, tag = "2")]
+    preference: WireNodeTerm,
 }
 
 #[derive(Message)]
@@ -49,6 +60,8 @@ struct WirePodTerms {
 
 #[derive(Message)]
 struct WireWeightedTerm {
+    #[prost(int32, tag = "1")]
+    weight: i32,
     #[prost(message, required, tag = "2")]
     term: WirePodTerm,
 }
@@ -63,6 +76,30 @@ struct WirePodTerm {
     topology_key: Bytes,
     #[prost(message, optional, tag = "4")]
     namespace_selector: Option<WireSelector>,
+    #[prost(bytes = "bytes", repeated, tag = "5")]
+    match_label_keys: Vec<Bytes>,
+    #[prost(bytes = "bytes", repeated, tag = "6")]
+    mismatch_label_keys: Vec<Bytes>,
+}
+
+#[derive(Message)]
+pub struct WireConstraint {
+    #[prost(int32, tag = "1")]
+    max_skew: i32,
+    #[prost(bytes = "bytes", tag = "2")]
+    topology_key: Bytes,
+    #[prost(bytes = "bytes", tag = "3")]
+    when_unsatisfiable: Bytes,
+    #[prost(message, optional, tag = "4")]
+    label_selector: Option<WireSelector>,
+    #[prost(int32, optional, tag = "5")]
+    min_domains: Option<i32>,
+    #[prost(bytes = "bytes", tag = "6")]
+    node_affinity_policy: Bytes,
+    #[prost(bytes = "bytes", tag = "7")]
+    node_taints_policy: Bytes,
+    #[prost(bytes = "bytes", repeated, tag = "8")]
+    match_label_keys: Vec<Bytes>,
 }
 
 #[derive(Message)]
@@ -82,6 +119,7 @@ impl WireAffinity {
         Ok(Affinity {
             node_affinity: NodeAffinity {
                 required: self.node_affinity.required.as_ref().map(WireNodeSelector::slim).transpose()?,
+                preferred: detail(|| later(&self.node_affinity.preferred, WirePreference::slim))?,
             },
             pod_affinity: self.pod_affinity.slim()?,
             pod_anti_affinity: self.pod_anti_affinity.slim()?,
@@ -91,13 +129,37 @@ impl WireAffinity {
 
 impl WireNodeSelector {
     fn slim(&self) -> Result<NodeSelector> {
-        let node_selector_terms = list(&self.terms, |term| {
-            Ok(NodeTerm {
-                match_expressions: list(&term.match_expressions, WireRequirement::slim)?,
-                match_fields: list(&term.match_fields, WireRequirement::slim)?,
-            })
-        })?;
-        Ok(NodeSelector { node_selector_terms })
+        Ok(NodeSelector { node_selector_terms: list(&self.terms, WireNodeTerm::slim)? })
+    }
+}
+
+impl WireNodeTerm {
+    fn slim(&self) -> Result<NodeTerm> {
+        Ok(NodeTerm {
+            match_expressions: list(&self.match_expressions, WireRequirement::slim)?,
+            match_fields: list(&self.match_fields, WireRequirement::slim)?,
+        })
+    }
+}
+
+impl WirePreference {
+    fn slim(&self) -> Result<Preference> {
+        Ok(Preference { weight: self.weight, preference: self.preference.slim()? })
+    }
+}
+
+impl WireConstraint {
+    pub fn slim(&self) -> Result<SpreadConstraint> {
+        Ok(SpreadConstraint {
+            max_skew: self.max_skew,
+            topology_key: text(&self.topology_key)?,
+            when_unsatisfiable: text(&self.when_unsatisfiable)?,
+            label_selector: selector(self.label_selector.as_ref())?,
+            min_domains: self.min_domains,
+            node_affinity_policy: text(&self.node_affinity_policy)?,
+            node_taints_policy: text(&self.node_taints_policy)?,
+            match_label_keys: list(&self.match_label_keys, text)?,
+        })
     }
 }
 
@@ -105,7 +167,9 @@ impl WirePodTerms {
     fn slim(&self) -> Result<PodTerms> {
         Ok(PodTerms {
             required: list(&self.required, WirePodTerm::slim)?,
-            preferred: list(&self.preferred, |weighted| Ok(WeightedTerm { pod_affinity_term: weighted.term.slim()? }))?,
+            preferred: list(&self.preferred, |weighted| {
+                Ok(WeightedTerm { weight: detail(|| Ok(weighted.weight))?, pod_affinity_term: weighted.term.slim()? })
+            })?,
         })
     }
 }
@@ -116,6 +180,8 @@ impl WirePodTerm {
             label_selector: selector(self.label_selector.as_ref())?,
             namespaces: list(&self.namespaces, text)?,
             namespace_selector: selector(self.namespace_selector.as_ref())?,
+            match_label_keys: detail(|| list(&self.match_label_keys, text))?,
+            mismatch_label_keys: detail(|| list(&self.mismatch_label_keys, text))?,
             topology_key: text(&self.topology_key)?,
         })
     }

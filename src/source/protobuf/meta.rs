@@ -26,6 +26,16 @@ pub fn each<W, T>(items: &[W], slim: impl Fn(&W) -> Result<T>) -> Result<Vec<T>>
     items.iter().map(slim).collect()
 }
 
+/// For a field that its slim type marks as detail.
+pub fn detail<T: Default>(slim: impl FnOnce() -> Result<T>) -> Result<T> {
+    if crate::model::detail::is_wanted() { slim() } else { Ok(T::default()) }
+}
+
+/// Messages that were left undecoded, since most passes never look at them.
+pub fn later<W: Message + Default, T: Shareable>(items: &[Bytes], slim: impl Fn(&W) -> Result<T>) -> Result<List<T>> {
+    list(items, |item| slim(&W::decode(item.clone())?))
+}
+
 /// A message of which only a string in field 1 matters.
 #[derive(Message)]
 pub struct First {

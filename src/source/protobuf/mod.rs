@@ -5,6 +5,7 @@ mod affinity;
 mod meta;
 mod node;
 mod pod;
+mod volume;
 mod workload;
 
 use std::collections::BTreeSet;
@@ -16,8 +17,8 @@ use prost::Message;
 use crate::client::envelope::{MAGIC, Pair, Third};
 use crate::model::node::NODE;
 use crate::model::pod::POD;
-use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, TEMPLATE};
-use crate::model::{AnyObject, Field, Kind};
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, TEMPLATE, WORKLOADS};
+use crate::model::{AnyObject, Field, Kind, detail};
 
 pub const ACCEPT: &str = "application/vnd.kubernetes.protobuf,application/json";
 /// Far above etcd's limit for one object; a larger length can only be damage.
@@ -27,7 +28,8 @@ pub type Decode = fn(&Kind, Bytes) -> Result<AnyObject>;
 
 /// `None` where the kind, or one of the requested fields, can only be read as JSON.
 pub fn decoder_for(kind: &'static Kind, requested: &BTreeSet<Field>) -> Option<Decode> {
-    if requested.contains(&kind.field(TEMPLATE)) {
+    let is_workload = WORKLOADS.iter().any(|workload| workload.kind() == kind);
+    if is_workload && (kind.is_detailed || requested.contains(&kind.field(TEMPLATE))) {
         return None;
     }
     let known: [(&Kind, Decode); 5] = [
@@ -133,7 +135,7 @@ impl PageDecoder {
         match field {
             1 if self.token.is_none() => self.token = Some(Third::decode(content)?.text),
             2 => {
-                let object = (self.decode)(self.kind, content)?;
+                let object = detail::wanting(self.kind.is_detailed, || (self.decode)(self.kind, content))?;
                 ensure!(!object.meta().name.is_empty(), "an item has no name");
                 self.objects.push(object);
             }

@@ -6,11 +6,12 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::affinity::{WireAffinity, WireToleration};
-use super::meta::{Entry, First, QuantityEntry, WireMeta, WireTime, each, labels, list, quantities, str, text};
-use crate::model::pod::{
-    self, ClaimSource, Container, ContainerStatus, EmptyDir, Pod, PodStatus, Port, Resources, Shape, Volume,
+use super::affinity::{WireAffinity, WireConstraint, WireToleration};
+use super::meta::{
+    Entry, First, QuantityEntry, WireMeta, WireTime, detail, each, labels, later, list, quantities, str, text,
 };
+use super::volume::WireVolume;
+use crate::model::pod::{self, Container, ContainerStatus, Pod, PodStatus, Port, Resources, Shape};
 use crate::model::{AnyObject, Kind, Named};
 
 #[derive(Message)]
@@ -43,34 +44,34 @@ struct WireSpec {
     tolerations: Vec<WireToleration>,
     #[prost(bytes = "bytes", tag = "24")]
     priority_class_name: Bytes,
-    #[prost(int32, tag = "25")]
-    priority: i32,
+    #[prost(int32, optional, tag = "25")]
+    priority: Option<i32>,
     #[prost(message, repeated, tag = "32")]
     overhead: Vec<QuantityEntry>,
     #[prost(message, repeated, tag = "38")]
     scheduling_gates: Vec<First>,
     #[prost(message, optional, tag = "40")]
     resources: Option<WireResources>,
-}
-
-#[derive(Message)]
-struct WireVolume {
-    #[prost(message, required, tag = "2")]
-    source: WireVolumeSource,
-}
-
-#[derive(Message)]
-struct WireVolumeSource {
-    #[prost(message, optional, tag = "2")]
-    empty_dir: Option<First>,
-    #[prost(message, optional, tag = "10")]
-    persistent_volume_claim: Option<First>,
+    #[prost(bool, tag = "11")]
+    host_network: bool,
+    #[prost(bytes = "bytes", tag = "19")]
+    scheduler_name: Bytes,
+    #[prost(bytes = "bytes", tag = "29")]
+    runtime_class_name: Bytes,
+    #[prost(bytes = "bytes", tag = "31")]
+    preemption_policy: Bytes,
+    #[prost(bytes = "bytes", repeated, tag = "33")]
+    topology_spread_constraints: Vec<Bytes>,
+    #[prost(message, repeated, tag = "39")]
+    resource_claims: Vec<First>,
 }
 
 #[derive(Message)]
 struct WireContainer {
     #[prost(bytes = "bytes", tag = "1")]
     name: Bytes,
+    #[prost(bytes = "bytes", tag = "2")]
+    image: Bytes,
     #[prost(message, repeated, tag = "6")]
     ports: Vec<WirePort>,
     #[prost(message, required, tag = "8")]
@@ -83,6 +84,8 @@ struct WireContainer {
 struct WirePort {
     #[prost(int32, tag = "2")]
     host_port: i32,
+    #[prost(int32, tag = "3")]
+    container_port: i32,
     #[prost(bytes = "bytes", tag = "4")]
     protocol: Bytes,
     #[prost(bytes = "bytes", tag = "5")]
@@ -109,6 +112,8 @@ struct WireStatus {
     qos_class: Bytes,
     #[prost(message, repeated, tag = "10")]
     init_container_statuses: Vec<WireContainerStatus>,
+    #[prost(bytes = "bytes", tag = "11")]
+    nominated_node_name: Bytes,
 }
 
 #[derive(Message)]
@@ -146,30 +151,27 @@ pub fn decode(kind: &Kind, bytes: Bytes) -> Result<AnyObject> {
 
 impl WireSpec {
     fn slim(&self) -> Result<Shape> {
+        let named = |item: &First| Ok(Named { name: text(&item.text)? });
         Ok(Shape {
             node_name: text(&self.node_name)?,
             containers: list(&self.containers, WireContainer::slim)?,
             init_containers: list(&self.init_containers, WireContainer::slim)?,
             resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
             overhead: quantities(&self.overhead)?,
-            scheduling_gates: list(&self.scheduling_gates, |gate| Ok(Named { name: text(&gate.text)? }))?,
+            scheduling_gates: list(&self.scheduling_gates, named)?,
             priority: self.priority,
             priority_class_name: text(&self.priority_class_name)?,
             active_deadline_seconds: self.active_deadline_seconds,
             node_selector: labels(&self.node_selector)?,
             affinity: self.affinity.slim()?,
             tolerations: list(&self.tolerations, WireToleration::slim)?,
-            volumes: pod::kept_volumes(each(&self.volumes, |volume| volume.source.slim())?),
-        })
-    }
-}
-
-impl WireVolumeSource {
-    fn slim(&self) -> Result<Volume> {
-        let first = |source: &Option<First>| source.as_ref().map(|source| text(&source.text)).transpose();
-        Ok(Volume {
-            empty_dir: first(&self.empty_dir)?.map(|medium| EmptyDir { medium }),
-            persistent_volume_claim: first(&self.persistent_volume_claim)?.map(|claim_name| ClaimSource { claim_name }),
+            volumes: pod::kept_volumes(each(&self.volumes, WireVolume::slim)?),
+            scheduler_name: detail(|| text(&self.scheduler_name))?,
+            topology_spread_constraints: detail(|| later(&self.topology_spread_constraints, WireConstraint::slim))?,
+            host_network: detail(|| Ok(self.host_network))?,
+            runtime_class_name: detail(|| text(&self.runtime_class_name))?,
+            resource_claims: detail(|| list(&self.resource_claims, named))?,
+            preemption_policy: detail(|| text(&self.preemption_policy))?,
         })
     }
 }
@@ -177,13 +179,19 @@ impl WireVolumeSource {
 impl WireContainer {
     fn slim(&self) -> Result<Container> {
         let port = |port: &WirePort| {
-            Ok(Port { host_port: port.host_port, host_ip: text(&port.host_ip)?, protocol: text(&port.protocol)? })
+            Ok(Port {
+                host_port: port.host_port,
+                host_ip: text(&port.host_ip)?,
+                protocol: text(&port.protocol)?,
+                container_port: detail(|| Ok(port.container_port))?,
+            })
         };
         Ok(Container {
             name: text(&self.name)?,
             resources: self.resources.slim()?,
             restart_policy: text(&self.restart_policy)?,
             ports: pod::kept_ports(each(&self.ports, port)?),
+            image: detail(|| text(&self.image))?,
         })
     }
 }
@@ -200,6 +208,7 @@ impl WireStatus {
         Ok(PodStatus {
             phase: text(&self.phase)?,
             qos_class: text(&self.qos_class)?,
+            nominated_node_name: detail(|| text(&self.nominated_node_name))?,
             conditions: conditions.collect::<Result<_>>()?,
             container_statuses: pod::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
             init_container_statuses: pod::kept_statuses(each(

@@ -36,7 +36,7 @@ macro_rules! workload_decoder {
                 replicas,
                 min_ready_seconds,
                 selector: selector(wire_selector.as_ref())?,
-                template: None,
+                ..WorkloadSpec::default()
             };
             Ok(Arc::new(Workload { metadata: wire.metadata.slim(kind)?, spec }))
         }

@@ -1,40 +1,24 @@
 //! Predicts PodDisruptionBudgets, so that the dry run shows the evictions that would be allowed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::reason::PodReason;
+use crate::model::budget::{BUDGET, Budget};
 use crate::model::pod::Pod;
-use crate::model::selector::LabelSelector;
 use crate::model::words::some_of;
-use crate::model::{Meta, Typed, objects, slim};
-use crate::plan::Cluster;
-
-pub static BUDGET: Typed<Budget> =
-    Typed::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets").short(&["pdb"]);
+use crate::plan::{Cluster, reasons};
 
 /// The API server refuses evictions once a budget lists more disrupted pods than this.
 const MOST_DISRUPTED_PODS: i64 = 2000;
 
-slim! {
-    pub struct Budget {
-        metadata: Meta,
-        spec: Spec,
-        status: Status,
-    }
-
-    pub struct Spec {
-        selector: Option<LabelSelector>,
-    }
-
-    pub struct Status {
-        observed_generation: i64,
-        disruptions_allowed: i32,
-        disrupted_pods: BTreeMap<String, Option<String>>,
+reasons! {
+    /// Why the server would refuse an eviction.
+    pub enum Block {
+        SeveralBudgets: Wait,
+        BudgetStale: Wait,
+        DisruptionBudget: Wait,
     }
 }
-
-objects!(Budget);
 
 /// By name.
 pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
@@ -73,14 +57,14 @@ impl Ledger {
         *spent = Spent { evictions: spent.evictions + 1, allowance: spent.allowance.min(allowance) };
     }
 
-    pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(PodReason, String)> {
+    pub fn objection(&self, covering: &[Arc<Budget>]) -> Option<(Block, String)> {
         let budget = match covering {
             [] => return None,
             [budget] => budget,
             _ => {
                 let names = some_of(covering.iter().map(|budget| &budget.metadata.name), 5);
                 return Some((
-                    PodReason::SeveralBudgets,
+                    Block::SeveralBudgets,
                     format!("the server evicts no pod that several disruption budgets cover ({names})"),
                 ));
             }
@@ -89,11 +73,11 @@ impl Ledger {
         let evicted = self.this_round.get(&budget.metadata.path()).copied().unwrap_or(0);
         let earlier = self.earlier_rounds.get(&budget.metadata.path()).map_or(0, |spent| spent.evictions);
         if status.observed_generation < budget.metadata.generation {
-            Some((PodReason::BudgetStale, format!("the status of disruption budget {name} is out of date")))
+            Some((Block::BudgetStale, format!("the status of disruption budget {name} is out of date")))
         } else if self.allowance(budget) - earlier - evicted < 1
             || status.disrupted_pods.len() as i64 + evicted > MOST_DISRUPTED_PODS
         {
-            Some((PodReason::DisruptionBudget, format!("disruption budget {name} allows no further eviction")))
+            Some((Block::DisruptionBudget, format!("disruption budget {name} allows no further eviction")))
         } else {
             None
         }

@@ -1,0 +1,3 @@
+//! What passes share about pods on nodes. All of it is pure.
+
+pub mod budgets;
