@@ -109,7 +109,7 @@ pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow
     let (mut snapshot, declared) =
         (Snapshot::default(), Declaration { entries: reader.access(), scope: scope.namespace });
     loop {
-        let Reads { queries, fields, sieves } = reader.reads(&snapshot, scope)?;
+        let Reads { queries, fields, sieves, .. } = reader.reads(&snapshot, scope)?;
         snapshot.fields.extend(fields);
         for query in &queries {
             assert!(declared.find(Attempt::read(query)).is_some(), "reading {query} is not declared");

@@ -6,7 +6,7 @@ use clap::Args;
 use super::ignored::hiding;
 use super::passes::AllRules;
 use crate::error::usage;
-
+use crate::run::explain::Asked;
 use crate::run::{self, Exit, Flags, values};
 
 const EXAMPLES: &str = "\
@@ -25,9 +25,9 @@ const REFUSED: &[&str] = &["save_snapshot", "approved", "confirm", "metrics_file
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_args = hiding("explain", REFUSED))]
 pub struct Command {
-    /// The object, as kubectl spells it: pod/web-1, or po web-1
-    #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]
-    object: Vec<String>,
+    /// The objects, as kubectl spells them: pod/web-1 node/big-2, or po web-1 web-2
+    #[arg(value_name = "KIND/NAME", required = true)]
+    objects: Vec<String>,
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
@@ -36,13 +36,30 @@ pub struct Command {
 
 impl Command {
     pub async fn run(self) -> Result<Exit> {
-        let (Self { flags, rules, .. }, object) = (&self, self.object.join("/"));
-        let (kind, name) = values::kind_and_name(&object).map_err(|error| usage(error.to_string()))?;
+        let (Self { flags, rules, .. }, asked) = (&self, asked_in(&self.objects)?);
         if flags.save_snapshot.is_some() || flags.metrics_file.is_some() || flags.pushgateway.is_some() {
             return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
         }
         let (has_selector, members) = (flags.has_selector(), rules.deschedule.members());
         let passes = move || Ok(self.rules.passes(has_selector)?.into_iter().map(|(_, pass)| pass).collect());
-        run::explain::run(passes, kind.into(), name, self.flags, members).await
+        run::explain::run(passes, asked, self.flags, members).await
     }
+}
+
+fn asked_in(words: &[String]) -> Result<Vec<Asked>> {
+    let spellings: Vec<String> = match words {
+        [kind, names @ ..] if !kind.contains('/') && !names.is_empty() => {
+            names.iter().map(|name| format!("{kind}/{name}")).collect()
+        }
+        _ => words.to_vec(),
+    };
+    let mut all = Vec::new();
+    for spelling in &spellings {
+        let (word, name) = values::kind_and_name(spelling).map_err(|error| usage(error.to_string()))?;
+        let asked = Asked { word: word.into(), name };
+        if !all.contains(&asked) {
+            all.push(asked);
+        }
+    }
+    Ok(all)
 }

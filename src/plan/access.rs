@@ -23,7 +23,8 @@ pub enum Reach {
     Members,
 }
 
-pub type Admission = Arc<dyn Fn(&mut Value) + Send + Sync>;
+/// Takes an object as `--with` leaves it, and the real one, if there is any.
+pub type Admission = Arc<dyn Fn(&mut Value, Option<&Value>) + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Access {
@@ -39,13 +40,15 @@ pub struct Access {
     pub situational: bool,
     /// A server without this kind is no error.
     pub optional: bool,
+    /// The pass goes on where the server forbids this read, and says what its answer lacks.
+    pub dispensable: bool,
     /// What to try when the server forbids this.
     pub hint: Option<&'static str>,
     /// The flag that decides whether, or where, this is read. A snapshot that lacks such a read was saved with
     /// other flags, and is refused; any other read that it lacks, a later rule added. So a read that a later
     /// rule adds under a released flag must not name that flag.
     pub depends_on: Option<&'static str>,
-    /// Completes an object that `--with` adds, as the server's admission would.
+    /// Completes an object that `--with` adds or changes, as the server's admission would.
     pub admission: Option<Admission>,
 }
 
@@ -61,6 +64,7 @@ impl Access {
             name: None,
             situational: false,
             optional: false,
+            dispensable: false,
             hint: None,
             depends_on: None,
             admission: None,
@@ -99,6 +103,10 @@ impl Access {
         Self { optional: true, ..self }
     }
 
+    pub fn dispensable(self) -> Self {
+        Self { dispensable: true, ..self.situational() }
+    }
+
     pub fn hint(self, hint: &'static str) -> Self {
         Self { hint: Some(hint), ..self }
     }
@@ -107,7 +115,7 @@ impl Access {
         Self { depends_on: Some(flag), ..self }
     }
 
-    pub fn admitting(self, admit: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
+    pub fn admitting(self, admit: impl Fn(&mut Value, Option<&Value>) + Send + Sync + 'static) -> Self {
         Self { admission: Some(Arc::new(admit)), ..self }
     }
 

@@ -37,6 +37,17 @@ pub trait Facts: Any + Send + Sync + erased_serde::Serialize {
     fn details(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// A table of its own, which follows the pass's in any case.
+    fn grid(&self) -> Option<Grid> {
+        None
+    }
+}
+
+#[derive(Serialize)]
+pub struct Grid {
+    pub header: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
 }
 
 erased_serde::serialize_trait_object!(Facts);
@@ -59,7 +70,7 @@ pub struct TableShape {
     pub kinds: &'static [&'static str],
     pub subject: &'static str,
     pub columns: &'static [&'static str],
-    /// The pass's word for Act.
+    /// The pass's word for Act. Empty where subjects are only counted, and the table needs no verdicts.
     pub verb: &'static str,
     /// Whether subjects that need nothing are listed even without `-o wide`.
     pub lists_all: bool,

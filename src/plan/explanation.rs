@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Decision, Held, Scope, Snapshot};
+use super::{Decision, Grid, Held, Scope, Snapshot};
 use crate::model::{Handle, Kind, Meta, Object, Text, Time, Typed};
 
 pub struct Question<'a> {
@@ -33,7 +33,7 @@ impl Question<'_> {
         let index = self.decisions.iter().position(|decision| decision.subject.is(about.kind, about.meta()));
         let decision = index.map(|index| &self.decisions[index]);
         let lines = decision.iter().map(|decision| decision.summary()).collect();
-        (Explanation { about, lines, remedy: String::new(), decisions: index.into_iter().collect() }, decision)
+        (Explanation { lines, decisions: index.into_iter().collect(), ..Explanation::of(about) }, decision)
     }
 }
 
@@ -41,14 +41,36 @@ impl Question<'_> {
 pub struct Explanation {
     pub about: Handle,
     pub lines: Vec<String>,
+    /// Each with the number of lines that come before it.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "without_positions")]
+    pub tables: Vec<(usize, Grid)>,
     /// What would change the answer.
     pub remedy: String,
     /// Positions in the plan of the decisions that it rests on.
     #[serde(skip)]
     pub decisions: Vec<usize>,
+    /// It says so little that it is left out if another pass explains the object.
+    #[serde(skip)]
+    pub is_minor: bool,
+}
+
+fn without_positions<S: Serializer>(tables: &[(usize, Grid)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(tables.iter().map(|(_, grid)| grid))
 }
 
 impl Explanation {
+    pub fn of(about: Handle) -> Self {
+        let (lines, tables, remedy, decisions) = Default::default();
+        Self { about, lines, tables, remedy, decisions, is_minor: false }
+    }
+
+    pub fn show(&mut self, grid: Grid) {
+        self.tables.push((self.lines.len(), grid));
+    }
+
+    pub fn minor(self) -> Self {
+        Self { is_minor: true, ..self }
+    }
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }

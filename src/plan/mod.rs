@@ -3,6 +3,7 @@
 mod access;
 mod action;
 pub mod approval;
+mod conclusion;
 mod decision;
 mod event;
 mod explanation;
@@ -17,7 +18,8 @@ mod snapshot;
 
 pub use access::{Access, Admission, Attempt, Declaration, Reach};
 pub use action::{Action, Change, GENERATED, Limit, Role, Step};
-pub use decision::{Decision, Facts, Group, Row, TableShape, WhatIf};
+pub use conclusion::Conclusion;
+pub use decision::{Decision, Facts, Grid, Group, Row, TableShape, WhatIf};
 pub use event::Event;
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
@@ -28,7 +30,7 @@ pub use query::{Query, Reads, Scope, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use result::ActionResult;
-pub use snapshot::{Cluster, Listing, Snapshot};
+pub use snapshot::{Cluster, Consequences, Imagined, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.
 pub const API_VERSION: &str = "kubectl-sched/v1";

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Access, Action, Decision, Event, Explanation, Planner, Question, Reads, Scope, Snapshot, TableShape};
+use super::{
+    Access, Action, Consequences, Decision, Event, Explanation, Planner, Question, Reads, Scope, Snapshot, TableShape,
+};
 use crate::model::{Kind, Time};
 
 /// No pass writes with a clock that is further from the server's.
@@ -21,6 +23,11 @@ pub trait Reader: Send + Sync {
     /// The reads that it wants, given what it has. It is asked again until it wants nothing
     /// new; the reads of one answer run side by side.
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads>;
+
+    /// What else would be different under `--with`. The reads are then answered once more, with that.
+    fn consequences(&self, _imagined: &Snapshot, _now: Time) -> Result<Consequences> {
+        Ok(Consequences::default())
+    }
 }
 
 pub trait Pass: Reader {

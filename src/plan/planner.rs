@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::approval::Approval;
-use super::{Action, Decision, Held, Limit, Scope};
+use super::{Action, Conclusion, Decision, Held, Limit, Scope};
 use crate::model::words::count;
 use crate::model::{Handle, Key, Time};
 
@@ -72,6 +72,8 @@ pub struct Planner<'a> {
     pub warnings: Vec<String>,
     /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
     pub errors: BTreeSet<String>,
+    /// From a pass that answers a question rather than changing things.
+    pub conclusion: Option<Conclusion>,
     limits: Limits,
     counted: HashSet<Key>,
     used: HashMap<Limit, usize>,
@@ -81,7 +83,8 @@ impl<'a> Planner<'a> {
     /// What `earlier` rounds spent is already charged to the limits.
     pub fn new(now: Time, scope: &'a Scope, limits: Limits, earlier: &'a Earlier) -> Self {
         let (decisions, warnings, errors, counted, used) = Default::default();
-        let mut planner = Self { now, scope, earlier, decisions, warnings, errors, limits, counted, used };
+        let mut planner =
+            Self { now, scope, earlier, decisions, warnings, errors, conclusion: None, limits, counted, used };
         for decision in &earlier.changes {
             if decision.has_used_its_place() {
                 planner.counted.insert(decision.subject.key());

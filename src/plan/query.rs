@@ -73,6 +73,7 @@ pub struct Reads {
     pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
     /// Those that the rules need of the fields that their kinds keep only on request.
     pub fields: BTreeSet<Field>,
+    pub server_version: bool,
 }
 
 impl From<Vec<Query>> for Reads {

@@ -1,11 +1,11 @@
 //! Everything that a pass has read, in an order that does not depend on how it arrived.
 
 use std::any::Any;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::Query;
-use crate::model::{AnyObject, Field, Handle, Kind, Object, Text, Typed};
+use crate::model::{AnyObject, Field, Handle, Key, Kind, Object, Text, Typed};
 
 /// The answer to one read.
 #[derive(Clone)]
@@ -18,12 +18,36 @@ pub enum Listing {
     Unavailable(String),
     /// The snapshot that is replayed lacks this read.
     NotSaved,
+    /// The server forbids this read, which the pass can do without.
+    Forbidden,
+}
+
+/// What `--with` and `--without` did to the objects.
+#[derive(Clone, Default)]
+pub struct Imagined {
+    /// The objects that `--with` names, without their content.
+    pub given: Vec<Handle>,
+    /// The objects that controllers would make of those.
+    pub made: HashSet<Key>,
+    /// The reads whose real answers are unknown, although the overlay may have added to them.
+    pub lacking: BTreeSet<Query>,
+}
+
+/// What controllers would do about the objects that `--with` names.
+#[derive(Default)]
+pub struct Consequences {
+    pub made: Vec<Handle>,
+    pub gone: HashSet<Key>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Snapshot {
     /// What the pass requested of the fields that are kept only on request.
     pub fields: BTreeSet<Field>,
+    pub imagined: Imagined,
+    /// Such as `1.34`, if the pass asked and the server said.
+    pub server_version: Option<Text>,
     answers: BTreeMap<Query, Listing>,
     /// By member and kind; sorted by namespace and name.
     objects: BTreeMap<(Text, &'static Kind), Vec<AnyObject>>,
@@ -61,6 +85,12 @@ impl Snapshot {
 
     pub fn serves(&self, kind: &Kind) -> bool {
         !self.answers().any(|(query, listing)| query.kind == kind && matches!(listing, Listing::Unserved))
+    }
+
+    /// Whether the answer to this read is unknown, rather than empty.
+    pub fn lacks(&self, query: &Query) -> bool {
+        matches!(self.answer(query), Some(Listing::Forbidden | Listing::NotSaved))
+            || self.imagined.lacking.contains(query)
     }
 
     /// A kind that the user named, as the source found it.

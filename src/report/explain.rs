@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::output::Out;
-use super::{Format, Report};
+use super::{Format, Report, conclusion, table};
 use crate::plan::Explanation;
 
 #[derive(Serialize)]
@@ -39,8 +39,20 @@ impl Answer {
                 out.plain("")?;
             }
             out.line(Style::new().bold(), &format!("{}, as {pass} sees it", explanation.about))?;
-            explanation.lines.iter().try_for_each(|line| out.plain(&format!("  {line}")))?;
+            let mut tables = explanation.tables.iter().peekable();
+            for (position, line) in explanation.lines.iter().enumerate() {
+                out.plain(&format!("  {line}"))?;
+                while let Some((_, grid)) = tables.next_if(|(after, _)| *after == position + 1) {
+                    out.plain("")?;
+                    table::print_grid(out, grid)?;
+                    out.plain("")?;
+                }
+            }
             out.plain(&format!("  What would change it: {}.", explanation.remedy))?;
+        }
+        if let Some(conclusion) = self.report.conclusion.as_ref().filter(|it| !it.assumptions.is_empty()) {
+            out.plain("")?;
+            conclusion::print_assumptions(out, conclusion)?;
         }
         self.note.iter().try_for_each(|note| out.plain(note))
     }

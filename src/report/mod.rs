@@ -1,6 +1,7 @@
 //! The only code that prints: results to stdout, everything else to stderr.
 
 pub mod check;
+mod conclusion;
 mod diff;
 pub mod escape;
 pub mod explain;

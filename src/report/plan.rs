@@ -8,11 +8,11 @@ use serde_json::json;
 use tracing::warn;
 
 use super::output::Out;
-use super::{Format, diff, log, table};
+use super::{Format, conclusion, diff, log, table};
 use crate::model::words::count;
 use crate::model::{Handle, Time};
 use crate::plan::approval::Unneeded;
-use crate::plan::{API_VERSION, Action, ActionResult, Decision, Mode, Outcome, TableShape, Verdict};
+use crate::plan::{API_VERSION, Action, ActionResult, Conclusion, Decision, Mode, Outcome, TableShape, Verdict};
 
 /// A decision that is only made without the what-if overlay.
 #[derive(Serialize)]
@@ -38,6 +38,8 @@ pub struct Report {
     pub no_longer_needed: Vec<Unneeded>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub no_longer_decided: Vec<Dropped>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<Conclusion>,
     end_marker: bool,
     #[serde(skip)]
     pub mode: Mode,
@@ -56,6 +58,7 @@ impl Report {
             decisions,
             no_longer_needed,
             no_longer_decided,
+            conclusion: None,
             end_marker: true,
             mode,
         }
@@ -65,13 +68,22 @@ impl Report {
         self.decisions.iter().any(|decision| !decision.actions.is_empty())
     }
 
+    /// What `--exit-code` reports: an action or, in the answer to a question, a subject that waits.
+    pub fn calls_for_attention(&self) -> bool {
+        let waits = || self.decisions.iter().any(|decision| decision.outcome() == Outcome::Wait);
+        self.has_actions() || self.conclusion.is_some() && waits()
+    }
+
     pub fn print(&self, out: &mut Out<'_>, shapes: &[TableShape], format: Format) -> io::Result<()> {
         match format {
             Format::Json => out.json(self),
             Format::Yaml => out.yaml(self),
             Format::Table | Format::Wide => {
                 let hidden = self.print_changes(out, shapes, format == Format::Wide)?;
-                out.plain(&format!("{}{}", self.summary(hidden), self.closing_words()))
+                if let Some(conclusion) = &self.conclusion {
+                    conclusion::print_assumptions(out, conclusion)?;
+                }
+                out.plain(&self.last_line(hidden))
             }
         }
     }
@@ -93,9 +105,10 @@ impl Report {
         for (shape, decisions) in shapes.iter().zip(tables).filter(|(_, decisions)| !decisions.is_empty()) {
             table::print_decisions(out, shape, &decisions, wide)?;
             out.plain("")?;
-            if wide {
-                decisions.iter().try_for_each(|decision| print_details(out, decision))?;
+            if self.conclusion.is_some() && !wide {
+                conclusion::print_waits(out, &decisions)?;
             }
+            decisions.iter().try_for_each(|decision| print_details(out, decision, wide))?;
         }
         diff::print(out, &self.decisions)?;
         for Unneeded { subject, verb, target } in &self.no_longer_needed {
@@ -140,6 +153,13 @@ impl Report {
         let skipped = with(Outcome::Skip).count() - changed_earlier;
         parts.push(format!("{skipped} {} nothing", if skipped == 1 { "needs" } else { "need" }));
         format!("{}{}.", parts.join(", "), if hidden { " (-o wide lists them)" } else { "" })
+    }
+
+    fn last_line(&self, hidden: bool) -> String {
+        match &self.conclusion {
+            Some(conclusion) => conclusion.answer.clone(),
+            None => self.summary(hidden) + &self.closing_words(),
+        }
     }
 
     fn closing_words(&self) -> String {
@@ -189,15 +209,17 @@ impl Report {
             let fields = json!({"pass": self.pass, "subject": decision.subject, "outcome": outcome, "reason": reason, "result": result});
             log::info(&decision.message, fields);
         }
-        log::info(self.summary(false) + &self.closing_words(), json!({"pass": self.pass}));
+        log::info(self.last_line(false), json!({"pass": self.pass}));
     }
 }
 
-fn print_details(out: &mut Out<'_>, decision: &Decision) -> io::Result<()> {
-    let lines = decision.facts.as_ref().map(|facts| facts.details()).unwrap_or_default();
-    if !lines.is_empty() {
+fn print_details(out: &mut Out<'_>, decision: &Decision, wide: bool) -> io::Result<()> {
+    let Some(facts) = &decision.facts else { return Ok(()) };
+    let (lines, grid) = (if wide { facts.details() } else { Vec::new() }, facts.grid());
+    if !lines.is_empty() || grid.is_some() {
         out.line(Style::new().bold(), &decision.subject.to_string())?;
         lines.iter().try_for_each(|line| out.plain(&format!("  {line}")))?;
+        grid.iter().try_for_each(|grid| table::print_grid(out, grid))?;
         out.plain("")?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use console::{Term, measure_text_width};
 use super::escape::printable;
 use super::output::Out;
 use crate::model::Text;
-use crate::plan::{ActionResult, Decision, Outcome, Row, TableShape};
+use crate::plan::{ActionResult, Decision, Grid, Outcome, Row, TableShape};
 
 const GAP: usize = 2;
 /// Cells up to this wide are never wrapped.
@@ -77,6 +77,10 @@ pub fn plain(text: impl Into<String>) -> Cell {
     (Style::new(), text.into())
 }
 
+pub fn print_grid(out: &mut Out<'_>, grid: &Grid) -> io::Result<()> {
+    print(out, &grid.header, || grid.rows.iter().map(|row| row.iter().map(plain).collect()))
+}
+
 /// One of a pass's tables.
 pub fn print_decisions(out: &mut Out<'_>, shape: &TableShape, decisions: &[&Decision], wide: bool) -> io::Result<()> {
     let header =
@@ -104,9 +108,10 @@ fn rows_of(shape: &TableShape, decision: &Decision, wide: bool) -> Vec<Vec<Cell>
         row.cells.resize(shape.columns.len(), String::new());
         let mut cells = vec![plain(Text::as_str(&meta.namespace)), plain(meta.name.as_str())];
         cells.extend(row.cells.into_iter().map(plain));
+        let is_only_counted = shape.verb.is_empty() && verdict.outcome() == Outcome::Skip;
         cells.extend([
-            word_for(shape, verdict.outcome()),
-            plain(verdict.name()),
+            if is_only_counted { plain("") } else { word_for(shape, verdict.outcome()) },
+            plain(if is_only_counted { "" } else { verdict.name() }),
             (result_style, result.map_or("", ActionResult::name).to_owned()),
             (AnsiColor::Magenta.on_default(), was.clone().unwrap_or_default()),
             plain(if wide && index == 0 { &decision.message } else { "" }),

@@ -1,25 +1,34 @@
-//! Runs the passes that judge one object, without writing, and collects what they say of it.
+//! Runs the passes that judge some objects, without writing, and collects what they say of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use tracing::warn;
 
+use super::planning::Planned;
 use super::{Exit, Flags, Session, planning, values};
 use crate::apply::Stop;
 use crate::client::clock;
-use crate::error::hinted;
-use crate::model::{Kind, Text, Time};
-use crate::plan::{Decision, Limits, Mode, Pass, Question};
+use crate::error::{hint_of, hinted};
+use crate::model::{Key, Kind, Text, Time};
+use crate::plan::{Conclusion, Decision, Limits, Mode, Pass, Question};
 use crate::report::explain::{Answer, Section};
-use crate::report::{Report, output};
+use crate::report::{Report, log, output};
 use crate::source::{MemberSources, Unserved};
 
-/// `word` is the object's kind as the user spelt it. Making the `passes` may read files.
+const MOST_DIFFERENCES: usize = 10;
+
+/// An object, with its kind as the user spelt it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Asked {
+    pub word: Text,
+    pub name: Text,
+}
+
+/// Making the `passes` may read files.
 pub async fn run(
     passes: impl FnOnce() -> Result<Vec<Box<dyn Pass>>> + Send + 'static,
-    word: Text,
-    name: Text,
+    asked: Vec<Asked>,
     flags: Flags,
     members: MemberSources,
 ) -> Result<Exit> {
@@ -27,113 +36,179 @@ pub async fn run(
     let (stop, format) = (Stop::on_signals()?, flags.output);
     let _deadline = stop.after(values::limit(flags.timeout));
     let work = async move || {
-        let (passes, mut judges) = (passes()?, Vec::new());
-        for pass in &passes {
-            let kind = pass.outline().explains.into_iter().find(|kind| kind.answers_to(&word));
-            judges.extend(kind.map(|kind| (pass.as_ref(), kind)));
-        }
-        if judges.is_empty() {
-            return Ok((unjudged(&passes, &word, name, flags.now.unwrap_or_else(clock)), true));
-        }
-        ask(&judges, name, flags, &members).await
+        let passes = passes()?;
+        let (inquiries, unjudged): (Vec<Inquiry<'_>>, Vec<Inquiry<'_>>) =
+            asked.iter().map(|asked| Inquiry::new(*asked, &passes)).partition(|inquiry| !inquiry.judges.is_empty());
+        let (mut answer, complete) = if inquiries.is_empty() {
+            let report = Report::new("explain", flags.now.unwrap_or_else(clock), Mode::DryRun, Vec::new());
+            (Answer { report, explanations: Vec::new(), note: None }, true)
+        } else {
+            ask(&passes, inquiries, flags, &members).await?
+        };
+        answer.note = note_on(&unjudged, &passes);
+        anyhow::Ok((answer, complete))
     };
     let (answer, complete) = stop.race_on_thread(work).await??;
     output::to_stdout(|out| answer.print(out, format))?;
     Ok(if complete { Exit::Finished } else { Exit::Failed })
 }
 
-fn unjudged(passes: &[Box<dyn Pass>], word: &str, name: Text, now: Time) -> Answer {
+fn note_on(unjudged: &[Inquiry<'_>], passes: &[Box<dyn Pass>]) -> Option<String> {
+    let objects: Vec<String> = unjudged.iter().map(|it| format!("{}/{}", it.asked.word, it.asked.name)).collect();
     let kinds: BTreeSet<&str> =
         passes.iter().flat_map(|pass| pass.outline().explains).map(|kind| kind.plural).collect();
-    let note =
-        format!("No pass judges {word}/{name}. The kinds that are judged: {}.", Vec::from_iter(kinds).join(", "));
-    Answer { report: Report::new("explain", now, Mode::DryRun, Vec::new()), explanations: Vec::new(), note: Some(note) }
+    (!objects.is_empty()).then(|| {
+        format!(
+            "No pass judges {}. The kinds that are judged: {}.",
+            objects.join(", "),
+            Vec::from_iter(kinds).join(", ")
+        )
+    })
 }
 
-/// The answer, and whether the passes that gave it could read all that they needed.
+/// One object's question, and what has come of it.
+struct Inquiry<'a> {
+    asked: Asked,
+    judges: Vec<(&'a dyn Pass, &'static Kind)>,
+    /// Each with the position of its pass's plan.
+    sections: Vec<(usize, Section)>,
+}
+
+impl<'a> Inquiry<'a> {
+    fn new(asked: Asked, passes: &'a [Box<dyn Pass>]) -> Self {
+        let kind_in = |pass: &dyn Pass| pass.outline().explains.into_iter().find(|kind| kind.answers_to(&asked.word));
+        let judges = passes.iter().filter_map(|pass| Some((pass.as_ref(), kind_in(pass.as_ref())?))).collect();
+        Self { asked, judges, sections: Vec::new() }
+    }
+
+    fn kind_for(&self, pass: &dyn Pass) -> Option<&'static Kind> {
+        self.judges.iter().find(|(judge, _)| std::ptr::addr_eq(*judge, pass)).map(|(_, kind)| *kind)
+    }
+
+    /// Of the passes that have little to say of an object, the first is heard only if no other has more.
+    fn drop_minor_sections(&mut self) {
+        let major = self.sections.iter().filter(|(_, section)| !section.explanation.is_minor);
+        let mut explained: HashSet<Key> = major.map(|(_, section)| section.explanation.about.key()).collect();
+        self.sections.retain(|(_, Section { explanation, .. })| {
+            !explanation.is_minor || explained.insert(explanation.about.key())
+        });
+    }
+
+    /// `only` is the pass that saved the snapshot.
+    fn silence(&self, failures: &[(&dyn Pass, Error)], only: Option<&str>, namespace: Option<Text>) -> Error {
+        let (kind, name) = (self.judges[0].1, self.asked.name);
+        // That a pass's platform is not installed matters only if the object is of that platform.
+        let mut own = failures.iter().filter_map(|(pass, error)| Some((self.kind_for(*pass)?, error)));
+        let failure = own.clone().find(|(_, error)| !error.is::<Unserved>());
+        match failure.or_else(|| own.find(|(kind, _)| !kind.platform.is_empty() || self.judges.len() == 1)) {
+            Some((_, error)) => copy_of(error),
+            None => match only {
+                Some(pass) if self.judges.len() > 1 => hinted(
+                    format!(
+                        "{pass} has nothing to say of {} {name}, or it is not in the snapshot",
+                        kind.name.to_lowercase()
+                    ),
+                    "a snapshot answers only for the pass that saved it",
+                ),
+                _ => not_found(kind, name, namespace),
+            },
+        }
+    }
+}
+
+fn copy_of(error: &Error) -> Error {
+    match (error.downcast_ref::<Unserved>(), hint_of(error)) {
+        (Some(Unserved(kind)), _) => Unserved(kind).into(),
+        (None, Some(hint)) => hinted(format!("{error:#}"), hint),
+        (None, None) => anyhow!("{error:#}"),
+    }
+}
+
+/// The answer, and whether it is whole: all objects were found, and the passes could read what they needed.
 async fn ask(
-    judges: &[(&dyn Pass, &'static Kind)],
-    name: Text,
+    passes: &[Box<dyn Pass>],
+    mut inquiries: Vec<Inquiry<'_>>,
     flags: Flags,
     members: &MemberSources,
 ) -> Result<(Answer, bool)> {
-    let declared = judges.iter().flat_map(|(pass, _)| pass.access()).collect();
+    let is_asked = |pass: &&dyn Pass| inquiries.iter().any(|inquiry| inquiry.kind_for(*pass).is_some());
+    let mut judges: Vec<&dyn Pass> = passes.iter().map(AsRef::as_ref).filter(is_asked).collect();
+    let declared = judges.iter().flat_map(|pass| pass.access()).collect();
     let limits = Limits { max_changes: flags.max_changes, approval: None };
     let session = Session::open(flags, "explain", declared, members).await?;
     let now = session.now();
     // A snapshot holds what one pass read, so it cannot speak for another.
     let saved_by = session.source.saved().map(|header| header.pass.as_str());
-    let only = saved_by.filter(|saved_by| judges.iter().any(|(pass, _)| pass.name() == *saved_by));
-    let (mut sections, mut decisions, mut failures, mut unserved) = (Vec::new(), Vec::new(), Vec::new(), None);
-    let mut complete = true;
-    for (pass, kind) in judges.iter().filter(|(pass, _)| only.is_none_or(|only| only == pass.name())) {
-        let planned = match planning::plan(&session, *pass, now, &limits).await {
-            Ok(planned) => planned,
-            Err(error) if error.is::<Unserved>() && judges.len() > 1 => {
-                unserved = if kind.platform.is_empty() { None } else { Some(error) };
-                continue;
+    let only = saved_by.filter(|saved_by| judges.iter().any(|pass| pass.name() == *saved_by));
+    judges.retain(|pass| only.is_none_or(|only| only == pass.name()));
+
+    let (mut plans, mut failures) = (Vec::new(), Vec::new());
+    for pass in judges {
+        match planning::plan(&session, pass, now, &limits).await {
+            Ok(planned) => {
+                for inquiry in &mut inquiries {
+                    let sections = sections_of(pass, inquiry, &planned, &session, now)?;
+                    inquiry.sections.extend(sections.into_iter().map(|section| (plans.len(), section)));
+                }
+                plans.push(planned.decided);
             }
-            Err(error) => {
-                failures.push(error);
-                continue;
-            }
-        };
-        let question = Question {
-            kind,
-            name,
-            scope: &session.scope,
-            now,
-            snapshot: &planned.snapshot,
-            decisions: &planned.decided.decisions,
-        };
-        let explanations = pass.explain(&question)?;
-        let relevant: BTreeSet<usize> =
-            explanations.iter().flat_map(|explanation| explanation.decisions.clone()).collect();
-        if !relevant.is_empty() {
-            complete &= planned.decided.log(&session);
+            Err(error) => failures.push((pass, error)),
         }
-        for mut explanation in explanations {
-            explanation.lines.extend(
-                explanation.decisions.iter().filter_map(|index| without_overlay(&planned.decided.decisions[*index])),
-            );
-            sections.push(Section { pass: pass.name(), explanation });
-        }
-        decisions.extend(
-            planned
-                .decided
-                .decisions
-                .into_iter()
-                .enumerate()
-                .filter(|(index, _)| relevant.contains(index))
-                .map(|(_, decision)| decision),
-        );
     }
     session.warn_of_idle_edits();
-    if let Some(pass) = only
-        && sections.is_empty()
-        && failures.is_empty()
-        && judges.len() > 1
+
+    let unanswered = inquiries.iter().filter(|inquiry| inquiry.sections.is_empty());
+    let mut errors: Vec<Error> =
+        unanswered.map(|inquiry| inquiry.silence(&failures, only, session.scope.namespace)).collect();
+    if errors.len() == inquiries.len()
+        && let Some(last) = errors.pop()
     {
-        let message = format!(
-            "{pass} has nothing to say of {} {name}, or it is not in the snapshot",
-            judges[0].1.name.to_lowercase()
-        );
-        return Err(hinted(message, "a snapshot answers only for the pass that saved it"));
+        errors.iter().for_each(|error| log::error(format_args!("{error:#}"), None));
+        return Err(last);
     }
-    if sections.is_empty() {
-        return Err(failures
-            .into_iter()
-            .next()
-            .or(unserved)
-            .unwrap_or_else(|| not_found(judges[0].1, name, session.scope.namespace)));
-    }
-    for failure in &failures {
+    errors.iter().for_each(|error| log::error(format_args!("{error:#}"), hint_of(error)));
+    for (_, failure) in failures.iter().filter(|(_, failure)| !failure.is::<Unserved>()) {
         warn!("another pass may judge it too, but could not run: {failure:#}");
     }
-    let mut names: Vec<&str> = sections.iter().map(|section| section.pass).collect();
+
+    inquiries.iter_mut().for_each(Inquiry::drop_minor_sections);
+    let sections: Vec<(usize, Section)> = inquiries.into_iter().flat_map(|inquiry| inquiry.sections).collect();
+    let (mut complete, mut names, mut decisions, mut conclusion) = (errors.is_empty(), Vec::new(), Vec::new(), None);
+    for (position, plan) in plans.iter().enumerate() {
+        let own: Vec<&Section> = sections.iter().filter(|(of, _)| *of == position).map(|(_, own)| own).collect();
+        let relevant: BTreeSet<usize> = own.iter().flat_map(|own| own.explanation.decisions.clone()).collect();
+        let concludes = plan.conclusion.as_ref().filter(|_| own.iter().any(|own| !own.explanation.is_minor));
+        if !relevant.is_empty() || concludes.is_some() {
+            complete &= plan.log(&session);
+        }
+        // The answer is about the pass's subjects, but its assumptions hold for these too.
+        conclusion = concludes.map(|whole| Conclusion { answer: String::new(), ..whole.clone() }).or(conclusion);
+        names.extend(own.first().map(|section| section.pass));
+        decisions.extend(relevant.into_iter().map(|index| plan.decisions[index].clone()));
+    }
     names.dedup();
-    let report = Report::new(&names.join(","), now, Mode::DryRun, decisions);
-    Ok((Answer { report, explanations: sections, note: None }, complete))
+    let mut report = Report::new(&names.join(","), now, Mode::DryRun, decisions);
+    report.conclusion = conclusion;
+    let explanations = sections.into_iter().map(|(_, section)| section).collect();
+    Ok((Answer { report, explanations, note: None }, complete))
+}
+
+fn sections_of(
+    pass: &dyn Pass,
+    inquiry: &Inquiry<'_>,
+    planned: &Planned,
+    session: &Session,
+    now: Time,
+) -> Result<Vec<Section>> {
+    let Some(kind) = inquiry.kind_for(pass) else { return Ok(Vec::new()) };
+    let (name, scope, decisions) = (inquiry.asked.name, &session.scope, &planned.decided.decisions);
+    let mut sections = Vec::new();
+    for mut explanation in pass.explain(&Question { kind, name, scope, now, snapshot: &planned.snapshot, decisions })? {
+        let differing = explanation.decisions.iter().filter_map(|index| without_overlay(&decisions[*index]));
+        explanation.lines.extend(differing.take(MOST_DIFFERENCES));
+        sections.push(Section { pass: pass.name(), explanation });
+    }
+    Ok(sections)
 }
 
 fn without_overlay(decision: &Decision) -> Option<String> {

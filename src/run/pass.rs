@@ -66,7 +66,7 @@ pub async fn run(
     let printed = output::to_stdout(|out| report.print(out, tables, flags.output));
     let exit = if report.log_problems() || incomplete {
         Exit::Failed
-    } else if flags.exit_code && report.has_actions() {
+    } else if flags.exit_code && report.calls_for_attention() {
         Exit::HasActions
     } else {
         Exit::Finished
@@ -147,6 +147,7 @@ impl Run {
             session.warn_of_idle_edits();
             let mut report = Report::new(pass.name(), now, mode, planned.decided.decisions);
             report.no_longer_decided = planned.dropped;
+            report.conclusion = planned.decided.conclusion;
             Ok(Finished { report, incomplete })
         };
         self.stop.race_on_thread(plan).await?

@@ -9,7 +9,7 @@ use tracing::{debug, warn};
 use super::Session;
 use crate::model::{Key, Time};
 use crate::plan::approval::fingerprint;
-use crate::plan::{Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
+use crate::plan::{Conclusion, Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
 use crate::report::{Dropped, log};
 
 pub struct Planned {
@@ -21,6 +21,7 @@ pub struct Planned {
 
 pub struct Decided {
     pub decisions: Vec<Decision>,
+    pub conclusion: Option<Conclusion>,
     warnings: Vec<String>,
     errors: BTreeSet<String>,
     misses_members: bool,
@@ -63,8 +64,8 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     pass.decide(snapshot, &mut planner)?;
     planner.warnings.extend(snapshot.flaws().filter(|flaw| !planner.errors.contains(flaw)));
     debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
-    let Planner { decisions, warnings, errors, .. } = planner;
-    Ok(Decided { decisions, warnings, errors, misses_members: !unavailable.is_empty() })
+    let Planner { decisions, conclusion, warnings, errors, .. } = planner;
+    Ok(Decided { decisions, conclusion, warnings, errors, misses_members: !unavailable.is_empty() })
 }
 
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {

@@ -1,17 +1,21 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::time::Instant;
 
 use anyhow::Result;
-use tracing::debug;
+use tracing::{debug, warn};
 
 use super::Flags;
 use crate::client::clock;
-use crate::model::{Text, Time};
-use crate::plan::{Access, Declaration, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot};
+use crate::model::{Handle, Text, Time};
+use crate::plan::{
+    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot,
+};
 use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
-use crate::source::overlay::Overlay;
+use crate::source::overlay::{self, Overlay};
 use crate::source::saved::Gaps;
 use crate::source::{MemberSources, Members, Origin, Source, saved};
 
@@ -84,7 +88,7 @@ impl Session {
             }
             self.source.answer(&declared, &reads).await
         };
-        in_stages(reader, scope, answer).await
+        self.in_stages(reader, scope, Imagined::default(), answer).await
     }
 
     /// What would have been read under the overlay, if there is one. It starts from `real`, so
@@ -92,18 +96,66 @@ impl Session {
     async fn imagine(&self, reader: &dyn Reader, now: Time, real: &mut Snapshot) -> Result<Option<Snapshot>> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
         let declared = self.declaration(reader);
-        let answer = async |Reads { queries, fields, .. }: Reads| {
-            let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-            real.extend(self.source.answer(&declared, &Reads { queries: unread, fields, ..Reads::default() }).await?);
-            let mut answers = Vec::new();
-            for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
-                answers.push((*query, overlay.apply(&self.source, &declared, now, query, listing).await?));
-            }
-            Ok(answers)
+        let given = Imagined { given: overlay.given(), ..Imagined::default() };
+        // Merging fetches each object, so it is done once.
+        let mut edited: BTreeMap<Query, Listing> = BTreeMap::new();
+        let mut imagine = async |imagined: Imagined, consequences: &Consequences| {
+            let answer = async |Reads { queries, fields, .. }: Reads| {
+                let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
+                let reads = Reads { queries: unread, fields, ..Reads::default() };
+                real.extend(self.source.answer(&declared, &reads).await?);
+                let mut answers = Vec::new();
+                for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
+                    let listing = match edited.entry(*query) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => {
+                            new.insert(overlay.apply(&self.source, &declared, now, query, listing).await?)
+                        }
+                    };
+                    answers.push((*query, overlay::followed_by(consequences, query, listing)?));
+                }
+                Ok(answers)
+            };
+            let mut snapshot = self.in_stages(reader, &self.scope, imagined, answer).await?;
+            let lacking = snapshot.answers().map(|(query, _)| *query).filter(|query| real.lacks(query));
+            snapshot.imagined.lacking = lacking.collect();
+            real.fields.extend(&snapshot.fields);
+            anyhow::Ok(snapshot)
         };
-        let imagined = in_stages(reader, &self.scope, answer).await?;
-        real.fields.extend(&imagined.fields);
-        Ok(Some(imagined))
+        let imagined = imagine(given, &Consequences::default()).await?;
+        let consequences = reader.consequences(&imagined, now)?;
+        consequences.warnings.iter().for_each(|warning| warn!("{warning}"));
+        if consequences.made.is_empty() && consequences.gone.is_empty() {
+            return Ok(Some(imagined));
+        }
+        let made = consequences.made.iter().map(Handle::key).collect();
+        imagine(Imagined { made, ..imagined.imagined }, &consequences).await.map(Some)
+    }
+
+    async fn in_stages(
+        &self,
+        reader: &dyn Reader,
+        scope: &Scope,
+        imagined: Imagined,
+        mut answer: impl AsyncFnMut(Reads) -> Result<Vec<(Query, Listing)>>,
+    ) -> Result<Snapshot> {
+        let (mut snapshot, started) = (Snapshot::default(), Instant::now());
+        snapshot.imagined = imagined;
+        let _progress = progress::start("Reading", None);
+        loop {
+            let mut reads = reader.reads(&snapshot, scope)?;
+            reads.queries.retain(|query| snapshot.answer(query).is_none());
+            snapshot.fields.extend(&reads.fields);
+            if reads.queries.is_empty() {
+                if reads.server_version {
+                    snapshot.server_version = self.source.server_version().await;
+                }
+                let objects: usize = snapshot.by_kind().map(|(_, _, objects)| objects.len()).sum();
+                debug!("read {objects} objects in {} ms", started.elapsed().as_millis());
+                return Ok(snapshot);
+            }
+            snapshot.extend(answer(reads).await?);
+        }
     }
 
     pub fn warn_of_idle_edits(&self) {
@@ -122,7 +174,7 @@ impl Session {
         let imagined = self.imagine(reader, now, &mut real).await?;
         if imagined.is_some() {
             // What only the overlay calls for is a new flag's want.
-            Gaps::of(&real, header_of).beyond(&gaps).check(&declared, |_| false)?;
+            Gaps::of(&real, header_of).beyond(&gaps, &declared).check(&declared, |_| false)?;
         }
         gaps.warn();
         if let Some(path) = &self.flags.save_snapshot {
@@ -139,24 +191,4 @@ fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wa
     kinds.sort_by_key(|kind| (*kind, !kind.is_detailed));
     kinds.dedup();
     Wanted { kinds, namespace, ..Wanted::default() }
-}
-
-async fn in_stages(
-    reader: &dyn Reader,
-    scope: &Scope,
-    mut answer: impl AsyncFnMut(Reads) -> Result<Vec<(Query, Listing)>>,
-) -> Result<Snapshot> {
-    let (mut snapshot, started) = (Snapshot::default(), Instant::now());
-    let _progress = progress::start("Reading", None);
-    loop {
-        let mut reads = reader.reads(&snapshot, scope)?;
-        reads.queries.retain(|query| snapshot.answer(query).is_none());
-        snapshot.fields.extend(&reads.fields);
-        if reads.queries.is_empty() {
-            let objects: usize = snapshot.by_kind().map(|(_, _, objects)| objects.len()).sum();
-            debug!("read {objects} objects in {} ms", started.elapsed().as_millis());
-            return Ok(snapshot);
-        }
-        snapshot.extend(answer(reads).await?);
-    }
 }

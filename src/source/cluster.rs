@@ -48,6 +48,14 @@ async fn is_in_discovery(api: &Api, kind: &Kind) -> Option<bool> {
     Some(false)
 }
 
+/// `None` if the server does not say. No answer depends on it.
+pub async fn version(api: &Api) -> Option<Text> {
+    let version = api.call_once(&Request::get(Url::default().segment("version"))).await.ok()?;
+    // Providers write `34+`.
+    let number = |field: &str| version[field].as_str()?.trim_end_matches('+').parse::<u32>().ok();
+    Some(format!("{}.{}", number("major")?, number("minor")?).into())
+}
+
 async fn unless_missing(api: &Api, url: Url) -> Result<Option<Value>, Failure> {
     match api.call(&Request::get(url)).await {
         Err(failure) if failure.code() == Some(404) => Ok(None),

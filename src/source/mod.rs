@@ -102,10 +102,10 @@ impl Source {
             .find(attempt)
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
         let listing = match self.place_of(query.member).await? {
-            Place::Server(api) => {
-                let answer = cluster::answer(&api, query, reads).await;
-                answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?
-            }
+            Place::Server(api) => match cluster::answer(&api, query, reads).await {
+                Err(failure) if access.dispensable && failure.code() == Some(403) => Listing::Forbidden,
+                answer => answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?,
+            },
             Place::Shelf(files, member) => match &files.snapshot {
                 Some(header) => match header.recorded(&Query { member, ..*query }) {
                     // A member's own file was saved by another pass, so no later rule can excuse it.
@@ -122,6 +122,14 @@ impl Source {
             return Err(Unserved(query.kind).into());
         }
         Ok(listing)
+    }
+
+    /// The major and minor version of the server, or of the one that a snapshot was saved from.
+    pub async fn server_version(&self) -> Option<Text> {
+        match self.api() {
+            Some(api) => cluster::version(api).await,
+            None => self.saved()?.server_version,
+        }
     }
 
     /// One object before it is reduced, from the cluster that `query` reads.

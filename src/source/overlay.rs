@@ -12,8 +12,8 @@ use super::Source;
 use super::files::{self, Wanted};
 use crate::error::usage;
 use crate::model::words::some_of;
-use crate::model::{AnyObject, Kind, Text, Time};
-use crate::plan::{Admission, Attempt, Declaration, Listing, Query};
+use crate::model::{AnyObject, Handle, Kind, Text, Time};
+use crate::plan::{Admission, Attempt, Consequences, Declaration, Listing, Query};
 
 #[derive(Default)]
 pub struct Overlay(Vec<Edit>);
@@ -83,6 +83,12 @@ impl Overlay {
         self.0.iter().map(|edit| edit.name).collect()
     }
 
+    /// The objects that `--with` names.
+    pub fn given(&self) -> Vec<Handle> {
+        let merged = self.0.iter().filter(|edit| !edit.patches.is_empty());
+        merged.map(|edit| edit.kind.named(edit.namespace, &edit.name, "")).collect()
+    }
+
     /// The answer that the source would give if the edits had been made.
     pub async fn apply(
         &self,
@@ -98,25 +104,33 @@ impl Overlay {
         let edits: Vec<&Edit> = self.0.iter().filter(applies).collect();
         let (kind, mut objects): (&'static Kind, Vec<AnyObject>) = match listing {
             Listing::Found(kind, objects) if !edits.is_empty() => (kind, objects.to_vec()),
-            Listing::Unserved | Listing::NotSaved if edits.iter().any(|edit| !edit.patches.is_empty()) => {
+            Listing::Unserved | Listing::NotSaved | Listing::Forbidden
+                if edits.iter().any(|edit| !edit.patches.is_empty()) =>
+            {
                 (query.kind, Vec::new())
             }
             _ => return Ok(listing.clone()),
         };
         let matches = query.filter()?;
+        // A workload stands for its pods, so its template matters, however briefly the others were read.
+        let detailed = kind.detailed();
         let admission = declared.allowing(Attempt::read(query)).find_map(|access| access.admission.as_ref());
         for edit in edits {
             let before = objects.len();
             objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
             if !edit.patches.is_empty() {
-                let real = source.fetch(query, edit.namespace, edit.name).await?;
+                let real = match listing {
+                    Listing::Forbidden => None,
+                    _ => source.fetch(query, edit.namespace, edit.name).await?,
+                };
                 if real.is_none() && !edit.had_effect.load(Ordering::Relaxed) {
                     // It may be a misspelling of one that does.
                     info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
                 let merged = edit.merge_over(real, admission, now);
-                let object =
-                    kind.decode(&merged.to_string()).with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
+                let object = detailed
+                    .decode(&merged.to_string())
+                    .with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
                 objects.extend(matches(object.meta()).then_some(object));
             }
             edit.had_effect.fetch_or(!edit.patches.is_empty() || objects.len() < before, Ordering::Relaxed);
@@ -134,19 +148,30 @@ impl Overlay {
     }
 }
 
+/// An answer under the overlay, once controllers have acted on it.
+pub fn followed_by(consequences: &Consequences, query: &Query, listing: &Listing) -> Result<Listing> {
+    let matches = query.filter()?;
+    let made = consequences.made.iter().filter(|made| made.kind == query.kind && matches(made.meta()));
+    let made: Vec<AnyObject> = made.map(|made| made.object.clone()).collect();
+    let (kind, objects) = match listing {
+        Listing::Found(kind, objects) => (*kind, &objects[..]),
+        _ if made.is_empty() => return Ok(listing.clone()),
+        _ => (query.kind, &[][..]),
+    };
+    let staying = objects.iter().filter(|object| !consequences.gone.contains(&kind.key(object.meta())));
+    Ok(Listing::Found(kind, staying.cloned().chain(made).collect()))
+}
+
 impl Edit {
     fn merge_over(&self, real: Option<Value>, admission: Option<&Admission>, now: Time) -> Value {
-        let is_new = real.is_none();
-        let mut object = real.unwrap_or_else(|| json!({}));
+        let mut object = real.clone().unwrap_or_else(|| json!({}));
         self.patches.iter().for_each(|patch| json_patch::merge(&mut object, patch));
         json_patch::merge(&mut object, &json!({"metadata": {"name": self.name, "namespace": self.namespace}}));
-        if is_new {
-            if object["metadata"]["creationTimestamp"].is_null() {
-                object["metadata"]["creationTimestamp"] = json!(now);
-            }
-            if let Some(admit) = admission {
-                admit(&mut object);
-            }
+        if real.is_none() && object["metadata"]["creationTimestamp"].is_null() {
+            object["metadata"]["creationTimestamp"] = json!(now);
+        }
+        if let Some(admit) = admission {
+            admit(&mut object, real.as_ref());
         }
         object
     }

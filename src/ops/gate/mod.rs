@@ -76,7 +76,11 @@ impl Reader for Gate {
         }
         let gate_name = self.name;
         let always = [
-            shared(&POD).admitting(move |pod| admission::admit(gate_name, pod)),
+            shared(&POD).admitting(move |pod, real| {
+                if real.is_none() {
+                    admission::admit(gate_name, pod);
+                }
+            }),
             Access::new(&POD, &["patch"]).hint(UNDER_AAQ),
             Access::list(&NAMESPACE),
             Access::new(&EVENT, &["list", "create"]),

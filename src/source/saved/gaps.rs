@@ -49,9 +49,11 @@ impl<'a> Gaps<'a> {
         self.fields.contains_key(&field)
     }
 
-    /// Leaves only the gaps that `others` does not have.
-    pub fn beyond(mut self, others: &Self) -> Self {
-        self.reads.retain(|query, _| !others.reads.contains_key(query));
+    /// Leaves only the gaps that `others` does not have, and that the pass would not speak of by itself.
+    pub fn beyond(mut self, others: &Self, declared: &Declaration) -> Self {
+        let is_dispensable =
+            |query: &Query| declared.find(Attempt::read(query)).is_some_and(|access| access.dispensable);
+        self.reads.retain(|query, _| !others.reads.contains_key(query) && !is_dispensable(query));
         self.requested.retain(|field| !others.has_field(*field));
         self
     }

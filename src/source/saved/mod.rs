@@ -21,6 +21,7 @@ slim! {
         pass: String,
         now: Option<Time>,
         scope: SavedScope,
+        server_version: Option<Text>,
         reads: Vec<Read>,
         /// The paths that were kept, by resource. The first snapshots have none: see [`first_fields`].
         fields: Option<BTreeMap<String, Vec<String>>>,
@@ -43,6 +44,7 @@ slim! {
         /// The version and kind of a resource that the user named.
         resolved: Option<[Text; 2]>,
         unserved: bool,
+        forbidden: bool,
         unavailable: Option<String>,
     }
 }
@@ -60,8 +62,14 @@ impl Header {
                 return Some(Listing::Unavailable(why.clone()));
             }
             let recorded = Query { namespace: read.namespace, name: read.name, labels: read.label_selector, ..*query };
-            if read.resource == resource && recorded.covers(query) {
+            if read.resource != resource || !recorded.covers(query) {
+                continue;
+            }
+            if !read.forbidden {
                 return read.unserved.then_some(Listing::Unserved);
+            } else if recorded == *query {
+                // A narrower read may have been allowed.
+                return Some(Listing::Forbidden);
             }
         }
         Some(Listing::NotSaved)

@@ -42,6 +42,7 @@ pub fn write(
             _ => None,
         },
         unserved: matches!(listing, Listing::Unserved),
+        forbidden: matches!(listing, Listing::Forbidden),
         unavailable: if let Listing::Unavailable(why) = listing { Some(why.clone()) } else { None },
     });
     let header = Header {
@@ -52,6 +53,7 @@ pub fn write(
         pass: pass.to_owned(),
         now: Some(now),
         scope: SavedScope { namespace: scope.namespace, selector: scope.selector.text },
+        server_version: snapshot.server_version,
         reads: reads.collect(),
     };
     let header = serde_json::to_string_pretty(&header)?;

@@ -1,0 +1,12 @@
+//! How a pass that only answers a question ends its report.
+
+use serde::Serialize;
+
+#[derive(Clone, Serialize)]
+pub struct Conclusion {
+    /// The answer, in a sentence or two.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub answer: String,
+    /// What it takes for granted.
+    pub assumptions: Vec<String>,
+}
