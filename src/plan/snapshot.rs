@@ -87,6 +87,10 @@ impl Snapshot {
         !self.answers().any(|(query, listing)| query.kind == kind && matches!(listing, Listing::Unserved))
     }
 
+    pub fn is_forbidden(&self, query: &Query) -> bool {
+        matches!(self.answer(query), Some(Listing::Forbidden))
+    }
+
     /// Whether the answer to this read is unknown, rather than empty.
     pub fn lacks(&self, query: &Query) -> bool {
         matches!(self.answer(query), Some(Listing::Forbidden | Listing::NotSaved))

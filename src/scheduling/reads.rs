@@ -1,0 +1,127 @@
+//! What the model reads, and what follows when it may not.
+
+use super::index::Index;
+use crate::model::node::{NAMESPACE, NODE};
+use crate::model::pod::{POD, Pod};
+use crate::model::policy::{LIMIT_RANGE, PRIORITY_CLASS, RUNTIME_CLASS};
+use crate::model::storage::{ATTACHMENT, CLAIM, CSI_CAPACITY, CSI_DRIVER, CSI_NODE, STORAGE_CLASS, VOLUME};
+use crate::model::workload::{REPLICA_SET, REPLICATION_CONTROLLER, SERVICE, STATEFUL_SET};
+use crate::model::{Kind, Text};
+use crate::plan::{Access, Query, Reach, Scope, Snapshot};
+
+static ALWAYS: [&Kind; 7] = [
+    POD.kind(),
+    NODE.kind(),
+    NAMESPACE.kind(),
+    SERVICE.kind(),
+    REPLICATION_CONTROLLER.kind(),
+    REPLICA_SET.kind(),
+    STATEFUL_SET.kind(),
+];
+static FOR_VOLUMES: [&Kind; 7] = [
+    CLAIM.kind(),
+    VOLUME.kind(),
+    STORAGE_CLASS.kind(),
+    CSI_NODE.kind(),
+    CSI_DRIVER.kind(),
+    CSI_CAPACITY.kind(),
+    ATTACHMENT.kind(),
+];
+static FOR_MANIFESTS: [&Kind; 3] = [LIMIT_RANGE.kind(), PRIORITY_CLASS.kind(), RUNTIME_CLASS.kind()];
+
+fn all_kinds() -> impl Iterator<Item = &'static Kind> {
+    ALWAYS.into_iter().chain(FOR_VOLUMES).chain(FOR_MANIFESTS)
+}
+
+/// Templates are large, and only a rehearsal of their workload needs them.
+fn as_read(kind: &'static Kind) -> &'static Kind {
+    if kind == REPLICA_SET.kind() || kind == STATEFUL_SET.kind() { kind } else { kind.detailed() }
+}
+
+/// Only pods and nodes are indispensable.
+pub fn access() -> Vec<Access> {
+    let access = |kind: &'static Kind| {
+        let access = Access::list(as_read(kind)).reach(Reach::Everywhere);
+        if kind == POD.kind() || kind == NODE.kind() { access } else { access.dispensable() }
+    };
+    all_kinds().map(access).collect()
+}
+
+/// Volumes are read only if a pod that `is_judged` has some, and admission's kinds only for manifests, unless
+/// `is_thorough`. A list that is forbidden in all namespaces is tried in the scope's.
+pub fn queries(have: &Snapshot, scope: &Scope, is_thorough: bool, is_judged: impl Fn(&Pod) -> bool) -> Vec<Query> {
+    let pods = || have.cluster().all(&POD);
+    let has_volumes = |pod: &Pod| pod.spec.volumes.iter().any(|volume| volume.empty_dir.is_none());
+    let mut kinds = ALWAYS.to_vec();
+    if is_thorough || pods().any(|pod| has_volumes(&pod) && is_judged(&pod)) {
+        kinds.extend(FOR_VOLUMES);
+    }
+    if is_thorough || pods().any(|pod| pod.metadata.uid.is_empty()) {
+        kinds.extend(FOR_MANIFESTS);
+    }
+    let mut queries: Vec<Query> = kinds.into_iter().map(|kind| Query::all(as_read(kind))).collect();
+    let forbidden = queries.iter().filter(|query| query.kind.namespaced && have.is_forbidden(query));
+    queries.extend(forbidden.filter_map(|query| Some(query.within(scope.namespace?))).collect::<Vec<_>>());
+    queries
+}
+
+/// The model's kinds that could not be listed, each with the one namespace in which it could.
+pub struct Unread(Vec<(&'static Kind, Option<Text>)>);
+
+impl Unread {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let known_in = |kind: &Kind| {
+            let mut answered = snapshot.answers().map(|(query, _)| query);
+            answered.find(|query| query.kind == kind && !snapshot.lacks(query)).and_then(|query| query.namespace)
+        };
+        Self(all_kinds().filter(|kind| snapshot.lacks(&Query::all(kind))).map(|kind| (kind, known_in(kind))).collect())
+    }
+
+    pub fn lacks(&self, kind: &Kind, namespace: Text) -> bool {
+        self.0.iter().any(|(unread, known_in)| *unread == kind && *known_in != Some(namespace))
+    }
+
+    pub fn lacks_pods(&self) -> bool {
+        self.lacks(&POD, Text::default())
+    }
+
+    pub fn lacks_nodes(&self) -> bool {
+        self.lacks(&NODE, Text::default())
+    }
+
+    /// One without which any verdict on this pod would be a guess.
+    pub fn needed_for(&self, pod: &Pod, index: &Index<'_>) -> Option<&'static Kind> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let (spec, affinity) = (&pod.spec, &pod.spec.affinity);
+        let mut required = affinity.pod_affinity.required.iter().chain(affinity.pod_anti_affinity.required.iter());
+        let needs = [
+            (NODE.kind(), true),
+            (CLAIM.kind(), spec.has_claims()),
+            (VOLUME.kind(), spec.has_claims()),
+            (STORAGE_CLASS.kind(), index.storage.claims_of(pod).any(|claim| !claim.is_bound())),
+            (NAMESPACE.kind(), required.any(|term| term.namespace_selector.as_ref().is_some_and(|it| !it.is_empty()))),
+            (LIMIT_RANGE.kind(), pod.metadata.uid.is_empty()),
+        ];
+        needs
+            .into_iter()
+            .find(|(kind, is_needed)| *is_needed && self.lacks(kind, pod.metadata.namespace))
+            .map(|it| it.0)
+    }
+
+    /// What is missing from an answer.
+    pub fn in_words(&self) -> Option<String> {
+        let describe = |(kind, known_in): &(&Kind, Option<Text>)| match known_in {
+            Some(namespace) => format!("{} outside {namespace}", kind.plural),
+            None => kind.plural.to_owned(),
+        };
+        let kinds: Vec<String> = self.0.iter().map(describe).collect();
+        (!kinds.is_empty()).then(|| {
+            format!(
+                "the answer lacks {}, which could not be listed; `kubectl sched manifests place --rbac-only` prints a role that may",
+                kinds.join(", ")
+            )
+        })
+    }
+}

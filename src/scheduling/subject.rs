@@ -1,0 +1,110 @@
+//! A pod as the scheduler sees it: completed by the API server, with its requests added up.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::admission::Admission;
+use super::load::Load;
+use crate::model::pod::{Container, ContainerStatus, Pod, PodStatus, Resources};
+use crate::model::quantity::{Amount, Amounts, Quantities};
+use crate::model::requests::{self, Side};
+use crate::model::{List, Text};
+use crate::plan::Cluster;
+
+#[derive(Clone)]
+pub struct Subject {
+    pub pod: Arc<Pod>,
+    pub needs: Rc<Needs>,
+    /// Why the API server would not create it.
+    pub refusal: Option<Text>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    pub requests: Load,
+    /// What it adds to its node for scoring, where a container without requests is not taken to be free.
+    pub padded: Load,
+    /// The same, while it is the one being scored.
+    pub padded_as_subject: Load,
+    /// Why these are empty.
+    pub flaw: Option<String>,
+}
+
+/// All that [`Needs`] follow from. Replicas, and many unrelated pods, are equal in it.
+type Asking = ([List<Container>; 2], Option<Resources>, Quantities, [List<ContainerStatus>; 2], bool);
+
+/// Makes subjects, doing the work for alike pods once.
+pub struct Intake<'a> {
+    admission: Admission<'a>,
+    needs: RefCell<HashMap<Asking, Rc<Needs>>>,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(cluster: Cluster<'a>) -> Self {
+        Self { admission: Admission::new(cluster), needs: RefCell::default() }
+    }
+
+    pub fn subject(&self, pod: &Arc<Pod>) -> Subject {
+        let (pod, refusal) = self.admission.admit(pod);
+        let (spec, status) = (&pod.spec, &pod.status);
+        let asking = (
+            [spec.containers.clone(), spec.init_containers.clone()],
+            spec.resources.clone(),
+            spec.overhead.clone(),
+            [status.container_statuses.clone(), status.init_container_statuses.clone()],
+            requests::is_resize_infeasible(&pod),
+        );
+        let add_up =
+            || Needs::of(&pod).unwrap_or_else(|why| Needs { flaw: Some(format!("{why:#}")), ..Needs::default() });
+        let needs = self.needs.borrow_mut().entry(asking).or_insert_with(|| add_up().into()).clone();
+        Subject { pod, needs, refusal }
+    }
+
+    /// What its controller would create in a pod's stead. The claims of ephemeral volumes would be new.
+    pub fn replacement(&self, pod: &Pod) -> Subject {
+        let mut copy = pod.reshaped(|shape| {
+            shape.node_name = Text::default();
+            shape.volumes = shape.volumes.iter().filter(|volume| volume.ephemeral.is_none()).cloned().collect();
+        });
+        (copy.status, copy.metadata.deletion_timestamp) = (PodStatus::default(), None);
+        self.subject(&Arc::new(copy))
+    }
+}
+
+impl Needs {
+    fn of(pod: &Pod) -> Result<Self> {
+        let at_pod_level = requests::at_pod_level(pod, Side::Requests)?.in_thousandths();
+        let overhead = Amounts::parse(&pod.spec.overhead)?.in_thousandths();
+        let total = |padding: &[(Text, Amount)], replacing: &Amounts| -> Result<Amounts> {
+            let mut total = requests::of_containers(pod, Side::Requests, |_, mut own| {
+                for (name, amount) in padding {
+                    if !own.names(*name) {
+                        *own.entry(*name) = *amount;
+                    }
+                }
+                own.in_thousandths()
+            })?;
+            replacing.iter().for_each(|(name, amount)| *total.entry(name) = amount);
+            total.add(&overhead);
+            Ok(total)
+        };
+        let requests = total(&[], &at_pod_level)?;
+        let mut padding = vec![("cpu".into(), Amount::thousandths(100)), ("memory".into(), Amount::units(200 << 20))];
+        let padded_as_subject = Load::from(&total(&padding, &Amounts::default())?);
+        if at_pod_level != Amounts::default() {
+            padding.retain(|(name, _)| !requests.names(*name));
+        }
+        let padded = Load::from(&total(&padding, &at_pod_level)?);
+        Ok(Self { requests: Load::from(&requests), padded, padded_as_subject, flaw: None })
+    }
+}
+
+impl Subject {
+    pub fn is(&self, other: &Self) -> bool {
+        self.pod.metadata.place() == other.pod.metadata.place()
+    }
+}
