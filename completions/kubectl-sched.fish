@@ -33,6 +33,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "desched
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
+complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "place" -d 'Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage'
+complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "capacity" -d 'Show how much room the nodes have left, or count how many more replicas fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "problems" -d 'Keep each NETCON problem\'s pool of spare environments at its size'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "workers" -d 'Set each NETCON worker\'s readiness from its Lease'
@@ -125,9 +127,9 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -s v -
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l strategy -d 'How near a seed must be [default: as --scheduler-config says, else SameRegion]' -r -f -a "SameRegion\t''
 MinimalDistance\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l scheduler-config -d 'Take the strategy from this SchedulerConfiguration of Gardener\'s' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l garden-namespace -d 'Where the region ConfigMaps are' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l scheduler-name -d 'Decide on the shoots that name this scheduler' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l scheduler-config -d 'Take the strategy from this SchedulerConfiguration of Gardener\'s' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
 client\t''
 server\t''"
@@ -210,6 +212,85 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l c
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l disable-compression -d 'Do not ask the server to compress its replies'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l drain -d 'Rehearse draining this node, in all namespaces unless -n is given (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l drain-selector -d 'Rehearse draining the nodes with these labels' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l lose-each -d 'Rehearse losing all nodes with one value of this label, for each value' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l scheduler-config -d 'Take the profiles from this KubeSchedulerConfiguration [default: the default profile]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
+client\t''
+server\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s f -l filename -d 'Read objects from this file, folder, snapshot or `-`, never from a cluster (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s n -l namespace -d 'Decide in this namespace [default: the context\'s; with -f, all]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s l -l selector -d 'Decide only on subjects with these labels' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l max-changes -d 'Act on at most N subjects; the others wait' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l now -d 'Judge the rules at this time instead of the clock\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l with -d 'What if: merge these objects over the real ones; implies a dry run (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l without -d 'What if: leave this object out; implies a dry run (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l save-snapshot -d 'Also save what was read, without secrets, for -f to replay' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l approved -d 'Make only changes that this saved plan has too' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l timeout -d 'Start no write after this long; report, and exit with status 1' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l lease -d 'Hold this Lease during the pass; if another holder has it, do nothing' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l concurrency -d 'Send at most N independent writes at once' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l metrics-file -d 'Write the pass\'s Prometheus metrics to this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l pushgateway -d 'Push the pass\'s Prometheus metrics to this Pushgateway' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l kubeconfig -d 'Use this kubeconfig instead of KUBECONFIG or ~/.kube/config' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l context -d 'Use this kubeconfig context' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l as -d 'Act as this user or service account' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l as-group -d 'Act as a member of this group (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
+json\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s A -l all-namespaces -d 'Decide in all namespaces'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l confirm -d 'Show the diff and ask; then make only the changes shown'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l disable-compression -d 'Do not ask the server to compress its replies'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l exit-code -d 'Exit with status 3 when any subject waits'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s v -l verbose -d 'Log every request and the time that each step takes'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l requests -d 'Count pods that request this much' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l limit -d 'Stop counting at N replicas' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l by -d 'Sum the nodes by this label, and show the largest pod that fits in each group' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l scheduler-config -d 'Take the profiles from this KubeSchedulerConfiguration [default: the default profile]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
+client\t''
+server\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s f -l filename -d 'Read objects from this file, folder, snapshot or `-`, never from a cluster (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s n -l namespace -d 'Decide in this namespace [default: the context\'s; with -f, all]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l max-changes -d 'Act on at most N subjects; the others wait' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l now -d 'Judge the rules at this time instead of the clock\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l with -d 'What if: merge these objects over the real ones; implies a dry run (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l without -d 'What if: leave this object out; implies a dry run (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l save-snapshot -d 'Also save what was read, without secrets, for -f to replay' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l approved -d 'Make only changes that this saved plan has too' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l timeout -d 'Start no write after this long; report, and exit with status 1' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l lease -d 'Hold this Lease during the pass; if another holder has it, do nothing' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l concurrency -d 'Send at most N independent writes at once' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l metrics-file -d 'Write the pass\'s Prometheus metrics to this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l pushgateway -d 'Push the pass\'s Prometheus metrics to this Pushgateway' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l kubeconfig -d 'Use this kubeconfig instead of KUBECONFIG or ~/.kube/config' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l context -d 'Use this kubeconfig context' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l as -d 'Act as this user or service account' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l as-group -d 'Act as a member of this group (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s l -l selector -d 'List only the nodes with these labels' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
+json\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s A -l all-namespaces -d 'Decide in all namespaces'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l exit-code -d 'Exit with status 3 when the plan holds any action'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l confirm -d 'Show the diff and ask; then make only the changes shown'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -l disable-compression -d 'Do not ask the server to compress its replies'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s v -l verbose -d 'Log every request and the time that each step takes'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand capacity" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l cpu-weight -d 'How much CPU use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l memory-weight -d 'How much memory use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand scores" -l memory-threshold -d 'Reject workers that use more memory than this' -r
@@ -385,6 +466,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l scheduler-config -d 'kube-scheduler\'s KubeSchedulerConfiguration, or Gardener\'s SchedulerConfiguration (repeatable)' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l unschedulable-threshold -d 'How long a pod must have been unschedulable' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
@@ -397,7 +479,6 @@ GuestEffectiveResources\t''
 IgnoreVmiCalculator\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strategy -d 'How near a seed must be [default: as --scheduler-config says, else SameRegion]' -r -f -a "SameRegion\t''
 MinimalDistance\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l scheduler-config -d 'Take the strategy from this SchedulerConfiguration of Gardener\'s' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l garden-namespace -d 'Where the region ConfigMaps are' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l scheduler-name -d 'Decide on the shoots that name this scheduler' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
@@ -426,6 +507,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l include-protected -d 'Also evict pods that an annotation, their priority or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -442,6 +524,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l as
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l as-group -d 'Act as a member of this group (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l scheduler-config -d 'kube-scheduler\'s KubeSchedulerConfiguration, or Gardener\'s SchedulerConfiguration (repeatable)' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l unschedulable-threshold -d 'How long a pod must have been unschedulable' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
@@ -454,7 +537,6 @@ GuestEffectiveResources\t''
 IgnoreVmiCalculator\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strategy -d 'How near a seed must be [default: as --scheduler-config says, else SameRegion]' -r -f -a "SameRegion\t''
 MinimalDistance\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l scheduler-config -d 'Take the strategy from this SchedulerConfiguration of Gardener\'s' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l garden-namespace -d 'Where the region ConfigMaps are' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l scheduler-name -d 'Decide on the shoots that name this scheduler' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
@@ -481,35 +563,38 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l st
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l include-protected -d 'Also evict pods that an annotation, their priority or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l name -d 'The name of the CronJob, its ServiceAccount and its Lease [default: kubectl-sched-PASS]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s n -l namespace -d 'The namespace that the CronJob runs in' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l schedule -d 'When to run [default: every minute; deschedule every 2, spread every 10]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l schedule -d 'When to run [default: every minute; deschedule every 2, spread every 10, place and capacity hourly]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l image -d 'The image that you built from the Containerfile' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l scope -d 'Decide in all namespaces, or only in the CronJob\'s own' -r -f -a "cluster\t''
 namespace\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l kubeconfig-secret -d 'Run against another API server, by the key `kubeconfig` of this Secret; grants nothing here' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l rbac-only -d 'Print only the ServiceAccount and its RBAC, to apply on that other server'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l rbac-only -d 'Print only the ServiceAccount and its RBAC, for that other server or for a person'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "deschedule" -d 'Release the replicas that a Karmada member cluster cannot place'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "problems" -d 'Keep each NETCON problem\'s pool of spare environments at its size'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "workers" -d 'Set each NETCON worker\'s readiness from its Lease'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "metrics" -d 'Print the gauges of NETCON\'s problems, environments and workers, as Prometheus text'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "explain" -d 'Say why an object is in its state, and what would change that'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "check" -d 'Say which passes this cluster serves, and which permissions you lack for each'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "manifests" -d 'Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "completion" -d 'Print the completion script for `kubectl-sched`'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread scores problems workers metrics explain check manifests completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "deschedule" -d 'Release the replicas that a Karmada member cluster cannot place'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "place" -d 'Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "capacity" -d 'Show how much room the nodes have left, or count how many more replicas fit'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "problems" -d 'Keep each NETCON problem\'s pool of spare environments at its size'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "workers" -d 'Set each NETCON worker\'s readiness from its Lease'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "metrics" -d 'Print the gauges of NETCON\'s problems, environments and workers, as Prometheus text'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "explain" -d 'Say why an object is in its state, and what would change that'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "check" -d 'Say which passes this cluster serves, and which permissions you lack for each'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "manifests" -d 'Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "completion" -d 'Print the completion script for `kubectl-sched`'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

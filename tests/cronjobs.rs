@@ -148,6 +148,8 @@ fn check_says_what_is_not_served_and_what_is_not_allowed() {
     scores --nodes  no       it needs metrics-server: the cluster does not serve nodes.metrics.k8s.io
     problems        yes
     workers         yes
+    place           yes
+    capacity        yes
     metrics         yes
     "#);
     lab.sched("check scores --nodes").exits(1);

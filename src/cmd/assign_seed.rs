@@ -1,24 +1,21 @@
 //! `kubectl sched assign-seed`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use serde_json::Value;
 
-use crate::error::usage;
+use super::scheduler_config::{Configurations, OF_GARDENER, complaint};
 use crate::model::Text;
 use crate::ops::assign_seed::{AssignSeed, Rule};
 use crate::run::{Flags, values};
-use crate::source::files;
 
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched assign-seed -A --dry-run
   kubectl sched assign-seed -n garden-dev --strategy MinimalDistance --dry-run -o wide
   kubectl sched assign-seed -A --scheduler-name batch --max-changes 20";
-
-const CONFIG_TYPE: (&str, &str) = ("scheduler.config.gardener.cloud/v1alpha1", "SchedulerConfiguration");
 
 /// Give each new Gardener shoot a seed
 ///
@@ -29,7 +26,11 @@ const CONFIG_TYPE: (&str, &str) = ("scheduler.config.gardener.cloud/v1alpha1", "
 #[command(after_help = EXAMPLES)]
 pub struct Command {
     #[command(flatten)]
-    pub rules: Rules,
+    rules: Rules,
+
+    /// Take the strategy from this SchedulerConfiguration of Gardener's
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    scheduler_config: Option<PathBuf>,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -48,10 +49,6 @@ pub struct Rules {
     #[arg(long)]
     strategy: Option<Strategy>,
 
-    /// Take the strategy from this SchedulerConfiguration of Gardener's
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    scheduler_config: Option<PathBuf>,
-
     /// Where the region ConfigMaps are
     #[arg(long, value_name = "NAMESPACE", default_value = "garden", value_parser = values::namespace)]
     garden_namespace: Text,
@@ -61,10 +58,16 @@ pub struct Rules {
     scheduler_name: String,
 }
 
-impl Rules {
+impl Command {
     pub fn pass(&self) -> Result<AssignSeed> {
-        let configured = self.scheduler_config.as_deref().map(configured_strategy).transpose();
-        let configured = configured.map_err(|error| usage(format!("--scheduler-config: {error:#}")))?.flatten();
+        self.rules.pass(&Configurations::read(self.scheduler_config.as_slice(), &[OF_GARDENER])?)
+    }
+}
+
+impl Rules {
+    pub fn pass(&self, configurations: &Configurations) -> Result<AssignSeed> {
+        let configured =
+            configurations.last(OF_GARDENER).map(configured_strategy).transpose().map_err(complaint)?.flatten();
         let strategy = match self.strategy.or(configured) {
             Some(Strategy::MinimalDistance) => Rule::MinimalDistance,
             Some(Strategy::SameRegion) | None => Rule::SameRegion,
@@ -77,20 +80,7 @@ impl Rules {
     }
 }
 
-fn configured_strategy(path: &Path) -> Result<Option<Strategy>> {
-    let mut config: Option<Value> = None;
-    files::each_object(&[path.to_owned()], |found, _| {
-        let (api_version, kind) = CONFIG_TYPE;
-        ensure!(
-            (found.api_version, found.kind) == CONFIG_TYPE,
-            "it is a {} of {:?}, not a {kind} of {api_version}",
-            found.kind,
-            found.api_version
-        );
-        config = Some(serde_json::from_str(found.json)?);
-        Ok(())
-    })?;
-    let config = config.with_context(|| format!("{} holds no {}", path.display(), CONFIG_TYPE.1))?;
+fn configured_strategy(config: &Value) -> Result<Option<Strategy>> {
     let unknown =
         |name: &dyn std::fmt::Display| anyhow!("the strategy {name} is neither SameRegion nor MinimalDistance");
     match &config["schedulers"]["shoot"]["candidateDeterminationStrategy"] {

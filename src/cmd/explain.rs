@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::ignored::hiding;
-use super::passes::AllRules;
+use super::passes::{AllRules, Occasion};
 use crate::error::usage;
 use crate::run::explain::Asked;
 use crate::run::{self, Exit, Flags, values};
@@ -12,6 +12,7 @@ use crate::run::{self, Exit, Flags, values};
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched explain pod/train-7 -n research
+  kubectl sched explain deploy/web node/worker-3
   kubectl sched explain shoot web -n garden-dev --strategy MinimalDistance
   kubectl sched explain deploy/web -f snapshot.json --with bigger-quota.yaml";
 
@@ -19,7 +20,8 @@ const REFUSED: &[&str] = &["save_snapshot", "approved", "confirm", "metrics_file
 
 /// Say why an object is in its state, and what would change that
 ///
-/// Runs the passes that judge the object, without writing, and puts their decisions in words.
+/// For a Pending pod: what speaks against each node, and the smallest changes that would make it
+/// fit. Runs the passes that judge the object, without writing, and puts their decisions in words.
 /// Give it the scope and the rule flags that you give the pass. `spread` groups by owner here,
 /// unless -l is given.
 #[derive(Args)]
@@ -40,8 +42,14 @@ impl Command {
         if flags.save_snapshot.is_some() || flags.metrics_file.is_some() || flags.pushgateway.is_some() {
             return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
         }
-        let (has_selector, members) = (flags.has_selector(), rules.deschedule.members());
-        let passes = move || Ok(self.rules.passes(has_selector)?.into_iter().map(|(_, pass)| pass).collect());
+        let occasion = Occasion {
+            has_selector: flags.has_selector(),
+            has_overlay: !flags.with.is_empty(),
+            is_namespace_given: flags.namespaces.names_one(),
+            explained: Some(asked.iter().map(|asked| asked.word).collect()),
+        };
+        let members = rules.deschedule.members();
+        let passes = move || Ok(self.rules.passes(occasion)?.into_iter().map(|(_, pass)| pass).collect());
         run::explain::run(passes, asked, self.flags, members).await
     }
 }

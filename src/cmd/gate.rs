@@ -52,7 +52,7 @@ fn gate_name(text: &str) -> Result<Text> {
 }
 
 impl Rules {
-    pub fn pass(&self) -> Gate {
-        Gate { name: self.gate_name, strict_fifo: self.strict_fifo, calculator: self.vmi_calculator }
+    pub fn pass(&self, has_overlay: bool) -> Gate {
+        Gate { name: self.gate_name, strict_fifo: self.strict_fifo, calculator: self.vmi_calculator, has_overlay }
     }
 }

@@ -15,6 +15,7 @@ pub fn by<'a>(subcommand: &'a str, matches: &ArgMatches) -> (&'a str, &'static [
     match subcommand {
         "explain" => (subcommand, &["dry_run", "exit_code", "lease", "concurrency"]),
         "metrics" => (subcommand, &["output", "max_changes", "exit_code", "lease", "concurrency"]),
+        "place" | "capacity" => (subcommand, &["max_changes", "lease", "concurrency"]),
         "workers" => (subcommand, &["namespace"]),
         "scores" if is_given(matches, "nodes") => {
             (OF_NODES, &["namespace", "max_changes", "exit_code", "concurrency", "random_seed"])

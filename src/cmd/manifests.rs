@@ -50,7 +50,7 @@ pub struct Command {
     #[arg(short, long, default_value = "kube-system", value_parser = values::namespace)]
     namespace: Text,
 
-    /// When to run [default: every minute; deschedule every 2, spread every 10]
+    /// When to run [default: every minute; deschedule every 2, spread every 10, place and capacity hourly]
     #[arg(long, value_name = "CRON", value_parser = schedule)]
     schedule: Option<String>,
 
@@ -66,7 +66,7 @@ pub struct Command {
     #[arg(long, value_name = "SECRET", value_parser = secret_name)]
     kubeconfig_secret: Option<String>,
 
-    /// Print only the ServiceAccount and its RBAC, to apply on that other server
+    /// Print only the ServiceAccount and its RBAC, for that other server or for a person
     #[arg(long)]
     rbac_only: bool,
 

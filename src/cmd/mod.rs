@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand, with its flags, help and wiring.
 
 mod assign_seed;
+mod capacity;
 mod check;
 mod completion;
 mod deschedule;
@@ -10,7 +11,9 @@ mod ignored;
 mod manifests;
 mod metrics;
 mod passes;
+mod place;
 mod problems;
+mod scheduler_config;
 mod scores;
 mod spread;
 mod words;
@@ -34,12 +37,13 @@ Examples:
   kubectl sched deschedule -A --dry-run     Show which replicas would be released, and why
   kubectl sched spread deploy/web           Evict the pods of web that share a node
   kubectl sched explain pod/train-7         Ask why a pod is still waiting
+  kubectl sched place --drain node-3        Rehearse a drain
   kubectl sched check                       See which passes this cluster serves
 
 Exit status: 0 finished, 1 something could not be read or written, 2 wrong usage,
-3 the plan holds actions (with --exit-code).";
+3 the plan holds actions or, for place, a subject waits (with --exit-code).";
 
-const ANY_CLUSTER: &str = "choose another cluster with --context; `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
+const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
 
 /// Run scheduling controllers as single passes: read, decide, show the diff and the reasons, apply
 #[derive(Parser)]

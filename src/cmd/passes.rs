@@ -1,10 +1,15 @@
 //! The list of passes. A new one is added here, and nowhere else outside its own files.
 
-use anyhow::{Context, Result};
-use clap::{Args, Subcommand};
+use std::path::PathBuf;
 
-use super::{assign_seed, deschedule, gate, metrics, problems, scores, spread, workers};
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, ValueHint};
+
+use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
+use super::{assign_seed, capacity, deschedule, gate, metrics, place, problems, scores, spread, workers};
+use crate::model::Text;
 use crate::ops::netcon::metrics::{Metrics, gauges};
+use crate::ops::place::{Capacity, Counting, Place, Task};
 use crate::plan::{Pass, Reader};
 use crate::run::{self, Exit, Flags};
 use crate::source::MemberSources;
@@ -15,6 +20,8 @@ pub enum PassCommand {
     Gate(gate::Command),
     AssignSeed(assign_seed::Command),
     Spread(spread::Command),
+    Place(place::Command),
+    Capacity(capacity::Command),
     Scores(scores::Command),
     Problems(problems::Command),
     Workers(workers::Command),
@@ -29,7 +36,7 @@ pub struct Unattended {
     pub defaults: &'static [(&'static [&'static str], &'static str)],
 }
 
-pub const UNATTENDED: [Unattended; 8] = [
+pub const UNATTENDED: [Unattended; 10] = [
     Unattended { name: "deschedule", schedule: "*/2 * * * *", defaults: &[(&["max_changes"], "--max-changes=10")] },
     Unattended { name: "gate", schedule: "* * * * *", defaults: &[] },
     Unattended { name: "assign-seed", schedule: "* * * * *", defaults: &[] },
@@ -43,6 +50,8 @@ pub const UNATTENDED: [Unattended; 8] = [
             (&["max_changes"], "--max-changes=5"),
         ],
     },
+    Unattended { name: "place", schedule: "0 * * * *", defaults: &[] },
+    Unattended { name: "capacity", schedule: "0 * * * *", defaults: &[] },
     Unattended { name: "scores", schedule: "* * * * *", defaults: &[] },
     Unattended {
         name: "problems",
@@ -54,16 +63,18 @@ pub const UNATTENDED: [Unattended; 8] = [
 ];
 
 impl PassCommand {
-    pub fn flags(&self) -> &Flags {
+    pub fn flags(&self) -> Flags {
         match self {
-            Self::Deschedule(command) => &command.flags,
-            Self::Gate(command) => &command.flags,
-            Self::AssignSeed(command) => &command.flags,
-            Self::Spread(command) => &command.flags,
-            Self::Scores(command) => &command.flags,
-            Self::Problems(command) => &command.flags,
-            Self::Workers(command) => &command.flags,
-            Self::Metrics(command) => &command.flags,
+            Self::Deschedule(command) => command.flags.clone(),
+            Self::Gate(command) => command.flags.clone(),
+            Self::AssignSeed(command) => command.flags.clone(),
+            Self::Spread(command) => command.flags.clone(),
+            Self::Place(command) => command.flags(),
+            Self::Capacity(command) => command.flags(),
+            Self::Scores(command) => command.flags.clone(),
+            Self::Problems(command) => command.flags.clone(),
+            Self::Workers(command) => command.flags.clone(),
+            Self::Metrics(command) => command.flags.clone(),
         }
     }
 
@@ -71,8 +82,10 @@ impl PassCommand {
     fn pass(&self) -> Result<Option<Box<dyn Pass>>> {
         Ok(Some(match self {
             Self::Deschedule(command) => Box::new(command.rules.pass()),
-            Self::Gate(command) => Box::new(command.rules.pass()),
-            Self::AssignSeed(command) => Box::new(command.rules.pass()?),
+            Self::Gate(command) => Box::new(command.rules.pass(!command.flags.with.is_empty())),
+            Self::AssignSeed(command) => Box::new(command.pass()?),
+            Self::Place(command) => Box::new(command.pass()?),
+            Self::Capacity(command) => Box::new(command.pass()?),
             Self::Spread(command) => Box::new(command.pass()?),
             Self::Scores(command) => command.rules.pass(command.rules.nodes)?,
             Self::Problems(command) => Box::new(command.rules.pass()),
@@ -89,7 +102,10 @@ impl PassCommand {
     }
 
     pub async fn run(self, name: &'static str) -> Result<Exit> {
-        let flags = self.flags().clone();
+        let flags = self.flags();
+        if matches!(self, Self::Place(_) | Self::Capacity(_)) {
+            flags.check_read_only(name)?;
+        }
         let members = match &self {
             Self::Metrics(_) => return run::gauges(&Metrics, gauges, &flags).await,
             Self::Deschedule(command) => command.rules.members(),
@@ -102,6 +118,9 @@ impl PassCommand {
 // The rule flags of every pass at once, for the commands that speak for any of them.
 #[derive(Args)]
 pub struct AllRules {
+    /// kube-scheduler's KubeSchedulerConfiguration, or Gardener's SchedulerConfiguration (repeatable)
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Options")]
+    scheduler_config: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "Rules of deschedule")]
     pub deschedule: deschedule::Rules,
     #[command(flatten, next_help_heading = "Rules of gate")]
@@ -110,6 +129,8 @@ pub struct AllRules {
     assign_seed: assign_seed::Rules,
     #[command(flatten, next_help_heading = "Rules of spread")]
     spread: spread::Rules,
+    #[command(flatten, next_help_heading = "Rules of place")]
+    place: place::Rules,
     #[command(flatten, next_help_heading = "Rules of scores")]
     pub scores: scores::Rules,
     #[command(flatten, next_help_heading = "Rules of problems")]
@@ -118,24 +139,46 @@ pub struct AllRules {
     workers: workers::Rules,
 }
 
+/// What passes go by in the flags that all of them share.
+#[derive(Default)]
+pub struct Occasion {
+    /// It chooses `spread`'s groups, as it does for the pass itself.
+    pub has_selector: bool,
+    pub has_overlay: bool,
+    pub is_namespace_given: bool,
+    /// The kinds that `explain` is asked about, as the user spelt them.
+    pub explained: Option<Vec<Text>>,
+}
+
 impl AllRules {
-    /// Each with its title. `has_selector` chooses `spread`'s groups, as it does for the pass itself.
-    pub fn passes(&self, has_selector: bool) -> Result<Vec<(&'static str, Box<dyn Pass>)>> {
-        let named = |pass: Box<dyn Pass>| (pass.name(), pass);
+    /// Each with its title.
+    pub fn passes(&self, occasion: Occasion) -> Result<Vec<(&'static str, Box<dyn Pass>)>> {
+        let configurations = Configurations::read(&self.scheduler_config, &[OF_KUBERNETES, OF_GARDENER])?;
+        let (profiles, named) = (configurations.profiles()?, |pass: Box<dyn Pass>| (pass.name(), pass));
+        let place = Place {
+            profiles: profiles.clone(),
+            task: occasion.explained.map_or(Task::Pending, Task::Explain),
+            per_node: self.place.per_node,
+            is_namespace_given: occasion.is_namespace_given,
+            is_saving: false,
+        };
         Ok(vec![
             named(Box::new(self.deschedule.pass())),
-            named(Box::new(self.gate.pass())),
-            named(Box::new(self.assign_seed.pass()?)),
-            named(Box::new(self.spread.pass_without_workloads(has_selector))),
+            named(Box::new(self.gate.pass(occasion.has_overlay))),
+            named(Box::new(self.assign_seed.pass(&configurations)?)),
+            named(Box::new(self.spread.pass_without_workloads(occasion.has_selector))),
             named(self.scores.pass(false)?),
             (scores::OF_NODES, self.scores.pass(true)?),
             named(Box::new(self.problems.pass())),
             named(Box::new(self.workers.pass())),
+            named(Box::new(place)),
+            named(Box::new(Capacity { profiles, counting: Counting::Room(None), is_saving: false })),
         ])
     }
 
     pub fn readers(&self, has_selector: bool) -> Result<Vec<(&'static str, Box<dyn Reader>)>> {
-        let passes = self.passes(has_selector)?.into_iter().map(|(title, pass)| (title, pass as Box<dyn Reader>));
+        let passes = self.passes(Occasion { has_selector, ..Occasion::default() })?;
+        let passes = passes.into_iter().map(|(title, pass)| (title, pass as Box<dyn Reader>));
         Ok(passes.chain([("metrics", Box::new(Metrics) as _)]).collect())
     }
 }

@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{ArgAction, Args};
 
 use crate::error::usage;
-use crate::model::selector::validate_label;
+
 use crate::model::workload::Workload;
 use crate::model::{Text, Typed};
 use crate::ops::spread::{Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
@@ -49,7 +49,7 @@ pub struct Rules {
     min_ready_seconds: Option<u32>,
 
     /// Spread over the values of this node label instead of over nodes
-    #[arg(long, value_name = "KEY", value_parser = label_key)]
+    #[arg(long, value_name = "KEY", value_parser = values::label_key)]
     topology_key: Option<Text>,
 
     /// How many pods of a group one domain may hold
@@ -90,10 +90,6 @@ fn workload(text: &str) -> Result<(&'static Typed<Workload>, Text)> {
     let (word, name) = values::kind_and_name(text)?;
     let kind = WORKLOAD_KINDS.into_iter().find(|kind| kind.answers_to(word));
     Ok((kind.with_context(|| format!("{word:?} is not a Deployment, StatefulSet or ReplicaSet"))?, name))
-}
-
-fn label_key(text: &str) -> Result<Text> {
-    validate_label(text, &[]).map(|()| text.into())
 }
 
 fn operator(text: &str) -> Result<(String, Text)> {

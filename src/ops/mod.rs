@@ -5,4 +5,5 @@ pub mod assign_seed;
 pub mod deschedule;
 pub mod gate;
 pub mod netcon;
+pub mod place;
 pub mod spread;

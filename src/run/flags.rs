@@ -112,6 +112,9 @@ pub struct NamespaceFlags {
 }
 
 impl NamespaceFlags {
+    pub fn names_one(&self) -> bool {
+        self.or(None).is_some()
+    }
     /// `None` for all. As in kubectl, `-A` wins over `-n`.
     pub fn or(&self, default: Option<Text>) -> Option<Text> {
         if self.all_namespaces { None } else { self.namespace.or(default) }
@@ -172,6 +175,11 @@ impl Flags {
             Some(DryRun::Server) => Mode::ServerDryRun,
             Some(DryRun::None) | None => Mode::Apply,
         }
+    }
+
+    /// For a subcommand that only answers questions.
+    pub fn never_writing(self) -> Self {
+        Self { dry_run: Some(DryRun::Client), ..self }
     }
 
     pub fn has_selector(&self) -> bool {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use http::Uri;
 
 use crate::model::lease::LEASE;
-use crate::model::selector::{is_dns_label, is_subdomain};
+use crate::model::selector::{is_dns_label, is_subdomain, validate_label};
 use crate::model::{Handle, Text};
 use crate::report::Format;
 use crate::report::log::LogFormat;
@@ -57,6 +57,10 @@ pub fn limit(duration: Option<Duration>) -> Option<Duration> {
 pub fn namespace(text: &str) -> Result<Text> {
     ensure!(is_dns_label(text), "a namespace has up to 63 lower-case letters, digits and dashes");
     Ok(text.into())
+}
+
+pub fn label_key(text: &str) -> Result<Text> {
+    validate_label(text, &[]).map(|()| text.into())
 }
 
 pub fn lease(text: &str) -> Result<Handle> {

@@ -15,6 +15,8 @@ use super::subject::Subject;
 const MOST_FACTS_PER_OBJECTION: usize = 3;
 const MOST_CHANGES: usize = 4;
 const MOST_CURES: usize = 3;
+/// Beyond that of the smallest cure.
+const MOST_EXTRA_COST: u32 = 5;
 /// Each try runs the model a few times.
 const MOST_TRIES: usize = 12;
 
@@ -123,8 +125,9 @@ fn cures(scheduler: &mut Scheduler<'_>, subject: &Subject, misses: &BTreeMap<Nod
     let mut kept: Vec<Cure> = Vec::new();
     for cure in cures {
         let is_redundant = kept.iter().any(|smaller| smaller.changes.iter().all(|it| cure.changes.contains(it)));
-        let is_far_fetched =
-            kept.first().is_some_and(|best| cost_of(cure.changes.iter()) > cost_of(best.changes.iter()) + 6);
+        let is_far_fetched = kept
+            .first()
+            .is_some_and(|best| cost_of(cure.changes.iter()) > cost_of(best.changes.iter()) + MOST_EXTRA_COST);
         if !is_redundant && !is_far_fetched && kept.len() < MOST_CURES {
             kept.push(cure);
         }

@@ -85,10 +85,6 @@ impl Unread {
         self.lacks(&POD, Text::default())
     }
 
-    pub fn lacks_nodes(&self) -> bool {
-        self.lacks(&NODE, Text::default())
-    }
-
     /// One without which any verdict on this pod would be a guess.
     pub fn needed_for(&self, pod: &Pod, index: &Index<'_>) -> Option<&'static Kind> {
         if self.0.is_empty() {

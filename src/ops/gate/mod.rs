@@ -15,6 +15,7 @@ mod status;
 mod tests;
 mod usage;
 mod view;
+mod workloads;
 
 use anyhow::Result;
 
@@ -26,9 +27,9 @@ use crate::model::event::EVENT;
 use crate::model::fields::annotation_path;
 use crate::model::node::NAMESPACE;
 use crate::model::pod::{POD, Pod};
-use crate::model::{Kind, Text};
+use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
+    Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
 };
 
 const UNDER_AAQ: &str = "under AAQ's webhook only its controller may lift the gate: try --as system:serviceaccount:AAQ_NAMESPACE:aaq-controller";
@@ -40,6 +41,8 @@ pub struct Gate {
     pub name: Text,
     pub strict_fifo: bool,
     pub calculator: Option<Calculator>,
+    /// Whether `--with` is given, which may name workloads.
+    pub has_overlay: bool,
 }
 
 impl Gate {
@@ -85,7 +88,8 @@ impl Reader for Gate {
             Access::list(&NAMESPACE),
             Access::new(&EVENT, &["list", "create"]),
         ];
-        always.into_iter().chain(optional.into_iter().map(Access::optional)).collect()
+        let workloads = if self.has_overlay { workloads::access() } else { Vec::new() };
+        always.into_iter().chain(optional.into_iter().map(Access::optional)).chain(workloads).collect()
     }
 
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
@@ -94,7 +98,12 @@ impl Reader for Gate {
             let keys = quota.spec.selector.annotations.iter().map(|(key, _)| annotation_path(key));
             reads.fields.extend(keys.map(|path| NAMESPACE.field(&path)));
         }
+        reads.queries.extend(workloads::queries(have, scope));
         Ok(reads)
+    }
+
+    fn consequences(&self, imagined: &Snapshot, now: Time) -> Result<Consequences> {
+        workloads::consequences(self.name, imagined, now)
     }
 }
 

@@ -31,10 +31,11 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
     // A gated pod is `gate`'s to explain.
     for pod in question.objects(&POD).iter().filter(|pod| pod.spec.scheduling_gates.is_empty()) {
         let group = groups.iter().find(|group| group.pods.iter().any(|member| Arc::ptr_eq(member, pod)));
-        explanations.push(match group {
+        let explanation = match group {
             Some(group) => explainer.pod(group, pod),
             None => explainer.ungrouped(POD.handle(pod)),
-        });
+        };
+        explanations.push(if pod.is_bound() { explanation } else { explanation.minor() });
     }
     for kind in WORKLOAD_KINDS {
         for workload in question.objects(kind) {
@@ -46,7 +47,10 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
                     && (group.label == label || group.pods.iter().any(controls))
             };
             explanations.push(match groups.iter().find(is_its) {
-                Some(group) => explainer.workload(group, kind.handle(&workload)),
+                Some(group) if group.pods.iter().any(|pod| pod.is_bound()) => {
+                    explainer.workload(group, kind.handle(&workload))
+                }
+                Some(group) => explainer.workload(group, kind.handle(&workload)).minor(),
                 None => explainer.ungrouped(kind.handle(&workload)),
             });
         }
@@ -120,8 +124,9 @@ impl Explainer<'_> {
             .iter()
             .copied()
             .min_by_key(|decision| (decision.outcome(), decision.reason() == Some(PodReason::Newest)));
-        if let Some(pod) =
-            leading.and_then(|decision| decision.subject.downcast::<Pod>()).or_else(|| group.pods.first().cloned())
+        if let Some(pod) = leading
+            .and_then(|decision| decision.subject.downcast::<Pod>())
+            .or_else(|| group.pods.iter().find(|pod| pod.is_bound()).or(group.pods.first()).cloned())
         {
             self.describe_budgets_and_room(&mut explanation, group, &pod, leading);
         }
@@ -153,6 +158,9 @@ impl Explainer<'_> {
             })
             .collect();
         explanation.say(format!("Budgets: {}", some_of(budgets, 5)));
+        if !pod.is_bound() {
+            return;
+        }
         // The decision knows which places earlier evictions took.
         let free_domain = match decision {
             Some(decision) if decision.reason() == Some(PodReason::NoRoom) => return explanation.say("Room: none"),
@@ -168,7 +176,8 @@ impl Explainer<'_> {
             }
         };
         explanation.say(match free_domain {
-            Some(domain) => format!("Room: {domain} could take a replacement"),
+            Some(domain) if self.spread.fit => format!("Room: {domain} could take a replacement"),
+            Some(domain) => format!("Room: {domain} could take a replacement, by labels and taints alone (see --fit)"),
             None => "Room: not checked".to_owned(),
         });
     }

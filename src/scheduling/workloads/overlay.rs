@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::{Made, Maker, Members, rollout};
 use crate::model::pod::POD;
 use crate::model::storage::CLAIM;
+use crate::model::words::some_of;
 use crate::model::workload::{CRON_JOB, REPLICA_SET, WORKLOADS, Workload};
 use crate::model::{Handle, Key, Kind, Owner, Time, Typed};
 use crate::plan::{Access, Consequences, Query, Snapshot};
@@ -28,7 +29,7 @@ pub fn given(snapshot: &Snapshot) -> impl Iterator<Item = (&'static Typed<Worklo
 pub fn consequences(snapshot: &Snapshot, now: Time) -> Result<Consequences> {
     let (cluster, mut consequences, mut new_pods) = (snapshot.cluster(), Consequences::default(), 0);
     let named: HashSet<Key> = given(snapshot).map(|(_, handle)| handle.key()).collect();
-    let mut members = None;
+    let (mut members, mut complete) = (None, Vec::new());
     for (kind, handle) in given(snapshot) {
         let meta = handle.meta();
         let Some(workload) = cluster.get(kind, &meta.namespace, &meta.name) else { continue };
@@ -55,14 +56,15 @@ pub fn consequences(snapshot: &Snapshot, now: Time) -> Result<Consequences> {
         let shortfall = maker.shortfall();
         new_pods += shortfall;
         ensure!(new_pods <= MOST_NEW_PODS, "--with: {handle} brings the new pods above the limit of {MOST_NEW_PODS}");
-        if shortfall == 0 {
-            consequences.warnings.push(format!("--with: {handle} lacks no pod, so it adds none"));
-        }
+        complete.extend((shortfall == 0).then_some(handle));
         for Made { pod, claims } in maker.pods().take(shortfall) {
             consequences.made.push(POD.handle(&Arc::new(pod)));
             consequences.made.extend(claims.into_iter().map(|claim| CLAIM.handle(&Arc::new(claim))));
         }
         consequences.made.extend(maker.replica_set.map(|set| REPLICA_SET.handle(&Arc::new(set))));
+    }
+    if !complete.is_empty() {
+        consequences.warnings.push(format!("--with adds no pod for {}, since none is lacking", some_of(complete, 5)));
     }
     Ok(consequences)
 }

@@ -22,7 +22,7 @@ use crate::testing::*;
 
 fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
     let calculator = calculator.map(|name| super::Calculator::named(name).unwrap());
-    Gate { name: "quota".into(), strict_fifo, calculator }
+    Gate { name: "quota".into(), strict_fifo, calculator, has_overlay: false }
 }
 
 fn gate() -> Gate {

@@ -22,7 +22,7 @@ fn a_pod_is_explained_with_its_group_neighbours_budgets_and_room() {
             "Group ReplicaSet/web: 5 pods; available: 3 in b, 1 in a",
             "Neighbours in b: web-2, web-3",
             "Budgets: one (allows 2 disruptions)",
-            "Room: c could take a replacement",
+            "Room: c could take a replacement, by labels and taints alone (see --fit)",
         ]
     );
 }
@@ -48,9 +48,9 @@ fn each_reason_has_its_own_remedy() {
 #[test]
 fn the_room_line_allows_for_the_places_that_earlier_evictions_took() {
     for (flags, nodes, about, expected) in [
-        ("", "a b c", "pod/web-2", "c could take a replacement"),
+        ("", "a b c", "pod/web-2", "c could take a replacement, by labels and taints alone (see --fit)"),
         ("", "a b", "pod/web-2", "none"),
-        ("--max-changes 0", "a b", "pod/web-2", "b could take a replacement"),
+        ("--max-changes 0", "a b", "pod/web-2", "b could take a replacement, by labels and taints alone (see --fit)"),
         ("", "a", "pod/web-3", "there is no room elsewhere (1 node taken by its group)"),
         ("--ignore-room", "a", "pod/web-2", "not checked"),
         ("--ignore-room", "a", "pod/web-3", "not checked"),
@@ -128,7 +128,7 @@ fn a_replica_set_is_explained_by_its_deployments_group() {
 fn a_workload_without_decisions_is_told_why() {
     let apart = explanation("deploy/web", &deployed(cluster("a b c", "web-1@a web-2@b")), "deploy/web");
     assert_eq!(line(&apart, "No decision: "), "no domain holds too many of its pods");
-    assert_eq!(line(&apart, "Room: "), "c could take a replacement");
+    assert_eq!(line(&apart, "Room: "), "c could take a replacement, by labels and taints alone (see --fit)");
     let empty = explanation("--by-owner", &deployed(cluster("a", "db-1@a")), "deploy/web");
     assert!(line(&empty, "No decision: ").starts_with("it has no pods here"), "{empty}");
 }

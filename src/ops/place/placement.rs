@@ -1,0 +1,215 @@
+//! A ruling on one pod as a decision: its reason, its words, and its facts as JSON and as tables.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use serde::{Serialize, Serializer};
+
+use crate::model::Text;
+use crate::model::pod::POD;
+use crate::model::words::count;
+use crate::plan::{Decision, Facts, Grid, Row, TableShape, reasons};
+use crate::scheduling::index::{Index, NodeId};
+use crate::scheduling::judgement::Judgement;
+use crate::scheduling::objection::{Objection, Tally};
+use crate::scheduling::profile::Plugin;
+use crate::scheduling::{Ruling, Subject};
+
+pub const TABLES: &[TableShape] = &[
+    TableShape {
+        kinds: &["Pod"],
+        subject: "POD",
+        columns: &["FROM", "NODE", "FEASIBLE"],
+        verb: "place",
+        lists_all: true,
+    },
+    TableShape {
+        kinds: &[],
+        subject: "WITHOUT",
+        columns: &["NODES", "PODS", "STRANDED"],
+        verb: "place",
+        lists_all: true,
+    },
+];
+
+reasons! {
+    /// In the order in which they are tried.
+    pub enum PodReason {
+        OtherScheduler: Skip,
+        Gated: Wait,
+        NotModelled: Wait,
+        Unschedulable: Wait,
+        Fits: Act,
+    }
+}
+
+#[derive(Serialize)]
+pub struct Placement {
+    /// The node that is drained.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Text>,
+    #[serde(flatten)]
+    pub judged: Option<Judged>,
+}
+
+#[derive(Serialize)]
+pub struct Judged {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node: Option<Text>,
+    best: NodeSet,
+    feasible: usize,
+    objections: Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<PerNode>,
+}
+
+/// On an even cluster, thousands of nodes tie for each of thousands of pods.
+struct NodeSet {
+    names: Arc<[Text]>,
+    members: FixedBitSet,
+}
+
+impl Serialize for NodeSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.members.ones().map(|node| self.names[node]))
+    }
+}
+
+/// The verdict of each node that was looked at.
+pub struct PerNode {
+    names: Arc<[Text]>,
+    judgement: Judgement,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum NodeVerdict {
+    Feasible { name: Text, score: i64, scores: BTreeMap<Plugin, i64> },
+    Refusing { name: Text, objections: Vec<String> },
+}
+
+impl PerNode {
+    pub fn new(index: &Index<'_>, judgement: Judgement) -> Self {
+        Self { names: index.names.clone(), judgement }
+    }
+
+    /// By name, with objections in the words of `say`.
+    fn verdicts(&self, say: fn(Objection) -> String) -> impl Iterator<Item = NodeVerdict> {
+        let Judgement { refusals, feasible, scores, totals } = &self.judgement;
+        let mut verdicts: BTreeMap<NodeId, NodeVerdict> = BTreeMap::new();
+        for (position, node) in feasible.iter().enumerate() {
+            let scores = scores.iter().map(|(plugin, all)| (*plugin, all[position])).collect();
+            verdicts.insert(*node, NodeVerdict::Feasible { name: self.names[*node], score: totals[position], scores });
+        }
+        for of_node in refusals.chunk_by(|a, b| a.0 == b.0) {
+            let (node, mut objections) = (of_node[0].0, Vec::from_iter(of_node.iter().map(|(_, it)| say(*it))));
+            objections.sort();
+            verdicts.insert(node, NodeVerdict::Refusing { name: self.names[node], objections });
+        }
+        verdicts.into_values()
+    }
+
+    /// The best first.
+    pub fn grid(&self) -> Grid {
+        let plugins = || self.judgement.scores.iter().map(|(plugin, _)| *plugin);
+        let mut verdicts: Vec<NodeVerdict> = self.verdicts(Objection::brief).collect();
+        verdicts.sort_by_key(|verdict| match verdict {
+            NodeVerdict::Feasible { score, .. } => -score,
+            NodeVerdict::Refusing { .. } => i64::MAX,
+        });
+        let row = |verdict: NodeVerdict| -> Vec<String> {
+            let (name, cells, objections) = match verdict {
+                NodeVerdict::Feasible { name, score, scores } => {
+                    let own = plugins().filter_map(|plugin| scores.get(&plugin)).chain([&score]);
+                    (name, own.map(i64::to_string).collect(), String::new())
+                }
+                NodeVerdict::Refusing { name, objections } => {
+                    (name, vec![String::new(); plugins().count() + 1], objections.join(", "))
+                }
+            };
+            [vec![name.to_string()], cells, vec![objections]].concat()
+        };
+        let header = ["NODE"].into_iter().chain(plugins().map(heading)).chain(["SCORE", "OBJECTIONS"]).collect();
+        Grid { header, rows: verdicts.into_iter().map(row).collect() }
+    }
+}
+
+impl Serialize for PerNode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.verdicts(|objection| objection.to_string()))
+    }
+}
+
+fn heading(plugin: Plugin) -> &'static str {
+    match plugin {
+        Plugin::TaintToleration => "TAINTS",
+        Plugin::NodeAffinity => "NODE-AFF",
+        Plugin::NodeResourcesFit => "FIT",
+        Plugin::PodTopologySpread => "SPREAD",
+        Plugin::InterPodAffinity => "POD-AFF",
+        Plugin::NodeResourcesBalancedAllocation => "BALANCE",
+        Plugin::ImageLocality => "IMAGES",
+        _ => "OTHER",
+    }
+}
+
+impl Facts for Placement {
+    fn rows(&self) -> Vec<Row> {
+        let from = self.from.unwrap_or_default().to_string();
+        let Some(Judged { node, best, feasible, .. }) = &self.judged else { return Row::one([from]) };
+        Row::one([from, node.unwrap_or_default().to_string(), format!("{feasible}/{}", best.names.len())])
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        Some(self.judged.as_ref()?.nodes.as_ref()?.grid()).filter(|grid| !grid.rows.is_empty())
+    }
+}
+
+/// The reason for a ruling, and a sentence about the pod, which it calls "it".
+pub fn in_words(index: &Index<'_>, subject: &Subject, ruling: &Ruling) -> (PodReason, String) {
+    let spec = &subject.pod.spec;
+    match ruling {
+        Ruling::OtherScheduler => {
+            let name = if spec.scheduler_name.is_empty() { "default-scheduler" } else { &spec.scheduler_name };
+            (PodReason::OtherScheduler, format!("its scheduler is {name}, which has no profile here"))
+        }
+        Ruling::Gated => {
+            let gates: Vec<&str> = spec.scheduling_gates.iter().map(|gate| gate.name.as_str()).collect();
+            (PodReason::Gated, format!("it waits at the scheduling gate {}", gates.join(" and ")))
+        }
+        Ruling::NotModelled(why) => (PodReason::NotModelled, why.clone()),
+        Ruling::Judged(judgement) => match judgement.choice() {
+            Some(node) => (PodReason::Fits, format!("it fits on {}", choice_in_words(index, judgement, node))),
+            None if index.sites.is_empty() => (PodReason::Unschedulable, "there are no nodes".to_owned()),
+            None => (PodReason::Unschedulable, format!("no node takes it ({})", judgement.tally())),
+        },
+    }
+}
+
+/// `node-3, the best of 7 feasible nodes`.
+pub fn choice_in_words(index: &Index<'_>, judgement: &Judgement, node: NodeId) -> String {
+    let (name, feasible) = (index.names[node], judgement.feasible.len());
+    match judgement.best().count() - 1 {
+        _ if judgement.refusals.is_empty() && feasible < index.sites.len() => format!("{name}, where it is nominated"),
+        _ if feasible == 1 => format!("{name}, the only feasible node"),
+        0 => format!("{name}, the best of {feasible} feasible nodes"),
+        ties => format!("{name}, tied with {} among {feasible} feasible", count(ties, "other node")),
+    }
+}
+
+pub fn decision(index: &Index<'_>, subject: &Subject, ruling: Ruling, per_node: bool, from: Option<Text>) -> Decision {
+    let (reason, message) = in_words(index, subject, &ruling);
+    let decision = Decision::new(POD.handle(&subject.pod), reason, message);
+    let Ruling::Judged(judgement) = ruling else { return decision.with_facts(Placement { from, judged: None }) };
+    let mut best = NodeSet { names: index.names.clone(), members: FixedBitSet::with_capacity(index.sites.len()) };
+    best.members.extend(judgement.best());
+    let judged = Judged {
+        node: judgement.choice().map(|node| index.names[node]),
+        best,
+        feasible: judgement.feasible.len(),
+        objections: judgement.tally(),
+        nodes: per_node.then(|| PerNode::new(index, judgement)),
+    };
+    decision.with_facts(Placement { from, judged: Some(judged) })
+}
