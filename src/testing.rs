@@ -99,6 +99,11 @@ pub fn unserved(kind: &str) -> Value {
     json!({"kind": kind, "unserved": true})
 }
 
+/// Stands among the objects for a kind that may be listed only in `namespace`, if in any.
+pub fn forbidden(kind: &str, namespace: Option<&str>) -> Value {
+    json!({"kind": kind, "forbidden": true, "but": namespace})
+}
+
 /// Stands among the objects for a member cluster that cannot be read.
 pub fn unavailable(member: &str) -> Value {
     json!({"member": member, "unavailable": true})
@@ -131,7 +136,11 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
         let kind = o["kind"].as_str().unwrap_or("");
         kind == query.kind.name || query.kind.describes(o["apiVersion"].as_str().unwrap_or(""), kind)
     };
-    let found: Vec<&Value> = in_member().filter(is_of_kind).collect();
+    let (bans, found): (Vec<&Value>, Vec<&Value>) =
+        in_member().filter(is_of_kind).partition(|o| o["forbidden"] == true);
+    if bans.iter().any(|ban| query.namespace.is_none_or(|namespace| ban["but"] != *namespace)) {
+        return Listing::Forbidden;
+    }
     if found.iter().any(|o| o["unserved"] == true) {
         return Listing::Unserved;
     }
@@ -253,7 +262,7 @@ pub fn events(pass: &dyn Pass, decision: &Decision, result: ActionResult) -> Vec
     lines
 }
 
-/// What `explain KIND/NAME` says: the lines of each explanation, and then `Remedy: …`.
+/// What `explain KIND/NAME` says: the lines and table rows of each explanation, and then `Remedy: …`.
 pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str) -> String {
     let (word, name) = object.split_once('/').unwrap();
     let kind = pass.outline().explains.into_iter().find(|kind| kind.answers_to(word)).unwrap();
@@ -263,7 +272,11 @@ pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str)
         Question { kind, name: name.into(), scope: &scope, now: now(), snapshot: &snapshot, decisions: &decisions };
     let mut lines = Vec::new();
     for explanation in pass.explain(&question).unwrap() {
-        lines.extend(explanation.lines);
+        for (position, line) in explanation.lines.into_iter().enumerate() {
+            lines.push(line);
+            let tables = explanation.tables.iter().filter(|(after, _)| *after == position + 1);
+            lines.extend(tables.flat_map(|(_, grid)| &grid.rows).map(|row| row.join("|")));
+        }
         lines.push(format!("Remedy: {}", explanation.remedy));
     }
     lines.join("\n")

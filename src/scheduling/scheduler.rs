@@ -11,6 +11,8 @@ use super::reads::Unread;
 use super::subject::{Intake, Subject};
 use super::turn::Turn;
 use crate::model::pod::{POD, Pod};
+use crate::model::quantity::Amounts;
+use crate::model::storage::Claim;
 use crate::model::words::count;
 use crate::plan::Snapshot;
 
@@ -135,6 +137,8 @@ impl<'a> Scheduler<'a> {
             Some(format!("the API server would refuse it: {refusal}"))
         } else if let Some(flaw) = &subject.needs.flaw {
             Some(format!("its requests cannot be read: {flaw}"))
+        } else if let Some((claim, flaw)) = self.index.storage.claims_of(turn.pod()).find_map(size_flaw) {
+            Some(format!("the size of its claim {claim} cannot be read: {flaw:#}"))
         } else if let Some(unsupported) = &turn.profile.unsupported {
             Some(format!("its scheduler profile {unsupported}"))
         } else if spec.has_claims() && !turn.profile.handles_claims() {
@@ -143,4 +147,8 @@ impl<'a> Scheduler<'a> {
             self.unread.needed_for(turn.pod(), &self.index).map(|kind| format!("{} could not be listed", kind.plural))
         }
     }
+}
+
+fn size_flaw(claim: &Arc<Claim>) -> Option<(&str, anyhow::Error)> {
+    Some((&claim.metadata.name, Amounts::parse(&claim.spec.resources.requests).err()?))
 }

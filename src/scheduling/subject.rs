@@ -49,7 +49,14 @@ impl<'a> Intake<'a> {
     }
 
     pub fn subject(&self, pod: &Arc<Pod>) -> Subject {
-        let (pod, refusal) = self.admission.admit(pod);
+        let (mut pod, refusal) = self.admission.admit(pod);
+        if !pod.is_bound()
+            && !(pod.status.container_statuses.is_empty() && pod.status.init_container_statuses.is_empty())
+        {
+            // They are left from the running pod that a manifest was copied from, and hold nothing.
+            let status = &mut Arc::make_mut(&mut pod).status;
+            (status.container_statuses, status.init_container_statuses) = Default::default();
+        }
         let (spec, status) = (&pod.spec, &pod.status);
         let asking = (
             [spec.containers.clone(), spec.init_containers.clone()],

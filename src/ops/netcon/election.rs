@@ -8,7 +8,7 @@ use crate::model::{Handle, Meta};
 use crate::plan::{Decision, Facts, Row, TableShape, reasons};
 
 pub const fn table(kinds: &'static [&'static str], subject: &'static str) -> TableShape {
-    TableShape { kinds, subject, columns: &["CPU", "MEMORY", "SCORE", "PROBABILITY"], verb: "", lists_all: true }
+    TableShape { kinds, subject, columns: &["CPU", "MEMORY", "SCORE", "PROBABILITY"], verb: "choose", lists_all: true }
 }
 
 #[derive(Clone, Copy)]
