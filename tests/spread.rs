@@ -1,7 +1,5 @@
 //! `spread` against a real server, and with the real scheduler and controllers.
 
-use crate::support::server::Daemon;
-use crate::support::tools::tool;
 use crate::support::*;
 
 const OLDEST: &str = "shop/web-5c8d-h2vqx";
@@ -141,14 +139,7 @@ fn with_the_real_scheduler_a_full_node_stops_the_eviction_and_a_free_one_takes_t
     };
     let spec =
         |cpu: &str| json!({"containers": [{"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu}}}]});
-    let common = [
-        format!("--kubeconfig={}", lab.direct_kubeconfig()),
-        "--leader-elect=false".to_owned(),
-        "--secure-port=0".to_owned(),
-    ];
-    let controllers = [&common[..], &["--controllers=deployment-controller,replicaset-controller".to_owned()]].concat();
-    let _scheduler = Daemon::start(&tool("kube-scheduler"), &common, &lab.server().folder);
-    let _controllers = Daemon::start(&tool("kube-controller-manager"), &controllers, &lab.server().folder);
+    let _controllers = Controllers::start(&lab);
 
     // No kubelet runs, so the test reports the pods as ready.
     let settle = || {

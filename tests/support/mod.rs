@@ -1,6 +1,7 @@
 //! What the tests share. The benchmark uses `tools`, `server`, `api` and `kinds` too.
 
 pub mod api;
+pub mod controllers;
 pub mod examples;
 pub mod kinds;
 pub mod lab;
@@ -12,6 +13,7 @@ pub mod tools;
 pub mod webhook;
 
 pub use api::{With, eventually};
+pub use controllers::Controllers;
 pub use examples::{EXAMPLES, Example};
 pub use lab::Lab;
 pub use proxy::Fault;

@@ -1,0 +1,22 @@
+//! The real kube-scheduler, and the controllers of Deployments, ReplicaSets and disruption budgets.
+
+use super::lab::Lab;
+use super::server::Daemon;
+use super::tools::tool;
+
+/// They run until this value is dropped, which must be before the lab is.
+pub struct Controllers {
+    _daemons: [Daemon; 2],
+}
+
+impl Controllers {
+    pub fn start(lab: &Lab) -> Self {
+        let kubeconfig = format!("--kubeconfig={}", lab.direct_kubeconfig());
+        let start = |program: &str, more: &[&str]| {
+            let args = [&[&kubeconfig, "--leader-elect=false", "--secure-port=0"], more].concat();
+            Daemon::start(&tool(program), &Vec::from_iter(args.into_iter().map(str::to_owned)), &lab.server().folder)
+        };
+        let controllers = "--controllers=deployment-controller,replicaset-controller,disruption-controller";
+        Self { _daemons: [start("kube-scheduler", &[]), start("kube-controller-manager", &[controllers])] }
+    }
+}
