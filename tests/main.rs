@@ -17,6 +17,7 @@ mod install;
 mod layering;
 mod netcon;
 mod protobuf;
+mod rehearsals;
 mod snapshots;
 mod spread;
 mod starvation;
