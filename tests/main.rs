@@ -16,6 +16,7 @@ mod generated;
 mod install;
 mod layering;
 mod netcon;
+mod place;
 mod protobuf;
 mod rehearsals;
 mod snapshots;

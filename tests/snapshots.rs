@@ -3,10 +3,10 @@
 use crate::support::run::source;
 use crate::support::*;
 
-const SECRET: &str = "planted-secret";
+pub const SECRET: &str = "planted-secret";
 
 /// The secret in every place where people put one and no rule reads.
-fn plant(object: Value) -> Value {
+pub fn plant(object: Value) -> Value {
     let mut object =
         object.with(json!({"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": SECRET}}}));
     for pointer in ["/spec/containers/0", "/spec/template/spec/containers/0"] {
