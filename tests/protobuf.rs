@@ -1,62 +1,124 @@
 //! Protobuf and JSON must give the rules the same values. A snapshot holds exactly those.
 
+use std::collections::BTreeSet;
+
 use crate::support::api::objects_in;
 use crate::support::run::source;
 use crate::support::*;
 
-/// Every path to a value, without list positions.
-fn leaves(value: &Value, path: String, found: &mut std::collections::BTreeSet<String>) {
-    match value {
-        Value::Object(fields) => fields.iter().for_each(|(name, field)| leaves(field, format!("{path}.{name}"), found)),
-        Value::Array(items) => items.iter().for_each(|item| leaves(item, path.clone(), found)),
-        _ => drop(found.insert(path)),
+/// Parts of the paths that no pass reads.
+const UNREAD: [&str; 10] = [
+    ".env.",
+    "volumes.name",
+    "configMap",
+    "tolerationSeconds",
+    "unrelated",
+    "blockOwnerDeletion",
+    "template",
+    "volumeClaimTemplate",
+    "serviceName",
+    "restartCount",
+];
+
+/// Parts of the paths that only the model of kube-scheduler reads.
+const DETAILS: [&str; 25] = [
+    "spec.schedulerName",
+    "spec.topologySpreadConstraints",
+    "spec.hostNetwork",
+    "spec.runtimeClassName",
+    "spec.resourceClaims",
+    "spec.preemptionPolicy",
+    "ontainers.image",
+    "ports.containerPort",
+    "volumes.name",
+    "volumes.ephemeral",
+    "volumes.awsElasticBlockStore",
+    "volumes.gcePersistentDisk",
+    "volumes.azureDisk",
+    "volumes.cinder",
+    "volumes.iscsi",
+    "volumes.rbd",
+    "nodeAffinity.preferred",
+    "Execution.weight",
+    "Execution.matchLabelKeys",
+    "Term.matchLabelKeys",
+    "mismatchLabelKeys",
+    "status.nominatedNodeName",
+    "status.capacity",
+    "status.images",
+    "scale-down-disabled",
+];
+
+/// Every value, and its path without list positions. An empty object is a value.
+fn leaves(objects: &[Value]) -> BTreeSet<(String, String)> {
+    fn walk(value: &Value, path: String, found: &mut BTreeSet<(String, String)>) {
+        match value {
+            Value::Object(fields) if !fields.is_empty() => {
+                fields.iter().for_each(|(name, field)| walk(field, format!("{path}.{name}"), found))
+            }
+            Value::Array(items) => items.iter().for_each(|item| walk(item, path.clone(), found)),
+            _ => drop(found.insert((path, value.to_string()))),
+        }
     }
+    let mut found = BTreeSet::new();
+    objects.iter().for_each(|object| walk(object, object["kind"].as_str().unwrap().to_owned(), &mut found));
+    found
 }
 
-#[test]
-fn protobuf_and_json_agree_on_every_field_that_a_rule_reads() {
+fn is_among(parts: &[&str], path: &str) -> bool {
+    parts.iter().any(|part| path.contains(part))
+}
+
+fn fixture() -> Vec<Value> {
+    objects_in(&source("tests/fixtures/richly-filled.yaml"))
+}
+
+/// What `line` saves of the fixture, which must not depend on the form in which the server replies.
+fn saved_by(line: &str) -> Vec<Value> {
     let lab = Lab::new();
-    let objects = objects_in(&source("tests/fixtures/richly-filled.yaml"));
-    lab.store(objects.clone());
+    lab.store(fixture());
     let read = |as_json: bool| {
         lab.proxy.on(move |_| as_json.then_some(Fault::Ask("accept", "application/json")));
-        lab.sched(&format!("spread --by-owner -A --dry-run --save-snapshot {}", lab.scratch.path("snapshot"))).ok();
-        let pods = lab.proxy.seen().into_iter().find(|seen| seen.path.starts_with("/api/v1/pods")).unwrap();
-        assert_eq!(pods.header("accept").unwrap().contains("protobuf"), !as_json);
+        lab.sched(&format!("{line} -A --dry-run --save-snapshot {}", lab.scratch.path("snapshot"))).ok();
+        for list in ["/api/v1/pods", "/api/v1/nodes"] {
+            let request = lab.proxy.seen().into_iter().find(|seen| seen.path.starts_with(list)).unwrap();
+            assert_eq!(request.header("accept").unwrap().contains("protobuf"), !as_json);
+        }
         let snapshot: Value = serde_json::from_str(&lab.scratch.read("snapshot")).unwrap();
-        // Only `deschedule` reads templates, and always as JSON.
-        snapshot["items"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|item| item.clone().with(json!({"spec": {"template": null}})))
-            .collect::<Vec<_>>()
+        // The passes that need templates always read them as JSON.
+        let without_template = |item: &Value| item.clone().with(json!({"spec": {"template": null}}));
+        Vec::from_iter(snapshot["items"].as_array().unwrap().iter().map(without_template))
     };
     let from_protobuf = read(false);
     assert_eq!(from_protobuf, read(true));
+    from_protobuf
+}
 
-    // Agreeing on nothing would prove nothing: all that the fixture sets must arrive, but for these.
-    let unread = [
-        "image",
-        ".env.",
-        "containerPort",
-        "volumes.name",
-        "configMap",
-        "weight",
-        "tolerationSeconds",
-        "unrelated",
-        "blockOwnerDeletion",
-        "template",
-        "serviceName",
-        "capacity",
-        "restartCount",
-    ];
-    let [mut given, mut kept] = [(); 2].map(|()| std::collections::BTreeSet::new());
-    objects.iter().for_each(|object| leaves(object, object["kind"].to_string(), &mut given));
-    from_protobuf.iter().for_each(|object| leaves(object, object["kind"].to_string(), &mut kept));
-    let lost: Vec<&String> =
-        given.difference(&kept).filter(|path| !unread.iter().any(|word| path.contains(word))).collect();
+#[test]
+fn protobuf_and_json_agree_on_every_field_that_spread_reads_and_it_keeps_no_detail() {
+    let paths = |objects: &[Value]| BTreeSet::from_iter(leaves(objects).into_iter().map(|(path, _)| path));
+    let (given, kept) = (paths(&fixture()), paths(&saved_by("spread --by-owner")));
+    // Agreeing on nothing would prove nothing: all else that the fixture sets must arrive.
+    let lost =
+        Vec::from_iter(given.difference(&kept).filter(|path| !is_among(&UNREAD, path) && !is_among(&DETAILS, path)));
     assert!(lost.is_empty() && kept.len() > 140, "{lost:#?} of {}", kept.len());
+    let details = Vec::from_iter(kept.iter().filter(|path| is_among(&DETAILS, path)));
+    assert!(details.is_empty(), "{details:#?}");
+}
+
+#[test]
+fn protobuf_and_json_agree_on_every_detail_that_place_reads() {
+    let (given, kept) = (leaves(&fixture()), leaves(&saved_by("place")));
+    let lost = Vec::from_iter(
+        given.difference(&kept).filter(|(path, _)| is_among(&DETAILS, path) && !is_among(&UNREAD, path)),
+    );
+    assert!(lost.is_empty(), "{lost:#?}");
+    for detail in DETAILS {
+        assert!([&given, &kept].iter().all(|all| all.iter().any(|(path, _)| path.contains(detail))), "{detail}");
+    }
+    // Only an ephemeral volume's name matters: it names the claim.
+    let names = kept.iter().filter(|(path, _)| path == "Pod.spec.volumes.name").map(|(_, name)| name);
+    assert_eq!(Vec::from_iter(names), [r#""temporary""#]);
 }
 
 #[test]
