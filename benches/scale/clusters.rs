@@ -9,15 +9,21 @@ pub struct Cluster {
     pub flags: &'static str,
     /// The kinds whose download is the floor.
     pub lists: &'static [&'static str],
-    /// A word that the table has once for each change.
+    /// A word that the table has once for each change, or for each pod that `place` finds a node for.
     pub subject: &'static str,
     pub changes: usize,
 }
 
 type Generator = fn(usize) -> Cluster;
 
-pub const CLUSTERS: [(&str, Generator); 5] =
-    [("spread", spread), ("gate", gate), ("deschedule", deschedule), ("assign-seed", assign_seed), ("scores", scores)];
+pub const CLUSTERS: [(&str, Generator); 6] = [
+    ("spread", spread),
+    ("place", place),
+    ("gate", gate),
+    ("deschedule", deschedule),
+    ("assign-seed", assign_seed),
+    ("scores", scores),
+];
 
 const NAMESPACES: usize = 211;
 
@@ -84,26 +90,42 @@ fn workload(number: usize, nodes: &[Option<usize>], pending: &Value) -> Vec<Valu
     [vec![deployment, set.with(json!({"metadata": {"labels": {"app": app}}}))], pods].concat()
 }
 
-/// Ten pods a workload and thirty a node. Every tenth workload has two pods on one node.
-fn spread(pods: usize) -> Cluster {
+/// Ten pods a workload and thirty a node. Every tenth workload has two pods on one node, and `pending` more that have
+/// none.
+fn services(pods: usize, pending: usize, labels: fn(usize) -> Value) -> Box<dyn Iterator<Item = Value>> {
     let (workloads, nodes) = (pods / 10, (pods / 30).max(11));
     let status = json!({"status": {"allocatable": {"cpu": "32", "memory": "128Gi", "pods": "110"}, "conditions": [condition("Ready")]}});
-    let machines = (0..nodes).map(move |number| object("Node", None, &format!("node-{number}"), status.clone()));
+    let machine = move |number: usize| {
+        object("Node", None, &format!("node-{number}"), status.clone())
+            .with(json!({"metadata": {"labels": labels(number)}}))
+    };
     let placed = move |number: usize| {
         let first = usize::from(number.is_multiple_of(10));
-        workload(
-            number,
-            &Vec::from_iter((0..10).map(|replica| Some((number * 10 + first.max(replica)) % nodes))),
-            &json!({}),
-        )
+        let running = (0..10).map(|replica| Some((number * 10 + first.max(replica)) % nodes));
+        workload(number, &Vec::from_iter(running.chain(vec![None; first * pending])), &json!({}))
     };
-    let objects = Box::new(machines.chain((0..workloads).flat_map(placed)));
+    Box::new((0..nodes).map(machine).chain((0..workloads).flat_map(placed)))
+}
+
+fn spread(pods: usize) -> Cluster {
     Cluster {
-        objects,
+        objects: services(pods, 0, |_| Value::Null),
         flags: "--by-owner",
         lists: &["Pod", "Node", "ReplicaSet", "Deployment"],
         subject: "Duplicate",
-        changes: workloads.div_ceil(10),
+        changes: (pods / 10).div_ceil(10),
+    }
+}
+
+/// One pending pod for every hundred. Each fits on every node, so all are scored, by the default spread constraints too.
+fn place(pods: usize) -> Cluster {
+    let labels = |number: usize| json!({"kubernetes.io/hostname": format!("node-{number}"), "topology.kubernetes.io/zone": format!("zone-{}", number % 3)});
+    Cluster {
+        objects: services(pods, 1, labels),
+        flags: "",
+        lists: &["Pod", "Node", "ReplicaSet"],
+        subject: "Fits",
+        changes: (pods / 10).div_ceil(10),
     }
 }
 

@@ -144,8 +144,8 @@ fn time_pass(name: &str, make: fn(usize) -> Cluster, options: &Options, table: &
         }
     }
 
-    // No CRD can serve `shoots/binding`, so that pass is only planned.
-    let mode = if name == "assign-seed" { "--dry-run" } else { "" };
+    // No CRD can serve `shoots/binding`, so that pass is only planned. `place` has nothing to apply.
+    let mode = if matches!(name, "assign-seed" | "place") { "--dry-run" } else { "" };
     let applied = measure(BINARY, &connected(&format!("{pass} {mode}")), &out);
     let report = fs::read_to_string(&out).unwrap();
     assert_eq!(
