@@ -50,9 +50,7 @@ impl<'a> Intake<'a> {
 
     pub fn subject(&self, pod: &Arc<Pod>) -> Subject {
         let (mut pod, refusal) = self.admission.admit(pod);
-        if !pod.is_bound()
-            && !(pod.status.container_statuses.is_empty() && pod.status.init_container_statuses.is_empty())
-        {
+        if !pod.is_bound() && pod.status.container_statuses.len() + pod.status.init_container_statuses.len() > 0 {
             // They are left from the running pod that a manifest was copied from, and hold nothing.
             let status = &mut Arc::make_mut(&mut pod).status;
             (status.container_statuses, status.init_container_statuses) = Default::default();

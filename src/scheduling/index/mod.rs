@@ -7,6 +7,7 @@ mod crowds;
 mod domains;
 mod images;
 pub mod lookup;
+mod memo;
 mod site;
 pub mod storage;
 mod terms;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use self::crowds::Crowds;
 pub use self::domains::Domains;
 use self::images::Images;
+use self::memo::Memo;
 pub use self::site::{Offer, Site};
 use self::storage::{ClaimKey, Storage};
 pub use self::terms::Role;
@@ -80,6 +82,7 @@ pub struct Index<'a> {
     pub sites: Vec<Site>,
     pub names: Arc<[Text]>,
     pub images: Images,
+    pub memo: Memo,
     pub storage: Storage<'a>,
     /// One that a Deployment would create for pods that are rehearsed.
     pub new_replica_set: Option<Arc<Workload>>,
@@ -101,6 +104,7 @@ impl<'a> Index<'a> {
             names: sites.iter().map(|site| site.name).collect(),
             numbers: sites.iter().enumerate().map(|(node, site)| (site.name, node)).collect(),
             images: Images::new(&sites),
+            memo: Memo::new(sites.len()),
             storage: Storage::new(cluster),
             sites,
             new_replica_set: None,
@@ -208,9 +212,8 @@ impl<'a> Index<'a> {
     }
 
     pub fn edit_node(&mut self, node: NodeId, edit: impl FnOnce(&mut Offer)) {
-        let offer = &mut self.sites[node].offer;
-        self.journal.push(Undo::Offer(node, offer.clone().into()));
-        edit(offer);
+        self.journal.push(Undo::Offer(node, self.sites[node].offer.clone().into()));
+        edit(&mut self.changing(node).offer);
     }
 
     /// Adds or replaces it.
@@ -228,12 +231,18 @@ impl<'a> Index<'a> {
             match undo {
                 Undo::Arrival => self.unsettle_last(),
                 Undo::Presence(id, presence) => self.change_presence(id, presence),
-                Undo::Offer(node, offer) => self.sites[node].offer = *offer,
+                Undo::Offer(node, offer) => self.changing(node).offer = *offer,
                 Undo::Nominees(node, nominees) => self.sites[node].nominees = nominees,
                 Undo::Claim(key, claim) => drop(self.storage.swap_claim(key, claim)),
                 Undo::Volume(volume) => drop(self.storage.swap_volume(volume)),
             }
         }
+    }
+
+    /// The one way to a node's sums and its offer.
+    fn changing(&mut self, node: NodeId) -> &mut Site {
+        self.memo.forget(node);
+        &mut self.sites[node]
     }
 
     fn settle(&mut self, Subject { pod, needs, .. }: Subject, node: NodeId) -> PodId {
@@ -242,7 +251,7 @@ impl<'a> Index<'a> {
         self.terms.push(&pod, id);
         self.storage.push_user(&pod, id);
         self.sites[node].residents.push(id);
-        self.sites[node].count(&pod, &needs, 1);
+        self.changing(node).count(&pod, &needs, 1);
         let presence = if pod.metadata.is_deleting() { Presence::Terminating } else { Presence::Live };
         self.residents.push(Resident { pod, needs, id, node: node as u32, presence });
         id
@@ -254,13 +263,14 @@ impl<'a> Index<'a> {
         self.terms.pop(&last.pod);
         self.storage.pop_user(&last.pod, last.id);
         self.sites[last.node()].residents.pop();
-        self.sites[last.node()].count(&last.pod, &last.needs, -1);
+        self.changing(last.node()).count(&last.pod, &last.needs, -1);
     }
 
     fn change_presence(&mut self, id: PodId, presence: Presence) {
         let resident = &mut self.residents[id as usize];
         let times = i32::from(presence != Presence::Gone) - i32::from(resident.presence != Presence::Gone);
         resident.presence = presence;
-        self.sites[resident.node()].count(&resident.pod, &resident.needs, times);
+        let (node, pod, needs) = (resident.node(), resident.pod.clone(), resident.needs.clone());
+        self.changing(node).count(&pod, &needs, times);
     }
 }

@@ -3,6 +3,7 @@
 use super::{BEST, Scores, is_scored, usage};
 use crate::scheduling::index::NodeId;
 use crate::scheduling::load::{Resource, Units};
+use crate::scheduling::profile::Plugin;
 use crate::scheduling::turn::Turn;
 
 pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
@@ -13,8 +14,8 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
         return None;
     }
     let mut fractions = Vec::new();
-    let score = |node: &NodeId| {
-        let site = turn.site(*node);
+    let score = |node: NodeId| {
+        let site = turn.site(node);
         fractions.clear();
         for (resource, request) in &resources {
             let used = usage(site.requested.get(*resource) + request, site.offer.allocatable.get(*resource));
@@ -22,7 +23,12 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
         }
         ((1.0 - deviation(&fractions)) * BEST as f64) as i64
     };
-    Some(feasible.iter().map(score).collect())
+    Some(turn.index.memo.scores(
+        Plugin::NodeResourcesBalancedAllocation,
+        (turn.pod().spec.scheduler_name, own.clone()),
+        feasible,
+        score,
+    ))
 }
 
 fn deviation(fractions: &[f64]) -> f64 {

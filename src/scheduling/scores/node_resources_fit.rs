@@ -3,7 +3,7 @@
 use super::{BEST, Scores, is_scored, usage};
 use crate::scheduling::index::NodeId;
 use crate::scheduling::load::{Resource, Units};
-use crate::scheduling::profile::Strategy;
+use crate::scheduling::profile::{Plugin, Strategy};
 use crate::scheduling::turn::Turn;
 
 pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
@@ -13,8 +13,8 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
     let resources: Vec<(Resource, i64, Units)> =
         requested.filter(|(it, _, request)| is_scored(*it, *request)).collect();
     let is_ratio = matches!(arguments.strategy, Strategy::Ratio(_));
-    let score = |node: &NodeId| {
-        let (site, mut sum, mut weights) = (turn.site(*node), 0, 0);
+    let score = |node: NodeId| {
+        let (site, mut sum, mut weights) = (turn.site(node), 0, 0);
         for (resource, weight, request) in &resources {
             let used = usage(site.padded.get(*resource) + request, site.offer.allocatable.get(*resource));
             let Some((used, allocatable)) = used else { continue };
@@ -33,7 +33,12 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
             _ => sum / weights,
         }
     };
-    Some(feasible.iter().map(score).collect())
+    Some(turn.index.memo.scores(
+        Plugin::NodeResourcesFit,
+        (turn.pod().spec.scheduler_name, own.clone()),
+        feasible,
+        score,
+    ))
 }
 
 fn on_shape(shape: &[(i64, i64)], x: i64) -> i64 {
