@@ -116,9 +116,9 @@ fn protobuf_and_json_agree_on_every_detail_that_place_reads() {
     for detail in DETAILS {
         assert!([&given, &kept].iter().all(|all| all.iter().any(|(path, _)| path.contains(detail))), "{detail}");
     }
-    // Only an ephemeral volume's name matters: it names the claim.
+    // Only the names of volumes with claims matter. Others may be random.
     let names = kept.iter().filter(|(path, _)| path == "Pod.spec.volumes.name").map(|(_, name)| name);
-    assert_eq!(Vec::from_iter(names), [r#""temporary""#]);
+    assert_eq!(Vec::from_iter(names), [r#""data""#, r#""temporary""#]);
 }
 
 #[test]

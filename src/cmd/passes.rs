@@ -103,11 +103,10 @@ impl PassCommand {
 
     pub async fn run(self, name: &'static str) -> Result<Exit> {
         let flags = self.flags();
-        if matches!(self, Self::Place(_) | Self::Capacity(_)) {
-            flags.check_read_only(name)?;
-        }
+
         let members = match &self {
             Self::Metrics(_) => return run::gauges(&Metrics, gauges, &flags).await,
+            Self::Place(_) | Self::Capacity(_) => flags.check_read_only(name).map(|()| MemberSources::default())?,
             Self::Deschedule(command) => command.rules.members(),
             _ => MemberSources::default(),
         };

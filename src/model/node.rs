@@ -7,6 +7,9 @@ use super::condition::{self, Flag};
 use super::quantity::Quantities;
 use super::{Keep, List, Meta, Text, Typed, objects, slim};
 
+pub const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
+pub const NOT_READY_TAINT: &str = "node.kubernetes.io/not-ready";
+pub const UNREACHABLE_TAINT: &str = "node.kubernetes.io/unreachable";
 pub const SCALE_DOWN_ANNOTATION: &str = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 
 pub static NODE: Typed<Node> =

@@ -76,7 +76,7 @@ slim! {
     pub struct Volume {
         empty_dir: Option<EmptyDir>,
         persistent_volume_claim: Option<ClaimSource>,
-        /// Only of an ephemeral volume. That of the token volume is random, and would defeat sharing.
+        /// Only of a volume with a claim. That of the token volume is random, and would defeat sharing.
         name: Box<str> = detail,
         ephemeral: Option<Present> = detail,
         aws_elastic_block_store: Option<Shared<Disk>> = detail,
@@ -203,6 +203,10 @@ impl Pod {
         Self { metadata: self.metadata.clone(), spec: shape.into(), status: self.status.clone() }
     }
 
+    pub fn ungated(&self) -> Self {
+        self.reshaped(|shape| shape.scheduling_gates = List::default())
+    }
+
     /// The name of the claim behind one of its volumes.
     pub fn claim_of(&self, volume: &Volume) -> Option<Text> {
         match &volume.persistent_volume_claim {
@@ -219,6 +223,11 @@ impl Shape {
 
     pub fn has_claims(&self) -> bool {
         self.volumes.iter().any(|volume| volume.persistent_volume_claim.is_some() || volume.ephemeral.is_some())
+    }
+
+    /// For a pod that is yet to be created: their claims would be new, and made where it goes.
+    pub fn drop_ephemeral_volumes(&mut self) {
+        self.volumes = self.volumes.iter().filter(|volume| volume.ephemeral.is_none()).cloned().collect();
     }
 
     /// Whether an `emptyDir` holds data on the node's disk.
@@ -257,8 +266,8 @@ impl Container {
 // The `kept_*` functions drop the list entries that no rule reads, for every wire format.
 
 pub fn kept_volumes(all: impl IntoIterator<Item = Volume>) -> List<Volume> {
-    let unnamed =
-        |volume: Volume| if volume.ephemeral.is_some() { volume } else { Volume { name: Box::default(), ..volume } };
+    let has_claim = |volume: &Volume| volume.ephemeral.is_some() || volume.persistent_volume_claim.is_some();
+    let unnamed = |volume: Volume| if has_claim(&volume) { volume } else { Volume { name: Box::default(), ..volume } };
     all.into_iter().map(unnamed).filter(|volume| *volume != Volume::default()).collect()
 }
 

@@ -23,8 +23,15 @@ pub enum Reach {
     Members,
 }
 
-/// Takes an object as `--with` leaves it, and the real one, if there is any.
-pub type Admission = Arc<dyn Fn(&mut Value, Option<&Value>) + Send + Sync>;
+/// What an object in `--with` was merged from.
+#[derive(Clone, Copy, Default)]
+pub struct Origins<'a> {
+    pub real: Option<&'a Value>,
+    pub patches: &'a [Value],
+}
+
+/// Takes an object as `--with` leaves it. Returns warnings about it.
+pub type Admission = Arc<dyn Fn(&mut Value, Origins<'_>) -> Vec<String> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Access {
@@ -115,7 +122,7 @@ impl Access {
         Self { depends_on: Some(flag), ..self }
     }
 
-    pub fn admitting(self, admit: impl Fn(&mut Value, Option<&Value>) + Send + Sync + 'static) -> Self {
+    pub fn admitting(self, admit: impl Fn(&mut Value, Origins<'_>) -> Vec<String> + Send + Sync + 'static) -> Self {
         Self { admission: Some(Arc::new(admit)), ..self }
     }
 

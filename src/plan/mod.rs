@@ -16,7 +16,7 @@ mod reason;
 mod result;
 mod snapshot;
 
-pub use access::{Access, Admission, Attempt, Declaration, Reach};
+pub use access::{Access, Admission, Attempt, Declaration, Origins, Reach};
 pub use action::{Action, Change, GENERATED, Limit, Role, Step};
 pub use conclusion::Conclusion;
 pub use decision::{Decision, Facts, Grid, Group, Row, TableShape, WhatIf};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Error, Result, anyhow};
 use tracing::warn;
 
-use super::planning::Planned;
+use super::planning::{Decided, Planned};
 use super::{Exit, Flags, Session, planning, values};
 use crate::apply::Stop;
 use crate::client::clock;
@@ -16,7 +16,7 @@ use crate::report::explain::{Answer, Section};
 use crate::report::{Report, log, output};
 use crate::source::{MemberSources, Unserved};
 
-const MOST_DIFFERENCES: usize = 10;
+const MOST_DIFFERENCES: usize = 3;
 
 /// An object, with its kind as the user spelt it.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,8 +94,8 @@ impl<'a> Inquiry<'a> {
         });
     }
 
-    /// `only` is the pass that saved the snapshot.
-    fn silence(&self, failures: &[(&dyn Pass, Error)], only: Option<&str>, namespace: Option<Text>) -> Error {
+    /// Why no pass explained it. `only` is the pass that saved the snapshot.
+    fn why_unanswered(&self, failures: &[(&dyn Pass, Error)], only: Option<&str>, namespace: Option<Text>) -> Error {
         let (kind, name) = (self.judges[0].1, self.asked.name);
         // That a pass's platform is not installed matters only if the object is of that platform.
         let mut own = failures.iter().filter_map(|(pass, error)| Some((self.kind_for(*pass)?, error)));
@@ -144,42 +144,58 @@ async fn ask(
 
     let (mut plans, mut failures) = (Vec::new(), Vec::new());
     for pass in judges {
-        match planning::plan(&session, pass, now, &limits).await {
-            Ok(planned) => {
-                for inquiry in &mut inquiries {
-                    let sections = sections_of(pass, inquiry, &planned, &session, now)?;
-                    inquiry.sections.extend(sections.into_iter().map(|section| (plans.len(), section)));
-                }
-                plans.push(planned.decided);
+        let planned = match planning::plan(&session, pass, now, &limits).await {
+            Ok(planned) => planned,
+            Err(error) => {
+                failures.push((pass, error));
+                continue;
             }
-            Err(error) => failures.push((pass, error)),
+        };
+        for inquiry in &mut inquiries {
+            match sections_of(pass, inquiry, &planned, &session, now) {
+                Ok(sections) => inquiry.sections.extend(sections.into_iter().map(|section| (plans.len(), section))),
+                Err(error) => failures.push((pass, error)),
+            }
         }
+        plans.push(planned.decided);
     }
     session.warn_of_idle_edits();
+    let all_are_answered = report_failures(&inquiries, &failures, only, session.scope.namespace)?;
+    let (answer, complete) = assemble(inquiries, &plans, &session, now);
+    Ok((answer, complete && all_are_answered))
+}
 
+/// An error if no object was explained. Otherwise, whether all were.
+fn report_failures(
+    inquiries: &[Inquiry<'_>],
+    failures: &[(&dyn Pass, Error)],
+    only: Option<&str>,
+    namespace: Option<Text>,
+) -> Result<bool> {
     let unanswered = inquiries.iter().filter(|inquiry| inquiry.sections.is_empty());
-    let mut errors: Vec<Error> =
-        unanswered.map(|inquiry| inquiry.silence(&failures, only, session.scope.namespace)).collect();
-    if errors.len() == inquiries.len()
-        && let Some(last) = errors.pop()
-    {
-        errors.iter().for_each(|error| log::error(format_args!("{error:#}"), None));
+    let mut errors: Vec<Error> = unanswered.map(|inquiry| inquiry.why_unanswered(failures, only, namespace)).collect();
+    let last = if errors.len() == inquiries.len() { errors.pop() } else { None };
+    errors.iter().for_each(|error| log::error(format_args!("{error:#}"), hint_of(error)));
+    if let Some(last) = last {
         return Err(last);
     }
-    errors.iter().for_each(|error| log::error(format_args!("{error:#}"), hint_of(error)));
-    for (_, failure) in failures.iter().filter(|(_, failure)| !failure.is::<Unserved>()) {
-        warn!("another pass may judge it too, but could not run: {failure:#}");
+    for (pass, failure) in failures.iter().filter(|(_, failure)| !failure.is::<Unserved>()) {
+        warn!("{} may judge it too, but could not run: {failure:#}", pass.name());
     }
+    Ok(errors.is_empty())
+}
 
+/// The answer, and whether the passes behind it could judge all that they should have.
+fn assemble(mut inquiries: Vec<Inquiry<'_>>, plans: &[Decided], session: &Session, now: Time) -> (Answer, bool) {
     inquiries.iter_mut().for_each(Inquiry::drop_minor_sections);
     let sections: Vec<(usize, Section)> = inquiries.into_iter().flat_map(|inquiry| inquiry.sections).collect();
-    let (mut complete, mut names, mut decisions, mut conclusion) = (errors.is_empty(), Vec::new(), Vec::new(), None);
+    let (mut complete, mut names, mut decisions, mut conclusion) = (true, Vec::new(), Vec::new(), None);
     for (position, plan) in plans.iter().enumerate() {
         let own: Vec<&Section> = sections.iter().filter(|(of, _)| *of == position).map(|(_, own)| own).collect();
         let relevant: BTreeSet<usize> = own.iter().flat_map(|own| own.explanation.decisions.clone()).collect();
         let concludes = plan.conclusion.as_ref().filter(|_| own.iter().any(|own| !own.explanation.is_minor));
         if !relevant.is_empty() || concludes.is_some() {
-            complete &= plan.log(&session);
+            complete &= plan.log(session);
         }
         // The answer is about the pass's subjects, but its assumptions hold for these too.
         conclusion = concludes.map(|whole| Conclusion { answer: String::new(), ..whole.clone() }).or(conclusion);
@@ -190,7 +206,7 @@ async fn ask(
     let mut report = Report::new(&names.join(","), now, Mode::DryRun, decisions);
     report.conclusion = conclusion;
     let explanations = sections.into_iter().map(|(_, section)| section).collect();
-    Ok((Answer { report, explanations, note: None }, complete))
+    (Answer { report, explanations, note: None }, complete)
 }
 
 fn sections_of(

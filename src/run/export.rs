@@ -31,7 +31,7 @@ impl<'a> Export<'a> {
     /// Exports how the run `ended`, and passes that on. `own` is further Prometheus text to go with it.
     pub async fn finish(self, report: Option<&Report>, mut ended: Result<Exit>, own: &str) -> Result<Exit> {
         let (time, duration) = (clock(), self.started.elapsed());
-        let succeeded = |ended: &Result<Exit>| matches!(ended, Ok(Exit::Finished | Exit::HasActions));
+        let succeeded = |ended: &Result<Exit>| matches!(ended, Ok(Exit::Finished | Exit::CallsForAttention));
         let text = |succeeded: bool, earlier: &str| {
             let run = Run { pass: self.pass, report, succeeded, ended: time, duration };
             anyhow::Ok(metrics::render(&run.gauges(earlier))? + own)

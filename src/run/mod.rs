@@ -25,7 +25,7 @@ pub enum Exit {
     Finished = 0,
     Failed = 1,
     Usage = 2,
-    HasActions = 3,
+    CallsForAttention = 3,
 }
 
 /// Prints the gauges that a reader makes of what it read.

@@ -67,7 +67,7 @@ pub async fn run(
     let exit = if report.log_problems() || incomplete {
         Exit::Failed
     } else if flags.exit_code && report.calls_for_attention() {
-        Exit::HasActions
+        Exit::CallsForAttention
     } else {
         Exit::Finished
     };

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::model::affinity::{PodTerm, PodTerms, Toleration, WeightedTerm};
+use crate::model::node::{NOT_READY_TAINT, UNREACHABLE_TAINT};
 use crate::model::pod::{Container, Pod, PodSpec, Port, Shape};
 use crate::model::policy::{LIMIT_RANGE, PRIORITY_CLASS, RUNTIME_CLASS};
 use crate::model::quantity::{Quantities, Quantity};
@@ -16,8 +17,6 @@ use crate::plan::Cluster;
 
 const SYSTEM_PRIORITIES: [(&str, i32); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
-pub const NOT_READY: &str = "node.kubernetes.io/not-ready";
-pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 
 pub struct Admission<'a> {
     cluster: Cluster<'a>,
@@ -135,7 +134,7 @@ fn defaulted(given: &Shape) -> Shared<Shape> {
 
 fn tolerate_failing_nodes(shape: &mut Shape) {
     let mut tolerations = shape.tolerations.to_vec();
-    for key in [NOT_READY, UNREACHABLE] {
+    for key in [NOT_READY_TAINT, UNREACHABLE_TAINT] {
         let speaks_of_it = |own: &Toleration| {
             (own.key.is_empty() || own.key == key) && (own.effect.is_empty() || own.effect == "NoExecute")
         };

@@ -8,11 +8,10 @@ use super::load::{Resource, Units};
 use super::spreading::{LENIENT, STRICT};
 use super::subject::Subject;
 use crate::model::affinity::{PodTerm, SpreadConstraint, Taint, Toleration};
+use crate::model::node::CORDON_TAINT;
 use crate::model::pod::{Container, Shape};
 use crate::model::words::count;
 use crate::model::{List, Shareable, Text};
-
-pub const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
 
 #[derive(Clone, PartialEq)]
 pub enum Change {
@@ -42,8 +41,8 @@ impl Change {
     /// How much it asks of the person, to rank it among others.
     pub fn cost(&self) -> u32 {
         match self {
-            Self::AskFor(resource, _) if resource.is_extended() => 6,
-            Self::AskFor(_, 0) => 6,
+            Self::AskFor(_, 0) => 10,
+            Self::AskFor(resource, _) if resource.is_extended() => 4,
             Self::AskFor(..) | Self::Uncordon(_) | Self::AllowSkew(..) => 2,
             Self::Tolerate(taint) if taint.key.starts_with("node-role.kubernetes.io/") => 6,
             Self::FreeUp(..) | Self::Untaint(..) | Self::Tolerate(_) | Self::SpreadAnyway(_) => 3,
@@ -115,7 +114,7 @@ impl Change {
         match self {
             Self::AskFor(resource, 0) => format!("it asked for no {resource}"),
             Self::AskFor(resource, units) => {
-                format!("it asked for {} of {resource} or less", resource.rounded_down(*units))
+                format!("it asked for {} of {resource} or less", resource.written(*units))
             }
             Self::FreeUp(node, resource, units) if *resource == Resource::pods() => {
                 format!("{} had room for {}", name(node), count(units, "more pod"))

@@ -115,7 +115,10 @@ fn cures(scheduler: &mut Scheduler<'_>, subject: &Subject, misses: &BTreeMap<Nod
     });
     let (mut tried, mut cures): (Vec<Vec<_>>, Vec<Cure>) = (Vec::new(), Vec::new());
     for (node, all) in ranked {
-        let sorts = all.iter().map(|(objection, miss)| (*objection, miss.change.as_ref().map(discriminant))).collect();
+        let sort_of = |(objection, miss): &(Objection, Miss)| {
+            (*objection, miss.change.as_ref().filter(|_| miss.gap.is_none()).map(discriminant))
+        };
+        let sorts = all.iter().map(sort_of).collect();
         if tried.len() < MOST_TRIES && !tried.contains(&sorts) {
             tried.push(sorts);
             cures.extend(cure_on(scheduler, subject.clone(), *node));

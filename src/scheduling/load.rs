@@ -55,6 +55,11 @@ impl Resource {
         amount.written_for(self.name())
     }
 
+    /// The most that a manifest would plausibly ask for, if this much is free.
+    pub fn askable(self, free: Units) -> Units {
+        if counts_bytes(self.name()) && free >= 1 << 20 { free >> 20 << 20 } else { free.max(0) }
+    }
+
     /// For people, as a quantity that is no larger.
     pub fn rounded_down(self, units: Units) -> String {
         self.rounded(units, 0)

@@ -3,10 +3,10 @@
 //! A [`Scheduler`] holds the [`index`] of a cluster. It judges one pod at a time with the `filters` and `scores` of
 //! that pod's [`profile`], and counts it on its node before the next is judged.
 
-pub mod admission;
+mod admission;
 pub mod assumptions;
 pub mod budgets;
-pub mod change;
+mod change;
 pub mod diagnosis;
 mod filters;
 pub mod index;

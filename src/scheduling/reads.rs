@@ -1,6 +1,7 @@
 //! What the model reads, and what follows when it may not.
 
 use super::index::Index;
+use super::subject::Subject;
 use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::{POD, Pod};
 use crate::model::policy::{LIMIT_RANGE, PRIORITY_CLASS, RUNTIME_CLASS};
@@ -86,7 +87,7 @@ impl Unread {
     }
 
     /// One without which any verdict on this pod would be a guess.
-    pub fn needed_for(&self, pod: &Pod, index: &Index<'_>) -> Option<&'static Kind> {
+    pub fn needed_for(&self, Subject { pod, refusal, .. }: &Subject, index: &Index<'_>) -> Option<&'static Kind> {
         if self.0.is_empty() {
             return None;
         }
@@ -99,6 +100,8 @@ impl Unread {
             (STORAGE_CLASS.kind(), index.storage.claims_of(pod).any(|claim| !claim.is_bound())),
             (NAMESPACE.kind(), required.any(|term| term.namespace_selector.as_ref().is_some_and(|it| !it.is_empty()))),
             (LIMIT_RANGE.kind(), pod.metadata.uid.is_empty()),
+            (PRIORITY_CLASS.kind(), refusal.is_some() && !spec.priority_class_name.is_empty()),
+            (RUNTIME_CLASS.kind(), refusal.is_some() && !spec.runtime_class_name.is_empty()),
         ];
         needs
             .into_iter()

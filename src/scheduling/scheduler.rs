@@ -133,6 +133,8 @@ impl<'a> Scheduler<'a> {
         let (subject, spec) = (turn.subject, &turn.pod().spec);
         if !spec.resource_claims.is_empty() {
             Some("it has resource claims, and devices are not modelled".to_owned())
+        } else if let Some(kind) = self.unread.needed_for(subject, &self.index) {
+            Some(format!("{} could not be listed", kind.plural))
         } else if let Some(refusal) = subject.refusal {
             Some(format!("the API server would refuse it: {refusal}"))
         } else if let Some(flaw) = &subject.needs.flaw {
@@ -144,7 +146,7 @@ impl<'a> Scheduler<'a> {
         } else if spec.has_claims() && !turn.profile.handles_claims() {
             Some("it has claims, and its scheduler profile drops or reorders the volume plugins".to_owned())
         } else {
-            self.unread.needed_for(turn.pod(), &self.index).map(|kind| format!("{} could not be listed", kind.plural))
+            None
         }
     }
 }

@@ -69,11 +69,11 @@ impl<'a> Intake<'a> {
         Subject { pod, needs, refusal }
     }
 
-    /// What its controller would create in a pod's stead. The claims of ephemeral volumes would be new.
+    /// What its controller would create in a pod's stead.
     pub fn replacement(&self, pod: &Pod) -> Subject {
         let mut copy = pod.reshaped(|shape| {
             shape.node_name = Text::default();
-            shape.volumes = shape.volumes.iter().filter(|volume| volume.ephemeral.is_none()).cloned().collect();
+            shape.drop_ephemeral_volumes();
         });
         (copy.status, copy.metadata.deletion_timestamp) = (PodStatus::default(), None);
         self.subject(&Arc::new(copy))

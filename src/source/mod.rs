@@ -112,6 +112,11 @@ impl Source {
                     Some(Listing::NotSaved) if member != query.member => {
                         return Err(header.refusal(&query.to_string(), None));
                     }
+                    Some(Listing::Forbidden) if !access.dispensable => {
+                        anyhow::bail!(
+                            "the snapshot does not hold {query}: whoever saved it was forbidden to list them"
+                        );
+                    }
                     Some(listing) => listing,
                     None => files.answer(member, query)?,
                 },

@@ -13,7 +13,7 @@ use super::files::{self, Wanted};
 use crate::error::usage;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Handle, Kind, Text, Time};
-use crate::plan::{Admission, Attempt, Consequences, Declaration, Listing, Query};
+use crate::plan::{Admission, Attempt, Consequences, Declaration, Listing, Origins, Query};
 
 #[derive(Default)]
 pub struct Overlay(Vec<Edit>);
@@ -45,6 +45,9 @@ impl Overlay {
             overlay.edit(kind, namespace, &name).patches.push(patch);
             Ok(())
         })?;
+        if overlay.0.is_empty() && !with.is_empty() {
+            warn!("--with holds no object that this pass reads, so it changes nothing");
+        }
         for spelling in without {
             let (word, namespace, name) = match spelling.split('/').collect::<Vec<_>>()[..] {
                 [word, name] if !name.is_empty() => (word, Text::default(), name),
@@ -123,7 +126,8 @@ impl Overlay {
                     Listing::Forbidden => None,
                     _ => source.fetch(query, edit.namespace, edit.name).await?,
                 };
-                if real.is_none() && !edit.had_effect.load(Ordering::Relaxed) {
+                let is_known = !matches!(listing, Listing::Forbidden | Listing::NotSaved);
+                if real.is_none() && is_known && !edit.had_effect.load(Ordering::Relaxed) {
                     // It may be a misspelling of one that does.
                     info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
@@ -171,7 +175,9 @@ impl Edit {
             object["metadata"]["creationTimestamp"] = json!(now);
         }
         if let Some(admit) = admission {
-            admit(&mut object, real.as_ref());
+            for warning in admit(&mut object, Origins { real: real.as_ref(), patches: &self.patches }) {
+                warn!("--with: {}: {warning}", self.kind.named(self.namespace, &self.name, ""));
+            }
         }
         object
     }

@@ -100,3 +100,29 @@ fn an_account_of_one_namespace_is_told_what_is_missing_and_what_the_scheduler_sa
     run("explain pod/train-7").ok().shows("NotModelled").shows(message).says("nodes").says("pods outside ml");
     run("place").exits(1).says("forbidden");
 }
+
+#[test]
+fn what_a_snapshot_was_forbidden_is_never_taken_for_empty() {
+    let lab = lab();
+    let (kubeconfig, file) = (account(&lab, "saver", None, &["pods", "nodes"]), lab.scratch.path("snapshot.json"));
+    sched(&format!("place -A --save-snapshot {file} --kubeconfig {kubeconfig}"))
+        .ok()
+        .says("lacks poddisruptionbudgets");
+    for line in ["place --drain node-1", "spread -l app=web"] {
+        sched(&format!("{line} -f {file}")).exits(1).says("forbidden");
+    }
+    let replayed = sched(&format!("explain pod/train-7 -n ml -f {file}")).ok().shows("NotModelled");
+    assert!(!replayed.err.contains("older than"), "{}", replayed.err);
+}
+
+#[test]
+fn explain_fails_where_it_cannot_even_find_the_object() {
+    let lab = lab();
+    let kubeconfig = lab.kubeconfig_for(server::GUEST_TOKEN);
+    for object in ["pod/train-7", "job/train"] {
+        assert_eq!(
+            sched(&format!("explain {object} -n ml --kubeconfig {kubeconfig}")).exits(1).says("forbidden").out,
+            ""
+        );
+    }
+}

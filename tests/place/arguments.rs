@@ -107,3 +107,14 @@ fn a_name_or_label_that_the_cluster_lacks_is_exit_1() {
         }
     }
 }
+
+#[test]
+fn capacity_counts_after_the_workloads_in_with_but_for_the_one_that_it_counts() {
+    let copies = |line: &str| {
+        sched(&format!("capacity {line} -f examples/place -o json")).ok().decisions()[0]["facts"]["copies"].clone()
+    };
+    let with = "--with examples/what-if/new-search.yaml";
+    // The general nodes have 2.4, 2.5, 1 and 3 cpu free, and a replica of search takes 2.
+    assert_eq!([copies("--requests cpu=1"), copies(&format!("--requests cpu=1 {with}"))], [8, 2]);
+    assert_eq!(copies(&format!("deploy/search {with}")), 3);
+}

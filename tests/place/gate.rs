@@ -54,3 +54,18 @@ fn the_role_of_gate_lists_no_workloads_so_they_are_taken_as_given() {
         );
     }
 }
+
+#[test]
+fn a_workload_without_a_template_stops_place_but_not_gate_or_explain() {
+    let (scratch, metadata) = (Scratch::new(), json!({"name": "eval", "namespace": "research"}));
+    let patch = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": {"replicas": 2}});
+    let with = format!("--with {}", scratch.write("patch.json", patch));
+    for line in [
+        "gate -f examples/gate",
+        "gate -f tests/fixtures/v1/gate.snapshot.json",
+        "explain pod/train-7 -f examples/gate",
+    ] {
+        sched(&format!("{line} {with}")).ok().says("no pod template");
+    }
+    sched(&format!("place -f examples/place {with}")).exits(1).says("no pod template");
+}

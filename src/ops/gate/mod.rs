@@ -79,10 +79,11 @@ impl Reader for Gate {
         }
         let gate_name = self.name;
         let always = [
-            shared(&POD).admitting(move |pod, real| {
-                if real.is_none() {
+            shared(&POD).admitting(move |pod, origins| {
+                if origins.real.is_none() {
                     admission::admit(gate_name, pod);
                 }
+                Vec::new()
             }),
             Access::new(&POD, &["patch"]).hint(UNDER_AAQ),
             Access::list(&NAMESPACE),

@@ -8,7 +8,7 @@ use crate::model::pod::POD;
 use crate::model::workload::{DAEMON_SET, DEPLOYMENT, REPLICA_SET, WORKLOADS};
 use crate::model::{Text, Time};
 use crate::plan::{Access, Consequences, Query, Scope, Snapshot};
-use crate::scheduling::workloads::overlay;
+use crate::scheduling::workloads::overlay::{self, Incomplete};
 
 /// No role needs these: without them, a workload is taken as it is given.
 pub fn access() -> Vec<Access> {
@@ -35,7 +35,7 @@ pub fn queries(have: &Snapshot, scope: &Scope) -> Vec<Query> {
 }
 
 pub fn consequences(gate_name: Text, imagined: &Snapshot, now: Time) -> Result<Consequences> {
-    let mut consequences = overlay::consequences(imagined, now)?;
+    let mut consequences = overlay::consequences(imagined, now, Incomplete::Warn, |_| false)?;
     if imagined.lacks(&Query::all(&NODE)) {
         consequences.warnings.push("nodes could not be listed, so a DaemonSet adds no pods".to_owned());
     }

@@ -1,23 +1,23 @@
 //! `--drain`: cordon some nodes, and evict their pods one by one.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::placement::{self, Placement, PodReason};
+use super::nodes::{live_pods, scope_caveat};
+use super::placement::{self, Placement};
 use crate::error::hinted;
 use crate::model::Text;
 use crate::model::affinity::Taint;
-use crate::model::budget::BUDGET;
+use crate::model::node::CORDON_TAINT;
+
 use crate::model::pod::{POD, Pod};
 use crate::model::selector::Selector;
 use crate::model::words::{count, some_of};
-use crate::plan::{Decision, Outcome, Planner, Scope, Snapshot, Verdict, reasons};
-use crate::scheduling::Scheduler;
-use crate::scheduling::budgets::{self, Block, Ledger};
-use crate::scheduling::change::CORDON_TAINT;
-use crate::scheduling::index::{Index, NodeId, PodId, Presence};
+use crate::plan::{Decision, Planner, Verdict, reasons};
+use crate::scheduling::budgets::{self, Ledger};
+use crate::scheduling::index::{Index, NodeId, PodId};
+use crate::scheduling::{Ruling, Scheduler};
 
 reasons! {
     pub enum DrainReason {
@@ -31,27 +31,9 @@ pub struct Drain {
     pub selector: Option<Selector>,
 }
 
-/// The live pods of these nodes that are in scope, by descending priority, then namespace and name.
-pub fn live_pods(index: &Index<'_>, nodes: &[NodeId], scope: &Scope) -> Vec<(PodId, Arc<Pod>)> {
-    let residents = nodes.iter().flat_map(|node| index.residents_of(*node));
-    let live = residents.filter(|it| it.presence == Presence::Live && scope.selects(&it.pod.metadata));
-    let mut pods: Vec<(PodId, Arc<Pod>)> = live.map(|resident| (resident.id, resident.pod.clone())).collect();
-    pods.sort_by(|(_, a), (_, b)| {
-        (Reverse(a.spec.priority()), a.metadata.place()).cmp(&(Reverse(b.spec.priority()), b.metadata.place()))
-    });
-    pods
-}
-
 impl Drain {
     /// Returns the answer.
-    pub fn decide(
-        &self,
-        snapshot: &Snapshot,
-        scheduler: &mut Scheduler<'_>,
-        per_node: bool,
-        planner: &mut Planner<'_>,
-    ) -> Result<String> {
-        ensure!(!snapshot.lacks(&planner.scope.list(&BUDGET)), "the snapshot does not hold the disruption budgets");
+    pub fn decide(&self, scheduler: &mut Scheduler<'_>, per_node: bool, planner: &mut Planner<'_>) -> Result<String> {
         let nodes = self.find_nodes(&scheduler.index)?;
         // The node lifecycle controller adds the taint, which spread constraints may honour.
         let taint = Taint { key: CORDON_TAINT.into(), effect: "NoSchedule".into(), ..Taint::default() };
@@ -62,14 +44,12 @@ impl Drain {
             });
         }
         scheduler.place_pending();
-        let mut ledger = Ledger::default();
-        for (id, pod) in live_pods(&scheduler.index, &nodes, planner.scope) {
-            planner.push(evict(scheduler, &mut ledger, id, &pod, per_node));
+        let mut evictions = Evictions { scheduler, per_node, ledger: Ledger::default(), tally: Tally::default() };
+        for (id, pod) in live_pods(&evictions.scheduler.index, &nodes, planner.scope) {
+            planner.push(evictions.evict(id, &pod));
         }
-        let names = some_of(nodes.iter().map(|node| scheduler.index.names[*node]), 3);
-        let is_narrowed = planner.scope.namespace.is_some() || !planner.scope.selector.is_empty();
-        let subject = if is_narrowed { format!("As far as the pods in scope go, {names}") } else { names };
-        Ok(answer(&subject, &planner.decisions))
+        let names = some_of(nodes.iter().map(|node| evictions.scheduler.index.names[*node]), 3);
+        Ok(format!("{names} {}{}", evictions.tally.in_words(), scope_caveat(planner.scope)))
     }
 
     fn find_nodes(&self, index: &Index<'_>) -> Result<Vec<NodeId>> {
@@ -91,57 +71,91 @@ impl Drain {
     }
 }
 
-fn evict(scheduler: &mut Scheduler<'_>, ledger: &mut Ledger, id: PodId, pod: &Arc<Pod>, per_node: bool) -> Decision {
-    let from = Some(scheduler.index.names[scheduler.index.resident(id).node()]);
-    let loss = if pod.spec.has_local_data() { "; the data in its emptyDir volume would be lost" } else { "" };
-    let unmoved = |verdict: Verdict, why: String| {
-        Decision::new(POD.handle(pod), verdict, why).with_facts(Placement { from, judged: None })
-    };
-    if pod.is_fixed() {
-        return unmoved(DrainReason::Fixed.into(), "it belongs to its node, so a drain leaves it".to_owned());
-    }
-    if pod.metadata.controller().is_none() {
-        return unmoved(
-            DrainReason::NotReplaced.into(),
-            format!("it has no controller, so the drain would lose it{loss}"),
-        );
-    }
-    let covering = budgets::covering(scheduler.index.cluster, pod);
-    if let Some((block, why)) = ledger.objection(&covering) {
-        return unmoved(block.into(), format!("the drain would hang here: {why}{loss}"));
-    }
-    scheduler.index.forget(id);
-    let replacement = scheduler.replacement(pod);
-    let ruling = scheduler.place(&replacement);
-    // One that becomes ready gives the budget its allowance back.
-    if ruling.node().is_none() {
-        ledger.charge(&covering);
-    }
-    let decision = placement::decision(&scheduler.index, &replacement, ruling, per_node, from);
-    Decision { subject: POD.handle(pod), message: format!("{}{loss}", decision.message).into(), ..decision }
+struct Evictions<'s, 'a> {
+    scheduler: &'s mut Scheduler<'a>,
+    per_node: bool,
+    ledger: Ledger,
+    tally: Tally,
 }
 
-fn answer(nodes: &str, decisions: &[Decision]) -> String {
-    let with = |holds: &dyn Fn(&Decision) -> bool| decisions.iter().filter(|decision| holds(decision)).count();
-    let (moving, stranded) =
-        (with(&|it| it.outcome() == Outcome::Act), with(&|it| it.reason() == Some(PodReason::Unschedulable)));
-    let blocking = with(&|it| it.reason::<Block>().is_some());
-    let lost = with(&|it| it.reason() == Some(DrainReason::NotReplaced));
-    let unjudged = with(&|it| it.reason::<PodReason>().is_some()) - moving - stranded;
-    let loses_data = |it: &Decision| {
-        it.reason::<PodReason>().is_some() && it.subject.downcast::<Pod>().is_some_and(|pod| pod.spec.has_local_data())
-    };
-    let mut parts = vec![format!("{} would move, {stranded} strand and {blocking} block", count(moving, "pod"))];
-    let others = [
-        (lost, "would not be replaced"),
-        (unjudged, "cannot be judged"),
-        (with(&loses_data), "would lose emptyDir data"),
-    ];
-    parts.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, words)| format!("{number} {words}")));
-    let verdict = match (stranded + blocking + lost, unjudged) {
-        (0, 0) => "can be drained",
-        (0, _) => "may or may not drain cleanly",
-        _ => "cannot be drained cleanly",
-    };
-    format!("{nodes} {verdict}: {}.", parts.join("; "))
+/// Numbers of pods.
+#[derive(Default)]
+struct Tally {
+    moving: usize,
+    stranded: usize,
+    blocking: usize,
+    not_replaced: usize,
+    /// They tolerate the cordon, and land on a cordoned node.
+    returning: usize,
+    unjudged: usize,
+    losing_data: usize,
+}
+
+impl Evictions<'_, '_> {
+    fn evict(&mut self, id: PodId, pod: &Arc<Pod>) -> Decision {
+        let Self { scheduler, ledger, tally, .. } = self;
+        let from = Some(scheduler.index.names[scheduler.index.resident(id).node()]);
+        let loss = if pod.spec.has_local_data() { "; the data in its emptyDir volume would be lost" } else { "" };
+        let unmoved = |verdict: Verdict, why: String| {
+            Decision::new(POD.handle(pod), verdict, why).with_facts(Placement { from, judged: None })
+        };
+        if pod.is_fixed() {
+            return unmoved(DrainReason::Fixed.into(), "it belongs to its node, so a drain leaves it".to_owned());
+        }
+        tally.losing_data += usize::from(pod.spec.has_local_data());
+        if pod.metadata.controller().is_none() {
+            tally.not_replaced += 1;
+            return unmoved(
+                DrainReason::NotReplaced.into(),
+                format!("it has no controller, so the drain would lose it{loss}"),
+            );
+        }
+        let covering = budgets::covering(scheduler.index.cluster, pod);
+        if let Some((block, why)) = ledger.objection(&covering) {
+            tally.blocking += 1;
+            return unmoved(block.into(), format!("the drain would hang here: {why}{loss}"));
+        }
+        scheduler.index.forget(id);
+        let replacement = scheduler.replacement(pod);
+        let ruling = scheduler.place(&replacement);
+        let returns = ruling.node().is_some_and(|node| scheduler.index.sites[node].offer.is_cordoned);
+        match (ruling.node(), &ruling) {
+            (Some(_), _) if returns => tally.returning += 1,
+            (Some(_), _) => tally.moving += 1,
+            (None, Ruling::Judged(_)) => tally.stranded += 1,
+            (None, _) => tally.unjudged += 1,
+        }
+        // One that becomes ready gives the budget its allowance back.
+        if ruling.node().is_none() {
+            ledger.charge(&covering);
+        }
+        let decision = placement::decision(&scheduler.index, &replacement, ruling, self.per_node, from);
+        let cordon = if returns { "; it tolerates that node's cordon" } else { "" };
+        Decision { subject: POD.handle(pod), message: format!("{}{cordon}{loss}", decision.message).into(), ..decision }
+    }
+}
+
+impl Tally {
+    /// Follows the nodes' names.
+    fn in_words(&self) -> String {
+        let Self { moving, stranded, blocking, not_replaced, returning, unjudged, losing_data } = *self;
+        let verdict = match (stranded + blocking + not_replaced + returning, unjudged) {
+            (0, 0) => "can be drained",
+            (0, _) => "may or may not drain cleanly",
+            _ => "cannot be drained cleanly",
+        };
+        let mut words =
+            format!("{verdict}: {} would move, {stranded} strand and {blocking} block", count(moving, "pod"));
+        for (number, fate) in [
+            (not_replaced, "would not be replaced"),
+            (returning, "would land on a cordoned node"),
+            (unjudged, "cannot be judged"),
+            (losing_data, "would lose emptyDir data"),
+        ] {
+            if number > 0 {
+                words += &format!("; {number} {fate}");
+            }
+        }
+        words + "."
+    }
 }

@@ -3,7 +3,9 @@
 mod capacity;
 mod drain;
 mod explain;
+mod nodes;
 mod outage;
+mod per_node;
 mod placement;
 mod queue;
 mod reading;
@@ -21,11 +23,13 @@ use crate::model::pod::{POD, Pod};
 use crate::model::workload::{DAEMON_SET, DEPLOYMENT, JOB, REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Text, Time, Typed};
 use crate::plan::{
-    Access, Consequences, Explanation, Outline, Pass, Planner, Question, Reader, Reads, Scope, Snapshot,
+    Access, Consequences, Explanation, Outline, Pass, Planner, Question, Reader, Reads, Scope, Snapshot, TableShape,
 };
 use crate::scheduling::Scheduler;
 use crate::scheduling::profile::Profiles;
-use crate::scheduling::workloads::overlay;
+use crate::scheduling::workloads::overlay::{self, Incomplete};
+
+const TABLES: &[TableShape] = &[placement::TABLE, outage::TABLE];
 
 static EXPLAINED_WORKLOADS: [&Typed<Workload>; 5] = [&DEPLOYMENT, &REPLICA_SET, &STATEFUL_SET, &DAEMON_SET, &JOB];
 
@@ -81,28 +85,29 @@ impl Reader for Place {
     }
 
     fn consequences(&self, imagined: &Snapshot, now: Time) -> Result<Consequences> {
-        overlay::consequences(imagined, now)
+        let incomplete = if matches!(self.task, Task::Explain(_)) { Incomplete::Warn } else { Incomplete::Refuse };
+        overlay::consequences(imagined, now, incomplete, |_| false)
     }
 }
 
 impl Pass for Place {
     fn outline(&self) -> Outline {
         let workloads = EXPLAINED_WORKLOADS.into_iter().map(Typed::kind);
-        Outline::new(placement::TABLES, [POD.kind(), NODE.kind()].into_iter().chain(workloads).collect())
+        Outline::new(TABLES, [POD.kind(), NODE.kind()].into_iter().chain(workloads).collect())
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let mut scheduler = Scheduler::new(snapshot, &self.profiles);
         let answer = match &self.task {
             Task::Pending | Task::Explain(_) => queue::decide(self, snapshot, &mut scheduler, planner),
-            Task::Drain(drain) => drain.decide(snapshot, &mut scheduler, self.per_node, planner)?,
+            Task::Drain(drain) => drain.decide(&mut scheduler, self.per_node, planner)?,
             Task::LoseEach(key) => outage::decide(*key, &mut scheduler, planner)?,
         };
-        reading::conclude(answer, snapshot, &scheduler, &self.profiles, planner);
+        self.reading().conclude(answer, snapshot, &scheduler, &self.profiles, planner);
         Ok(())
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {
-        Ok(explain::explain(self, question))
+        explain::explain(self, question)
     }
 }

@@ -5,20 +5,25 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::drain::live_pods;
-use crate::error::hinted;
+use super::nodes::{DOMAIN, live_pods, nodes_by_value, scope_caveat};
+
+use crate::model::Text;
 use crate::model::affinity::Taint;
+use crate::model::node::UNREACHABLE_TAINT;
 use crate::model::words::{count, some_of};
-use crate::model::{Bare, Text, Typed};
-use crate::plan::{Decision, Facts, Planner, Row, Scope, reasons};
-use crate::scheduling::admission::UNREACHABLE;
-use crate::scheduling::index::{Index, NodeId, Presence};
+use crate::plan::{Decision, Facts, Planner, Row, Scope, TableShape, reasons};
+use crate::scheduling::index::{NodeId, Presence};
 use crate::scheduling::objection::Tally;
 use crate::scheduling::workloads::workload_of;
 use crate::scheduling::{Ruling, Scheduler};
 
-/// A value of a node label, as the subject of a decision.
-pub static DOMAIN: Typed<Bare> = Typed::new("kubectl-sched", "v1", "Domain", "domains").cluster_scoped();
+pub const TABLE: TableShape = TableShape {
+    kinds: &[],
+    subject: "WITHOUT",
+    columns: &["NODES", "PODS", "STRANDED"],
+    verb: "place",
+    lists_all: true,
+};
 
 reasons! {
     pub enum OutageReason {
@@ -37,6 +42,8 @@ struct Outage {
     stranded: usize,
     not_replaced: usize,
     not_modelled: usize,
+    /// Replacements that tolerate the outage, and so are placed on a lost node.
+    returning: usize,
     workloads: Vec<Stranded>,
     #[serde(skip)]
     has_stateful_pods: bool,
@@ -69,19 +76,6 @@ impl Facts for Outage {
     }
 }
 
-/// The nodes with each value of a label.
-pub fn nodes_by_value(index: &Index<'_>, key: Text) -> Result<BTreeMap<Text, Vec<NodeId>>> {
-    let mut by_value: BTreeMap<Text, Vec<NodeId>> = BTreeMap::new();
-    for (node, value) in index.nodes().filter_map(|node| Some((node, index.sites[node].labels.at(key)?))) {
-        by_value.entry(*value).or_default().push(node);
-    }
-    if by_value.is_empty() {
-        let keys = index.sites.iter().take(1).flat_map(|site| site.labels.iter().map(|(key, _)| key));
-        return Err(hinted(format!("no node has the label {key}"), format!("the first has: {}", some_of(keys, 12))));
-    }
-    Ok(by_value)
-}
-
 /// Returns the answer.
 pub fn decide(key: Text, scheduler: &mut Scheduler<'_>, planner: &mut Planner<'_>) -> Result<String> {
     let domains = nodes_by_value(&scheduler.index, key)?;
@@ -95,7 +89,7 @@ pub fn decide(key: Text, scheduler: &mut Scheduler<'_>, planner: &mut Planner<'_
         let decisions = planner.decisions.iter().filter(move |decision| decision.reason() == Some(reason));
         Vec::from_iter(decisions.map(|decision| decision.subject.meta().name.as_str()))
     };
-    Ok(match (with(OutageReason::Strands), with(OutageReason::NotModelled)) {
+    let answer = match (with(OutageReason::Strands), with(OutageReason::NotModelled)) {
         (fatal, _) if !fatal.is_empty() => {
             format!("Pods would be stranded by losing {} of {}: {}.", fatal.len(), domains.len(), some_of(fatal, 5))
         }
@@ -103,7 +97,8 @@ pub fn decide(key: Text, scheduler: &mut Scheduler<'_>, planner: &mut Planner<'_
             format!("No pod is known to strand, but some cannot be judged after losing {}.", some_of(unknown, 5))
         }
         _ => format!("Every replacement would find a node after losing any one {key}{}.", caveats(&planner.decisions)),
-    })
+    };
+    Ok(answer + scope_caveat(planner.scope))
 }
 
 /// What even a survivable outage costs.
@@ -111,6 +106,7 @@ fn caveats(decisions: &[Decision]) -> String {
     let outages = || decisions.iter().filter_map(Decision::facts::<Outage>);
     let worst = Outage {
         not_replaced: outages().map(|outage| outage.not_replaced).max().unwrap_or(0),
+        returning: outages().map(|outage| outage.returning).max().unwrap_or(0),
         has_stateful_pods: outages().any(|outage| outage.has_stateful_pods),
         ..Outage::default()
     };
@@ -119,7 +115,7 @@ fn caveats(decisions: &[Decision]) -> String {
 
 fn lose(scheduler: &mut Scheduler<'_>, nodes: &[NodeId], scope: &Scope) -> Outage {
     let taints = ["NoSchedule", "NoExecute"].map(|effect| Taint {
-        key: UNREACHABLE.into(),
+        key: UNREACHABLE_TAINT.into(),
         effect: effect.into(),
         ..Taint::default()
     });
@@ -145,7 +141,10 @@ fn lose(scheduler: &mut Scheduler<'_>, nodes: &[NodeId], scope: &Scope) -> Outag
                 workloads.entry([namespace, name, kind]).or_insert_with(first).stranded += 1;
                 outage.stranded += 1;
             }
-            Ruling::Judged(_) => {}
+            Ruling::Judged(judgement) => {
+                outage.returning +=
+                    usize::from(judgement.choice().is_some_and(|node| nodes.binary_search(&node).is_ok()))
+            }
             Ruling::OtherScheduler | Ruling::Gated | Ruling::NotModelled(_) => outage.not_modelled += 1,
         }
     }
@@ -158,11 +157,18 @@ impl Outage {
         if self.not_replaced > 0 {
             caveats += &format!("; nothing replaces {} without a controller", count(self.not_replaced, "pod"));
         }
+        if self.returning > 0 {
+            caveats += &format!(
+                "; {} would tolerate the outage, land on a lost node and not run",
+                count(self.returning, "replacement")
+            );
+        }
         if self.has_stateful_pods {
             caveats += "; a StatefulSet's pods wait until the node is deleted or marked out of service";
         }
         caveats
     }
+
     fn decision(self, value: Text) -> Decision {
         let (reason, mut message) = match (self.stranded, self.not_modelled) {
             (0, 0) => (OutageReason::Survives, "every replacement finds a node".to_owned()),

@@ -1,37 +1,28 @@
 //! A ruling on one pod as a decision: its reason, its words, and its facts as JSON and as tables.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use serde::{Serialize, Serializer};
 
+use super::per_node::PerNode;
 use crate::model::Text;
 use crate::model::pod::POD;
-use crate::model::words::count;
+use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Facts, Grid, Row, TableShape, reasons};
 use crate::scheduling::index::{Index, NodeId};
 use crate::scheduling::judgement::Judgement;
 use crate::scheduling::objection::{Objection, Tally};
-use crate::scheduling::profile::Plugin;
+
 use crate::scheduling::{Ruling, Subject};
 
-pub const TABLES: &[TableShape] = &[
-    TableShape {
-        kinds: &["Pod"],
-        subject: "POD",
-        columns: &["FROM", "NODE", "FEASIBLE"],
-        verb: "place",
-        lists_all: true,
-    },
-    TableShape {
-        kinds: &[],
-        subject: "WITHOUT",
-        columns: &["NODES", "PODS", "STRANDED"],
-        verb: "place",
-        lists_all: true,
-    },
-];
+pub const TABLE: TableShape = TableShape {
+    kinds: &["Pod"],
+    subject: "POD",
+    columns: &["FROM", "NODE", "FEASIBLE"],
+    verb: "place",
+    lists_all: true,
+};
 
 reasons! {
     /// In the order in which they are tried.
@@ -76,84 +67,6 @@ impl Serialize for NodeSet {
     }
 }
 
-/// The verdict of each node that was looked at.
-pub struct PerNode {
-    names: Arc<[Text]>,
-    judgement: Judgement,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum NodeVerdict {
-    Feasible { name: Text, score: i64, scores: BTreeMap<Plugin, i64> },
-    Refusing { name: Text, objections: Vec<String> },
-}
-
-impl PerNode {
-    pub fn new(index: &Index<'_>, judgement: Judgement) -> Self {
-        Self { names: index.names.clone(), judgement }
-    }
-
-    /// By name, with objections in the words of `say`.
-    fn verdicts(&self, say: fn(Objection) -> String) -> impl Iterator<Item = NodeVerdict> {
-        let Judgement { refusals, feasible, scores, totals } = &self.judgement;
-        let mut verdicts: BTreeMap<NodeId, NodeVerdict> = BTreeMap::new();
-        for (position, node) in feasible.iter().enumerate() {
-            let scores = scores.iter().map(|(plugin, all)| (*plugin, all[position])).collect();
-            verdicts.insert(*node, NodeVerdict::Feasible { name: self.names[*node], score: totals[position], scores });
-        }
-        for of_node in refusals.chunk_by(|a, b| a.0 == b.0) {
-            let (node, mut objections) = (of_node[0].0, Vec::from_iter(of_node.iter().map(|(_, it)| say(*it))));
-            objections.sort();
-            verdicts.insert(node, NodeVerdict::Refusing { name: self.names[node], objections });
-        }
-        verdicts.into_values()
-    }
-
-    /// The best first.
-    pub fn grid(&self) -> Grid {
-        let plugins = || self.judgement.scores.iter().map(|(plugin, _)| *plugin);
-        let mut verdicts: Vec<NodeVerdict> = self.verdicts(Objection::brief).collect();
-        verdicts.sort_by_key(|verdict| match verdict {
-            NodeVerdict::Feasible { score, .. } => -score,
-            NodeVerdict::Refusing { .. } => i64::MAX,
-        });
-        let row = |verdict: NodeVerdict| -> Vec<String> {
-            let (name, cells, objections) = match verdict {
-                NodeVerdict::Feasible { name, score, scores } => {
-                    let own = plugins().filter_map(|plugin| scores.get(&plugin)).chain([&score]);
-                    (name, own.map(i64::to_string).collect(), String::new())
-                }
-                NodeVerdict::Refusing { name, objections } => {
-                    (name, vec![String::new(); plugins().count() + 1], objections.join(", "))
-                }
-            };
-            [vec![name.to_string()], cells, vec![objections]].concat()
-        };
-        let header = ["NODE"].into_iter().chain(plugins().map(heading)).chain(["SCORE", "OBJECTIONS"]).collect();
-        Grid { header, rows: verdicts.into_iter().map(row).collect() }
-    }
-}
-
-impl Serialize for PerNode {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.verdicts(|objection| objection.to_string()))
-    }
-}
-
-fn heading(plugin: Plugin) -> &'static str {
-    match plugin {
-        Plugin::TaintToleration => "TAINTS",
-        Plugin::NodeAffinity => "NODE-AFF",
-        Plugin::NodeResourcesFit => "FIT",
-        Plugin::PodTopologySpread => "SPREAD",
-        Plugin::InterPodAffinity => "POD-AFF",
-        Plugin::NodeResourcesBalancedAllocation => "BALANCE",
-        Plugin::ImageLocality => "IMAGES",
-        _ => "OTHER",
-    }
-}
-
 impl Facts for Placement {
     fn rows(&self) -> Vec<Row> {
         let from = self.from.unwrap_or_default().to_string();
@@ -182,8 +95,20 @@ pub fn in_words(index: &Index<'_>, subject: &Subject, ruling: &Ruling) -> (PodRe
         Ruling::Judged(judgement) => match judgement.choice() {
             Some(node) => (PodReason::Fits, format!("it fits on {}", choice_in_words(index, judgement, node))),
             None if index.sites.is_empty() => (PodReason::Unschedulable, "there are no nodes".to_owned()),
-            None => (PodReason::Unschedulable, format!("no node takes it ({})", judgement.tally())),
+            None => (PodReason::Unschedulable, refusal_in_words(index, judgement)),
         },
+    }
+}
+
+fn refusal_in_words(index: &Index<'_>, judgement: &Judgement) -> String {
+    let named = judgement.refusals.iter().filter(|(_, objection)| !matches!(objection, Objection::NotNamed(_)));
+    let (nodes, objections): (Vec<NodeId>, Vec<Objection>) = named.copied().unzip();
+    match nodes.first() {
+        Some(only) if index.sites.len() > 1 && nodes.iter().all(|node| node == only) => {
+            let objections = some_of(objections.into_iter().map(Objection::brief), 5);
+            format!("it is tied to {}, which does not take it ({objections})", index.names[*only])
+        }
+        _ => format!("no node takes it ({})", judgement.tally()),
     }
 }
 

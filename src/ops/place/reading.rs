@@ -2,12 +2,14 @@
 
 use crate::model::budget::BUDGET;
 use crate::model::pod::Pod;
-use crate::model::workload::{WORKLOADS, Workload};
+use crate::model::workload::{CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, WORKLOADS, Workload};
 use crate::model::{Kind, Typed};
 use crate::plan::{Access, Conclusion, Planner, Query, Reach, Reads, Scope, Snapshot};
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::workloads::overlay;
 use crate::scheduling::{Scheduler, assumptions, reads};
+
+static FOR_REHEARSALS: [&Kind; 5] = [BUDGET.kind(), DEPLOYMENT.kind(), DAEMON_SET.kind(), JOB.kind(), CRON_JOB.kind()];
 
 #[derive(Default)]
 pub struct Reading {
@@ -18,7 +20,7 @@ pub struct Reading {
     /// From their templates, or otherwise.
     pub makes_pods: bool,
     pub needs_budgets: bool,
-    /// Whether it goes on even without pods and nodes.
+    /// Whether it answers all the same without pods and nodes, or with some that cannot be read.
     pub is_lenient: bool,
 }
 
@@ -44,7 +46,7 @@ impl Reading {
         more.extend(overlay::given(have).map(|(kind, given)| Query::all(kind).within(given.meta().namespace)));
         more.extend(self.needs_budgets.then(|| scope.list(&BUDGET)));
         if self.is_saving {
-            queries.extend(WORKLOADS.map(Typed::kind).into_iter().chain([BUDGET.kind()]).map(Query::all));
+            queries.extend(FOR_REHEARSALS.map(Query::all));
         }
         more.retain(|narrow| !queries.iter().any(|wide| wide.covers(narrow) && !have.is_forbidden(wide)));
         queries.extend(more);
@@ -53,16 +55,26 @@ impl Reading {
         let queries = queries.into_iter().map(|query| Query { kind: self.as_read(query.kind), ..query }).collect();
         Reads { queries, server_version: true, ..Reads::default() }
     }
-}
-
-pub fn conclude(
-    answer: String,
-    snapshot: &Snapshot,
-    scheduler: &Scheduler<'_>,
-    profiles: &Profiles,
-    planner: &mut Planner<'_>,
-) {
-    planner.warnings.extend(scheduler.unread.in_words());
-    planner.errors.extend(scheduler.flaws());
-    planner.conclusion = Some(Conclusion { answer, assumptions: assumptions::of(snapshot, profiles) });
+    pub fn conclude(
+        &self,
+        answer: String,
+        snapshot: &Snapshot,
+        scheduler: &Scheduler<'_>,
+        profiles: &Profiles,
+        planner: &mut Planner<'_>,
+    ) {
+        planner.warnings.extend(scheduler.unread.in_words());
+        let unsaved =
+            FOR_REHEARSALS.into_iter().filter(|kind| self.is_saving && snapshot.is_forbidden(&Query::all(kind)));
+        let unsaved: Vec<&str> = unsaved.map(|kind| kind.plural).collect();
+        if !unsaved.is_empty() {
+            planner.warn(format!("the snapshot lacks {}, which could not be listed", unsaved.join(", ")));
+        }
+        if self.is_lenient {
+            planner.warnings.extend(scheduler.flaws());
+        } else {
+            planner.errors.extend(scheduler.flaws());
+        }
+        planner.conclusion = Some(Conclusion { answer, assumptions: assumptions::of(snapshot, profiles) });
+    }
 }

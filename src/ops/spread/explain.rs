@@ -47,10 +47,13 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
                     && (group.label == label || group.pods.iter().any(controls))
             };
             explanations.push(match groups.iter().find(is_its) {
-                Some(group) if group.pods.iter().any(|pod| pod.is_bound()) => {
-                    explainer.workload(group, kind.handle(&workload))
+                Some(group) => {
+                    let explanation = explainer.workload(group, kind.handle(&workload));
+                    // With pods that wait for a node, the question is about those.
+                    let is_beside_the_point =
+                        explanation.decisions.is_empty() && group.pods.iter().any(|pod| pod.is_pending());
+                    if is_beside_the_point { explanation.minor() } else { explanation }
                 }
-                Some(group) => explainer.workload(group, kind.handle(&workload)).minor(),
                 None => explainer.ungrouped(kind.handle(&workload)),
             });
         }

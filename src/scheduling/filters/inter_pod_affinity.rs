@@ -112,6 +112,17 @@ impl<'a> InterPodAffinity<'a> {
         })
     }
 
+    /// Why no domain is marked. A term looks only in its pod's namespace, unless it names others.
+    fn absence(&self, term: &PodTerm, wanted: &str) -> String {
+        let mut anywhere = term.label_selector.iter().flat_map(|selector| self.turn.index.matching(selector, None));
+        match anywhere.find(|other| !self.turn.selects(term, &other.pod)) {
+            Some(other) => {
+                format!("pod {} has {wanted}, but the term does not look in that namespace", other.pod.metadata.path())
+            }
+            None => format!("no {} has a pod with {wanted}", term.topology_key),
+        }
+    }
+
     /// `zone=a`.
     fn domain(&self, node: NodeId, key: Text) -> Option<String> {
         let domains = self.turn.index.domains(key);
@@ -137,7 +148,7 @@ impl Filter for InterPodAffinity<'_> {
             let (wanted, key) = (selectors.join(" and "), term.topology_key);
             let fact = match self.domain(node, key) {
                 None => format!("the label {key} is missing"),
-                Some(_) if self.attracting.0.is_empty() => format!("no pod anywhere has {wanted}"),
+                Some(_) if self.attracting.0.is_empty() => self.absence(term, &wanted),
                 Some(domain) => format!("{domain} has no pod with {wanted}"),
             };
             return Miss::new(fact, Change::DropPodAffinity);

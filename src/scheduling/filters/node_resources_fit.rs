@@ -2,7 +2,7 @@
 
 use super::{Filter, Miss, Nominees, Prepared};
 use crate::scheduling::change::Change;
-use crate::scheduling::index::NodeId;
+use crate::scheduling::index::{NodeId, Presence};
 use crate::scheduling::load::{Resource, Units};
 use crate::scheduling::objection::Objection;
 use crate::scheduling::turn::Turn;
@@ -46,9 +46,11 @@ impl Filter for NodeResourcesFit<'_> {
 
     fn miss(&self, node: NodeId, nominees: Nominees<'_>, objection: Objection) -> Miss {
         let site = self.turn.site(node);
-        let kept = match nominees {
-            [] => String::new(),
-            [first, ..] => format!(", with room kept for pod {}", self.turn.name_of(&first.pod)),
+        let terminating = self.turn.index.residents_of(node).find(|it| it.presence == Presence::Terminating);
+        let kept = match (nominees.first(), terminating) {
+            (Some(nominee), _) => format!(", with room kept for pod {}", self.turn.name_of(&nominee.pod)),
+            (None, Some(leaving)) => format!(", with pod {} still terminating", self.turn.name_of(&leaving.pod)),
+            (None, None) => String::new(),
         };
         match objection {
             Objection::Insufficient(resource) => {
@@ -58,7 +60,7 @@ impl Filter for NodeResourcesFit<'_> {
                 // A pod that gets by on a sliver of what it asked for is no likely cure, nor one without its devices.
                 let is_worth_asking_less = free >= asked / 4 && free > 0 && !resource.is_extended();
                 let change = if is_worth_asking_less || allocatable < asked {
-                    Change::AskFor(resource, free.max(0))
+                    Change::AskFor(resource, resource.askable(free))
                 } else {
                     Change::FreeUp(node, resource, asked - free)
                 };

@@ -2,7 +2,8 @@
 
 use super::{Filter, Miss, Nominees, Prepared};
 use crate::model::affinity::Taint;
-use crate::scheduling::change::{CORDON_TAINT, Change};
+use crate::model::node::CORDON_TAINT;
+use crate::scheduling::change::Change;
 use crate::scheduling::index::NodeId;
 use crate::scheduling::objection::Objection;
 use crate::scheduling::turn::Turn;

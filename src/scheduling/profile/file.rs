@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::arguments::Arguments;
+use super::plugin::Plugin;
 use super::points::{self, PluginSets};
 use super::{DEFAULT_NAME, Profile, Profiles};
 use crate::model::{Text, from_value};
@@ -83,6 +84,7 @@ impl Written {
         points::check(&self.plugins).map_err(|error| anyhow!("plugins.{error}"))?;
         let (mut arguments, mut seen) = (Arguments::default(), Vec::new());
         for (position, PluginConfig { name, args }) in self.plugin_config.into_iter().enumerate() {
+            Plugin::check_spelling(&name).map_err(|error| anyhow!("pluginConfig[{position}].name: {error}"))?;
             if seen.contains(&name) {
                 bail!("pluginConfig[{position}].name: {name} is configured twice");
             }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 /// In the default order.
@@ -65,6 +66,15 @@ impl Plugin {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::DEFAULTS.into_iter().map(|(plugin, _)| plugin).find(|plugin| plugin.to_string() == name)
+    }
+
+    /// kube-scheduler ignores an unknown name where it only configures or disables, so a slip would go unnoticed.
+    pub fn check_spelling(name: &str) -> Result<()> {
+        let mut names = Self::DEFAULTS.into_iter().map(|(plugin, _)| plugin.to_string());
+        match names.find(|known| strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase()) <= 2) {
+            Some(known) if known != name => bail!("there is no plugin {name}; did you mean {known}?"),
+            _ => Ok(()),
+        }
     }
 
     pub fn points(self) -> &'static [Point] {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::Profile;
@@ -63,6 +63,10 @@ pub fn check(sets: &PluginSets) -> Result<()> {
     for (name, set) in sets {
         let point = POINTS.iter().find(|(_, known)| known == name).map(|(point, _)| *point);
         ensure!(point.is_some() || OTHER_POINTS.contains(&name.as_str()), "{name}: there is no such extension point");
+        for (position, entry) in set.disabled.iter().enumerate() {
+            Plugin::check_spelling(&entry.name)
+                .map_err(|error| anyhow!("{name}.disabled[{position}].name: {error}"))?;
+        }
         for (position, entry) in set.enabled.iter().enumerate() {
             let path = format!("{name}.enabled[{position}].name");
             ensure!(!entry.name.is_empty(), "{path}: it is empty");

@@ -24,6 +24,16 @@ fn errors_in_the_file_name_the_field() {
         ("a misspelt field in a profile", at("profiles", [at("plugin", usual())]), "profiles[0].plugin"),
         ("one of two unnamed", at("profiles", [called("a"), usual()]), "profiles[1].schedulerName"),
         ("one name twice", at("profiles", [called("a"), called("a")]), "profiles[1].schedulerName"),
+        (
+            "a misspelt plugin",
+            at("profiles", [json!({"pluginConfig": [{"name": "NodeResourceFit"}]})]),
+            "profiles[0].pluginConfig[0].name",
+        ),
+        (
+            "one that is disabled",
+            at("profiles", [at("plugins.score.disabled", json!([{"name": "imagelocality"}]))]),
+            "profiles[0].plugins.score.disabled[0].name",
+        ),
         ("arguments twice", at("profiles", [twice]), "profiles[0].pluginConfig[1].name"),
     ];
     check(rows, |patch| blamed(configured(usual()).with(patch)));

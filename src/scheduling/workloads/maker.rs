@@ -3,18 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-
 use crate::model::affinity::{NodeSelector, NodeTerm, Toleration};
-use crate::model::node::NODE;
+use crate::model::node::{CORDON_TAINT, NODE, NOT_READY_TAINT, UNREACHABLE_TAINT};
 use crate::model::pod::{ClaimSource, Pod, Shape, Volume};
 use crate::model::selector::Requirement;
 use crate::model::storage::{CLAIM, Claim, STORAGE_CLASS};
 use crate::model::workload::{CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Kind, Labels, List, Meta, Owner, Text, Time};
 use crate::plan::Cluster;
-use crate::scheduling::admission::{NOT_READY, UNREACHABLE};
-use crate::scheduling::change::CORDON_TAINT;
 use crate::scheduling::turn::{repelling, wants};
 
 const TEMPLATE_HASH: &str = "pod-template-hash";
@@ -35,6 +31,8 @@ pub struct Maker<'a> {
     live: &'a [Arc<Pod>],
     /// What all its pods have in common.
     model: Pod,
+    /// What its pods' names begin with.
+    pub stem: String,
     /// The one that a Deployment would create first.
     pub replica_set: Option<Workload>,
 }
@@ -49,23 +47,18 @@ fn labelled(labels: &Labels, more: &[(&str, &str)]) -> Labels {
 }
 
 impl<'a> Maker<'a> {
-    /// `live` are the pods that it keeps.
+    /// `live` are the pods that it keeps. `None` if it has no template.
     pub fn new(
         cluster: Cluster<'a>,
         kind: &'static Kind,
         workload: &'a Workload,
         live: &'a [Arc<Pod>],
         now: Time,
-    ) -> Result<Self> {
+    ) -> Option<Self> {
         let (meta, spec) = (&workload.metadata, &workload.spec);
         let template = spec.job_template.as_ref().map_or(&spec.template, |job| &job.spec.template);
-        let template = template.pod.as_ref().filter(|pod| !pod.spec.containers.is_empty());
-        let template =
-            template.with_context(|| format!("{} has no pod template", kind.named(meta.namespace, &meta.name, "")))?;
-        // The claims of ephemeral volumes would be new, and made where the pod goes.
-        let mut model = template.reshaped(|shape| {
-            shape.volumes = shape.volumes.iter().filter(|volume| volume.ephemeral.is_none()).cloned().collect();
-        });
+        let template = template.pod.as_ref().filter(|pod| !pod.spec.containers.is_empty())?;
+        let mut model = template.reshaped(Shape::drop_ephemeral_volumes);
         model.metadata = Meta {
             namespace: meta.namespace,
             creation_timestamp: Some(now),
@@ -73,9 +66,9 @@ impl<'a> Maker<'a> {
             owner_references: owner(kind, &meta.name, &meta.uid),
             ..Meta::default()
         };
-        let mut maker = Self { cluster, kind, workload, live, model, replica_set: None };
+        let mut maker = Self { cluster, kind, workload, live, model, stem: meta.name.to_string(), replica_set: None };
         maker.mark_as_owned();
-        Ok(maker)
+        Some(maker)
     }
 
     /// Adds the owner and the labels that the controller gives, which spreading and `matchLabelKeys` go by.
@@ -110,25 +103,30 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// How many pods it lacks.
-    pub fn shortfall(&self) -> usize {
+    /// The node that its template names, past the scheduler.
+    pub fn fixed_node(&self) -> Option<Text> {
+        self.model.is_bound().then_some(self.model.spec.node_name)
+    }
+
+    /// How many pods it lacks; negative if it has too many.
+    pub fn shortfall(&self) -> i64 {
         let spec = &self.workload.spec;
         let at_once = |parallelism: Option<i32>, completions: Option<i32>| {
             parallelism.unwrap_or(1).min(completions.unwrap_or(i32::MAX))
         };
         let wanted = match &spec.job_template {
-            _ if self.kind == DAEMON_SET.kind() => return self.nodes_without_its_daemon().len(),
+            _ if self.kind == DAEMON_SET.kind() => return self.nodes_without_its_daemon().len() as i64,
             Some(job) => at_once(job.spec.parallelism, job.spec.completions),
             None if self.kind == JOB.kind() => at_once(spec.parallelism, spec.completions),
             None => spec.replicas.unwrap_or(1),
         };
-        usize::try_from(wanted).unwrap_or(0).saturating_sub(self.live.len())
+        i64::from(wanted.max(0)) - self.live.len() as i64
     }
 
     /// Without end, but for a DaemonSet.
     pub fn pods(&self) -> Box<dyn Iterator<Item = Made> + '_> {
         let named = |number: usize, mut pod: Pod| {
-            pod.metadata.name = format!("{}-{NEW}-{number}", self.workload.metadata.name).into();
+            pod.metadata.name = format!("{}-{NEW}-{number}", self.stem).into();
             pod
         };
         if self.kind == DAEMON_SET.kind() {
@@ -153,6 +151,7 @@ impl<'a> Maker<'a> {
         for template in self.workload.spec.volume_claim_templates.iter() {
             let name = format!("{}-{identity}", template.metadata.name);
             let source = ClaimSource { claim_name: name.as_str().into() };
+            volumes.retain(|volume| *volume.name != *template.metadata.name);
             volumes.push(Volume { persistent_volume_claim: Some(source), ..Volume::default() });
             if self.cluster.get(&CLAIM, &namespace, &name).is_none() {
                 let metadata = Meta { name: name.into(), namespace, ..Meta::default() };
@@ -205,8 +204,8 @@ fn node_of_daemon(pod: &Pod) -> Option<Text> {
 
 fn tolerate_as_a_daemon(shape: &mut Shape) {
     let mut added = vec![
-        Toleration::of(NOT_READY, "NoExecute"),
-        Toleration::of(UNREACHABLE, "NoExecute"),
+        Toleration::of(NOT_READY_TAINT, "NoExecute"),
+        Toleration::of(UNREACHABLE_TAINT, "NoExecute"),
         Toleration::of(CORDON_TAINT, "NoSchedule"),
     ];
     let conditions = ["disk-pressure", "memory-pressure", "pid-pressure"];

@@ -56,7 +56,7 @@ pub fn is_snapshot(found: &Found<'_>) -> bool {
 impl Header {
     /// The recorded answer; `None` where it is a list of objects.
     pub fn recorded(&self, query: &Query) -> Option<Listing> {
-        let resource = query.kind.resource();
+        let (resource, mut lacking) = (query.kind.resource(), Listing::NotSaved);
         for read in self.reads.iter().filter(|read| read.member == query.member) {
             if let Some(why) = &read.unavailable {
                 return Some(Listing::Unavailable(why.clone()));
@@ -67,12 +67,11 @@ impl Header {
             }
             if !read.forbidden {
                 return read.unserved.then_some(Listing::Unserved);
-            } else if recorded == *query {
-                // A narrower read may have been allowed.
-                return Some(Listing::Forbidden);
             }
+            // A narrower read may have been allowed.
+            lacking = Listing::Forbidden;
         }
-        Some(Listing::NotSaved)
+        Some(lacking)
     }
 
     fn kept_paths(&self, kind: &Kind) -> BTreeSet<String> {

@@ -213,5 +213,7 @@ fn an_added_pod_takes_a_missing_request_from_its_limit() {
 
 fn admit(kind: &crate::model::Kind, added: &mut Value) {
     let entries = gate().access().into_iter().filter(|access| access.kind == kind);
-    entries.filter_map(|access| access.admission).for_each(|admit| admit(added, None));
+    entries
+        .filter_map(|access| access.admission)
+        .for_each(|admit| assert!(admit(added, Default::default()).is_empty()));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::CapacityReason;
@@ -72,7 +72,8 @@ pub fn decide(
     let decision = match sample {
         Sample::Workload(kind, name) => {
             let (workload, members) = (find(snapshot, kind, *name, scope)?, Members::new(cluster));
-            let maker = Maker::new(cluster, kind, &workload, members.of(kind, &workload.metadata), planner.now)?;
+            let maker = Maker::new(cluster, kind, &workload, members.of(kind, &workload.metadata), planner.now);
+            let maker = maker.with_context(|| format!("{} has no pod template", kind.handle(&workload)))?;
             scheduler.index.new_replica_set = maker.replica_set.clone().map(Arc::new);
             fill(scheduler, kind.handle(&workload), maker.pods(), most)
         }
@@ -127,7 +128,7 @@ fn fill(scheduler: &mut Scheduler<'_>, about: Handle, replicas: impl Iterator<It
     for Made { pod, claims } in replicas.take(most) {
         claims.into_iter().for_each(|claim| scheduler.index.put_claim(claim));
         // A gate delays a pod, but has no say in where it fits.
-        let subject = scheduler.subject(&Arc::new(pod.reshaped(|shape| shape.scheduling_gates = List::default())));
+        let subject = scheduler.subject(&Arc::new(pod.ungated()));
         let ruling = scheduler.place(&subject);
         if let Some(node) = ruling.node() {
             *by_node.entry(scheduler.index.names[node]).or_default() += 1;
@@ -148,7 +149,8 @@ fn fill(scheduler: &mut Scheduler<'_>, about: Handle, replicas: impl Iterator<It
         None => "no other node lacks one".to_owned(),
     };
     let (copies, nodes) = (count(facts.copies, "more replica"), count(by_node.len(), "node"));
-    let message = format!("{copies} would fit, on {nodes}; {end}; quotas are not counted");
+    let nodes = if by_node.is_empty() { String::new() } else { format!(", on {nodes}") };
+    let message = format!("{copies} would fit{nodes}; {end}; quotas are not counted");
     facts.nodes = by_node.into_iter().map(|(name, copies)| OnNode { name, copies }).collect();
     Decision::new(about, CapacityReason::Counted, message).with_facts(facts)
 }

@@ -6,14 +6,16 @@ mod room;
 use anyhow::Result;
 
 pub use self::copies::Sample;
-use super::reading::{self, Reading};
-use crate::model::Text;
+use super::reading::Reading;
 use crate::model::pod::Pod;
+use crate::model::{Text, Time};
 use crate::plan::{
-    Access, Explanation, Outline, Pass, Planner, Question, Reader, Reads, Scope, Snapshot, TableShape, reasons,
+    Access, Consequences, Explanation, Outline, Pass, Planner, Question, Reader, Reads, Scope, Snapshot, TableShape,
+    reasons,
 };
 use crate::scheduling::Scheduler;
 use crate::scheduling::profile::Profiles;
+use crate::scheduling::workloads::overlay::{self, Incomplete};
 
 const ROOM: &[&str] = &["NODES", "RESOURCE", "ALLOCATABLE", "REQUESTED", "FREE", "LARGEST", "USE"];
 const TABLES: &[TableShape] = &[
@@ -64,6 +66,16 @@ impl Reader for Capacity {
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
         Ok(self.reading().reads(have, scope, Pod::is_pending))
     }
+
+    fn consequences(&self, imagined: &Snapshot, now: Time) -> Result<Consequences> {
+        // The replicas of the one that is counted are added one by one.
+        overlay::consequences(imagined, now, Incomplete::Refuse, |given| match &self.counting {
+            Counting::Copies(Sample::Workload(kind, name), _) => {
+                given.kind == kind.kind() && *given.meta().name == **name
+            }
+            _ => false,
+        })
+    }
 }
 
 impl Pass for Capacity {
@@ -78,7 +90,7 @@ impl Pass for Capacity {
             Counting::Room(key) => room::decide(&scheduler.index, *key, placed, planner)?,
             Counting::Copies(sample, most) => copies::decide(sample, *most, snapshot, &mut scheduler, planner)?,
         };
-        reading::conclude(answer, snapshot, &scheduler, &self.profiles, planner);
+        self.reading().conclude(answer, snapshot, &scheduler, &self.profiles, planner);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::CapacityReason;
 use crate::model::Text;
 use crate::model::node::NODE;
 use crate::model::words::{count, some_of};
-use crate::ops::place::outage::{DOMAIN, nodes_by_value};
+use crate::ops::place::nodes::{DOMAIN, nodes_by_value};
 use crate::ops::place::usage::{Usage, Written};
 use crate::plan::{Decision, Facts, Planner, Row};
 use crate::scheduling::index::{Index, NodeId, Site};

@@ -19,18 +19,24 @@ const MOST_HOLDERS: usize = 4;
 const MOST_REFUSALS: usize = 15;
 
 pub fn explain(explainer: &Explainer<'_>, found: &Arc<Node>) -> Explanation {
-    let (mut explanation, scheduler) = (Explanation::of(NODE.handle(found)), explainer.scheduler());
+    let (mut explanation, mut scheduler) = (Explanation::of(NODE.handle(found)), explainer.scheduler());
     let Some(node) = scheduler.index.node_named(found.metadata.name.as_str().into()) else { return explanation };
+    if scheduler.unread.lacks_pods() {
+        explanation
+            .say("Not all namespaces' pods could be listed, so it may be fuller, and turn more away, than this shows");
+    }
     describe(&scheduler.index, node, &mut explanation);
 
     let (mut refused, mut welcome): (BTreeMap<[String; 2], Vec<String>>, Vec<String>) = Default::default();
     let is_asked = |pod: &Pod| {
         !explainer.place.is_namespace_given || explainer.question.scope.has_namespace(pod.metadata.namespace)
     };
-    explainer.walk_queue(is_asked, |scheduler, subject| match verdict(scheduler, subject, node) {
-        Some(Ok(())) => welcome.push(subject.pod.metadata.path()),
-        Some(Err(why)) => refused.entry(why).or_default().push(subject.pod.metadata.path()),
-        None => {}
+    let ahead = explainer.walk_queue(&mut scheduler, is_asked, |scheduler, subject, _| {
+        match verdict(scheduler, subject, node) {
+            Some(Ok(())) => welcome.push(subject.pod.metadata.path()),
+            Some(Err(why)) => refused.entry(why).or_default().push(subject.pod.metadata.path()),
+            None => {}
+        }
     });
     if !welcome.is_empty() {
         explanation.say(format!("Pending pods that it would take: {}", some_of(welcome, 4)));
@@ -43,8 +49,14 @@ pub fn explain(explainer: &Explainer<'_>, found: &Arc<Node>) -> Explanation {
         let mut refused = Vec::from_iter(refused);
         refused.sort_by_key(|(_, pods)| std::cmp::Reverse(pods.len()));
         let row = |([objection, fact], pods): ([String; 2], Vec<String>)| vec![some_of(pods, 2), objection, fact];
+        let hidden: usize = refused.iter().skip(MOST_REFUSALS).map(|(_, pods)| pods.len()).sum();
         let rows = refused.into_iter().take(MOST_REFUSALS).map(row).collect();
         explanation.show(Grid { header: vec!["PODS", "OBJECTION", "BECAUSE"], rows });
+        explanation.lines.extend((hidden > 0).then(|| format!("Not shown: {}", count(hidden, "more pod"))));
+        explanation.lines.extend(
+            (!ahead.0.is_empty())
+                .then(|| "Each is judged after the pending pods ahead of it have taken their nodes".to_owned()),
+        );
     }
     explanation.ending(None, "pods coming or going; `place --drain` rehearses emptying it")
 }

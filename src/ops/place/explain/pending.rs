@@ -2,17 +2,24 @@
 
 use std::sync::Arc;
 
-use super::last_message;
-use crate::model::List;
+use super::{Ahead, last_message};
 use crate::model::words::{count, some_of};
-use crate::ops::place::placement::{self, PerNode};
+use crate::ops::place::per_node::PerNode;
+use crate::ops::place::placement;
 use crate::plan::{Explanation, Grid, Verdict};
 use crate::scheduling::diagnosis::{self, Cure, Diagnosis, Grievance};
 use crate::scheduling::index::Index;
 use crate::scheduling::judgement::Judgement;
+use crate::scheduling::objection::Objection;
 use crate::scheduling::{Ruling, Scheduler, Subject};
 
-pub fn explain(scheduler: &mut Scheduler<'_>, subject: &Subject, per_node: bool, explanation: &mut Explanation) {
+pub fn explain(
+    scheduler: &mut Scheduler<'_>,
+    subject: &Subject,
+    ahead: &Ahead,
+    per_node: bool,
+    explanation: &mut Explanation,
+) {
     let ruling = scheduler.judge(subject);
     let (reason, message) = placement::in_words(&scheduler.index, subject, &ruling);
     let (verdict, nodes) = (Verdict::from(reason), scheduler.index.sites.len());
@@ -33,6 +40,7 @@ pub fn explain(scheduler: &mut Scheduler<'_>, subject: &Subject, per_node: bool,
             "the scheduler's next try; if it stays Pending, check that the scheduler runs, and its profile".to_owned()
         }
     };
+    explanation.lines.extend(ahead.in_words().filter(|_| matches!(ruling, Ruling::Judged(_))));
     last_message::compare(&subject.pod, &ruling, nodes).into_iter().for_each(|line| explanation.say(line));
     if let (Ruling::Judged(judgement), true) = (ruling, per_node && nodes > 0) {
         explanation.say("Each node's verdict:");
@@ -41,8 +49,7 @@ pub fn explain(scheduler: &mut Scheduler<'_>, subject: &Subject, per_node: bool,
 }
 
 fn once_released(scheduler: &Scheduler<'_>, subject: &Subject) -> String {
-    let pod = Arc::new(subject.pod.reshaped(|shape| shape.scheduling_gates = List::default()));
-    let released = Subject { pod, ..subject.clone() };
+    let released = Subject { pod: Arc::new(subject.pod.ungated()), ..subject.clone() };
     format!(
         "If it were released now: {}",
         placement::in_words(&scheduler.index, &released, &scheduler.judge(&released)).1
@@ -59,7 +66,9 @@ pub fn diagnose(
     if scheduler.index.sites.is_empty() {
         return "a node; with -f, give the cluster's nodes too".to_owned();
     }
-    let Diagnosis { grievances, cures, remedy, preemptable } = diagnosis::diagnose(scheduler, subject, judgement);
+    let Diagnosis { mut grievances, cures, remedy, preemptable } = diagnosis::diagnose(scheduler, subject, judgement);
+    let is_unnamed = |grievance: &Grievance| matches!(grievance.objection, Objection::NotNamed(_));
+    grievances.sort_by_key(is_unnamed);
     let index = &scheduler.index;
     let rows = grievances.iter().flat_map(|grievance| rows_of(index, grievance)).collect();
     explanation.show(Grid { header: vec!["NODES", "OBJECTION", "NEAREST MISS"], rows });
@@ -72,10 +81,21 @@ pub fn diagnose(
         let (name, pods) = (index.names[node], count(pods, "pod"));
         explanation.say(format!("{name} would take it without its {pods} of lower priority, so the scheduler may preempt; that is not predicted"));
     }
+    let lacks_a_volume = grievances.iter().any(|it| matches!(it.objection, Objection::NoVolume | Objection::NoStorage));
+    let otherwise = if lacks_a_volume {
+        "a volume, or storage, that suits its claim"
+    } else if grievances.iter().any(is_unnamed) {
+        "a change to the node that it is tied to"
+    } else {
+        "a new node that suits it"
+    };
     remedy.unwrap_or_else(|| match cures.len() {
-        0 => "a new node that suits it; no few changes would do".to_owned(),
-        1 => "that, or a new node that suits it".to_owned(),
-        _ => "any of those, or a new node that suits it".to_owned(),
+        0 if scheduler.unread.lacks_pods() => {
+            "no change can be confirmed without the pods of other namespaces".to_owned()
+        }
+        0 => format!("{otherwise}; no small change to the pod would do"),
+        1 => format!("that, or {otherwise}"),
+        _ => format!("any of those, or {otherwise}"),
     })
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::pending;
 use crate::model::pod::{MIRROR_ANNOTATION, Pod};
-use crate::ops::place::placement::{self, PerNode};
+use crate::ops::place::per_node::PerNode;
+use crate::ops::place::placement;
 use crate::plan::Explanation;
 use crate::scheduling::diagnosis::fact_on;
 use crate::scheduling::index::{NodeId, Presence};
@@ -48,7 +49,9 @@ pub fn explain(scheduler: &mut Scheduler<'_>, pod: &Arc<Pod>, per_node: bool, ex
         explanation.remedy = "nothing; the scheduler is done with it".to_owned();
         return;
     }
+    let is_home_gone = scheduler.index.node_named(home).is_none() && !scheduler.index.sites.is_empty();
     explanation.say(match pod.status.phase.as_str() {
+        _ if is_home_gone => format!("It is bound to {home}, which does not exist"),
         "Pending" => format!(
             "It is already placed, on {home}: what keeps it Pending is that node's kubelet (see kubectl describe pod)"
         ),

@@ -39,6 +39,11 @@ impl Folded {
 pub fn explain(explainer: &Explainer<'_>, kind: &'static Typed<Workload>, workload: &Arc<Workload>) -> Explanation {
     let (question, members) = (explainer.question, Members::new(explainer.question.snapshot.cluster()));
     let (pods, mut explanation) = (members.of(kind, &workload.metadata), Explanation::of(kind.handle(workload)));
+    let mut scheduler = explainer.scheduler();
+    if scheduler.unread.lacks(&POD, workload.metadata.namespace) {
+        explanation.say("No answer: its pods could not be listed");
+        return explanation.ending(None, "the permission to list them");
+    }
     if pods.is_empty() {
         explanation.say("It has no live pods");
         return explanation.ending(None, "its controller creating some; if it cannot, its events say why").minor();
@@ -54,7 +59,7 @@ pub fn explain(explainer: &Explainer<'_>, kind: &'static Typed<Workload>, worklo
     ));
     explanation.remedy = "other pods coming or going first; `explain pod/NAME` says more of each".to_owned();
 
-    let mut scheduler = explain_pending(explainer, &waiting, &mut explanation);
+    explain_pending(explainer, &mut scheduler, &waiting, &mut explanation);
     let placed: Vec<&Arc<Pod>> = pods.iter().filter(|pod| pod.is_bound()).collect();
     explain_placed(&mut scheduler, &placed, &mut explanation);
     if explainer.has_nodes() { explanation } else { explanation.minor() }
@@ -62,12 +67,13 @@ pub fn explain(explainer: &Explainer<'_>, kind: &'static Typed<Workload>, worklo
 
 fn explain_pending<'a>(
     explainer: &Explainer<'a>,
+    scheduler: &mut Scheduler<'a>,
     waiting: &HashSet<Key>,
     explanation: &mut Explanation,
-) -> Scheduler<'a> {
+) {
     let (mut folded, mut landings, mut diagnoses) = (Folded::default(), Vec::new(), BTreeMap::new());
     let is_its = |pod: &Pod| waiting.contains(&POD.key(&pod.metadata));
-    let scheduler = explainer.walk_queue(is_its, |scheduler, subject| {
+    explainer.walk_queue(scheduler, is_its, |scheduler, subject, ahead| {
         let (ruling, name) = (scheduler.judge(subject), subject.pod.metadata.name.to_string());
         if let Some(node) = ruling.node() {
             return landings.push(format!("{name} on {}", scheduler.index.names[node]));
@@ -75,7 +81,7 @@ fn explain_pending<'a>(
         let is_new = folded.add(placement::in_words(&scheduler.index, subject, &ruling).1, name);
         if is_new && diagnoses.len() < MOST_DIAGNOSES {
             let mut whole = Explanation::of(POD.handle(&subject.pod));
-            pending::explain(scheduler, subject, explainer.place.per_node, &mut whole);
+            pending::explain(scheduler, subject, ahead, explainer.place.per_node, &mut whole);
             diagnoses.insert(folded.0.len() - 1, whole);
         }
     });
@@ -95,7 +101,6 @@ fn explain_pending<'a>(
     if !landings.is_empty() {
         explanation.say(format!("Pending, but fitting now: {}", some_of(landings, 4)));
     }
-    scheduler
 }
 
 fn explain_placed(scheduler: &mut Scheduler<'_>, pods: &[&Arc<Pod>], explanation: &mut Explanation) {

@@ -77,7 +77,7 @@ fn each_objection_comes_with_numbers_or_names_and_a_change() {
         (one().set("db-1", avoiding("web")), "a: pod db-1 keeps it out of zone=a", "pod shop/db-1 were gone"),
         (
             one().set("web-1", at(&required("podAffinity"), near_cache)),
-            "no pod anywhere has app=cache",
+            "no zone has a pod with app=cache",
             "its pod affinity were only preferred",
         ),
         (
@@ -162,4 +162,21 @@ proptest! {
         let decisions = plan(&place(Task::Pending), &objects.set("web-1", asking(json!({"memory": offered}))).0);
         prop_assert_eq!(landings(&decisions), "web-1 Fits a");
     }
+}
+
+#[test]
+fn a_pod_in_the_wrong_namespace_for_an_affinity_term_is_named() {
+    let term = json!([{"topologyKey": "zone", "labelSelector": {"matchLabels": {"app": "db"}}}]);
+    let near_db = at("spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", term);
+    let said = explanation(&cluster("a", "bank/db-1@a web-1").set("web-1", near_db), "pod/web-1");
+    assert_says(&said, &["pod bank/db-1 has app=db, but the term does not look in that namespace"]);
+}
+
+#[test]
+fn of_nodes_that_lack_the_same_resource_only_the_nearest_is_offered() {
+    let objects = cluster("a b", "big-1@a mid-1@b web-1")
+        .set("Pod", asking(json!({"cpu": 2.1})))
+        .set("big-1", asking(json!({"cpu": 3.9})));
+    let said = explanation(&objects, "pod/web-1");
+    assert_says(&said, &["on b if it asked for 1900m of cpu or less\nRemedy: that,"]);
 }

@@ -84,3 +84,11 @@ fn nodes_are_named_or_selected_and_must_exist() {
     assert_eq!(error(drain("x", "")), "node x not found");
     assert_says(&error(drain("b", "zone=x")), &["no node has such labels"]);
 }
+
+#[test]
+fn a_pod_that_tolerates_the_cordon_and_comes_back_does_not_count_as_moved() {
+    let objects = cluster("a", "web-1@a").set("web-1", at("spec.tolerations", json!([{"operator": "Exists"}])));
+    let (decisions, answer) = answered(&drain("a", ""), &objects, None).unwrap();
+    assert_eq!(landings(&decisions), "web-1 Fits a");
+    assert_says(&answer, &["cannot be drained cleanly: 0 pods would move", "1 would land on a cordoned node"]);
+}

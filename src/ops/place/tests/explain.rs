@@ -41,7 +41,10 @@ fn the_schedulers_message_is_shown_only_where_it_differs() {
 fn a_pending_pod_meets_the_cluster_that_those_ahead_of_it_leave() {
     let objects = cluster("a", "first-1 web-1 zed-1").set("Pod", asking(json!({"cpu": 3})));
     assert_says(&explanation(&objects, "pod/first-1"), &["it fits on a"]);
-    assert_says(&explanation(&objects, "pod/web-1"), &["a: 1 free of the 3 asked"]);
+    assert_says(
+        &explanation(&objects, "pod/web-1"),
+        &["a: 1 free of the 3 asked", "after placing 1 pending pod ahead in the queue: shop/first-1"],
+    );
 }
 
 #[test]
@@ -65,6 +68,13 @@ fn each_state_of_a_pod_has_its_answer() {
             "If it were released now: it fits on a",
         ),
         (cluster("", "web-1"), "there are no nodes"),
+        (cluster("a", "web-1@gone"), "It is bound to gone, which does not exist"),
+        (
+            cluster("a", "old-1@a web-1")
+                .set("Pod", asking(json!({"cpu": 3})))
+                .set("old-1", at("metadata.deletionTimestamp", json!(ago(1)))),
+            "with pod old-1 still terminating",
+        ),
     ] {
         assert_says(&explanation(&objects, "pod/web-1"), &[wanted]);
     }
@@ -111,4 +121,11 @@ fn without_other_namespaces_pods_room_is_never_claimed() {
     assert_says(&say(objects.clone()), &["NotModelled", "other namespaces", "The scheduler last said: no room"]);
     assert_says(&say(objects.clone().set("a", tainted("gpu"))), &["Unschedulable", "a: gpu=yes:NoSchedule"]);
     assert_says(&say(objects.and([forbidden("Node", None)])), &["nodes could not be listed", "last said: no room"]);
+}
+
+#[test]
+fn pods_that_may_not_be_listed_are_not_taken_for_none() {
+    let objects = cluster("a", "").and([workload("Deployment", "web", usual()), forbidden("Pod", None)]);
+    assert_says(&explanation(&objects, "deploy/web"), &["its pods could not be listed"]);
+    assert_says(&explanation(&objects, "node/a"), &["it may be fuller"]);
 }

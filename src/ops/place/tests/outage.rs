@@ -30,7 +30,7 @@ fn a_dead_domain_still_counts_for_a_strict_constraint() {
     assert_eq!(outcome(&lost), "Wait Strands");
     assert_eq!(
         lost["facts"],
-        json!({"nodes": 2, "pods": 2, "stranded": 1, "notReplaced": 1, "notModelled": 0, "workloads": [workload]})
+        json!({"nodes": 2, "pods": 2, "stranded": 1, "notReplaced": 1, "notModelled": 0, "returning": 0, "workloads": [workload]})
     );
     assert_says(text(&lost["message"]), &["nothing replaces 1 pod"]);
     assert_eq!(answer, "Pods would be stranded by losing 2 of 2: a, b.");
@@ -56,4 +56,11 @@ fn what_cannot_be_judged_or_must_wait_is_said() {
 fn a_label_that_no_node_has_is_an_error() {
     let error = answered(&place(Task::LoseEach("rack".into())), &cluster("a", ""), None).err().unwrap();
     assert_eq!(error.to_string(), "no node has the label rack");
+}
+
+#[test]
+fn a_landing_on_a_lost_node_and_a_narrow_scope_are_said() {
+    let objects = cluster("a", "web-1@a").set("web-1", at("spec.tolerations", json!([{"operator": "Exists"}])));
+    let (_, answer) = answered(&place(Task::LoseEach("zone".into())), &objects, Some("shop")).unwrap();
+    assert_says(&answer, &["1 replacement would tolerate the outage", "Only the pods in scope"]);
 }

@@ -102,3 +102,24 @@ fn a_pending_pod_holds_nothing_by_its_status() {
     let status = at("status.containerStatuses", json!([{"name": "main", "resources": {"requests": {"cpu": 9}}}]));
     assert_eq!(placed(&cluster("a", "web-1").set("web-1", status), None).0, "web-1 Fits a");
 }
+
+#[test]
+fn a_class_that_may_not_be_listed_is_not_taken_for_missing() {
+    let manifest = json!({"metadata": {"uid": null}, "spec": {"priorityClassName": "high"}});
+    let objects = cluster("a", "web-1").set("web-1", manifest).and([forbidden("PriorityClass", None)]);
+    assert_eq!(plan(&place(Task::Pending), &objects.0)[0].message, "priorityclasses could not be listed");
+}
+
+#[test]
+fn a_pod_that_is_tied_to_one_node_hears_only_of_that_one() {
+    let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["b"]}]});
+    let tied = at(
+        "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",
+        json!([term]),
+    );
+    let objects = cluster("a b", "logs-1").set("logs-1", tied).set("b", tainted("gpu"));
+    assert_eq!(
+        plan(&place(Task::Pending), &objects.0)[0].message,
+        "it is tied to b, which does not take it (untolerated taint)"
+    );
+}

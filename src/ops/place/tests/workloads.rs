@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::model::pod::POD;
-use crate::model::workload::WORKLOADS;
-use crate::plan::{Consequences, Reader};
+use crate::model::workload::{DEPLOYMENT, STATEFUL_SET, WORKLOADS};
+use crate::plan::{Consequences, Origins, Reader};
 
 /// Of the last object, as if `--with` named it.
 fn try_follow(objects: &Objects) -> anyhow::Result<Consequences> {
@@ -95,7 +95,7 @@ fn a_workload_without_a_template_or_beyond_the_limit_is_refused() {
     let error = |spec: Value| {
         try_follow(&cluster("a", "").and([workload("Deployment", "web", spec)])).err().unwrap().to_string()
     };
-    assert_eq!(error(json!({"template": null})), "deployment shop/web has no pod template");
+    assert_eq!(error(json!({"template": null})), "--with: deployment shop/web has no pod template");
     assert_says(&error(json!({"replicas": i32::MAX})), &["limit of 150000"]);
 }
 
@@ -114,9 +114,79 @@ fn only_a_real_change_of_the_template_is_a_rollout() {
         (at("env", json!([{"name": "A", "value": "c"}])), true),
         (at("resources.requests.cpu", "600m"), true),
         (at("resources.limits", Value::Null), true),
+        (at("env", Value::Null), true),
     ] {
         let mut merged = real.clone().with(with_container(written.clone().with(change.clone())));
-        admit(&mut merged, Some(&real));
+        admit(&mut merged, Origins { real: Some(&real), patches: &[] });
         assert_eq!(merged["spec"]["kubectl-sched/rollsOut"] == true, is_rollout, "{change}");
     }
+}
+
+#[test]
+fn the_servers_spelling_of_ports_and_sizes_is_no_rollout() {
+    let admit = place(Task::Pending).access().into_iter().find_map(|access| access.admission).unwrap();
+    let template = |port: Value, size: &str| {
+        let spec = json!({"hostNetwork": true, "containers": [{"ports": [port]}], "volumes": [{"emptyDir": {"sizeLimit": size}}]});
+        at("spec.template.spec", spec)
+    };
+    let mut merged = template(json!({"containerPort": 80}), "1024Mi");
+    admit(
+        &mut merged,
+        Origins { real: Some(&template(json!({"containerPort": 80, "hostPort": 80}), "1Gi")), patches: &[] },
+    );
+    assert_eq!(merged["spec"].get("kubectl-sched/rollsOut"), None);
+}
+
+#[test]
+fn a_merge_that_differs_from_kubectl_apply_is_warned_of() {
+    let admit = place(Task::Pending).access().into_iter().find_map(|access| access.admission).unwrap();
+    let real = workload("Deployment", "web", json!({"template": avoiding("web")}));
+    let warnings = |patch: Value| {
+        admit(&mut real.clone().with(patch.clone()), Origins { real: Some(&real), patches: &[patch] }).join("\n")
+    };
+    assert_says(&warnings(workload("Deployment", "web", usual())), &["keeps the real template's affinity"]);
+    assert_says(
+        &warnings(at("spec.template.spec.containers", json!([{"name": "main"}]))),
+        &["\"main\" loses its resources"],
+    );
+    assert_eq!([warnings(real.clone()), warnings(at("spec.replicas", 9))], ["", ""]);
+}
+
+#[test]
+fn what_is_not_rehearsed_is_warned_of() {
+    let claims = json!([{"metadata": {"name": "data"}, "spec": {"storageClassName": "now"}}]);
+    for (kind, spec, wanted) in [
+        ("ReplicaSet", json!({"replicas": 0}), "it has 1 pod too many"),
+        ("ReplicaSet", usual(), "adds no pod for replicaset shop/web"),
+        ("Job", at("template.spec.nodeName", "a"), "its template names node a"),
+        ("StatefulSet", json!({"volumeClaimTemplates": claims}), "its new claims bind at once"),
+    ] {
+        let objects =
+            cluster("a", "web-1@a").and([object("StorageClass", "now", usual()), workload(kind, "web", spec)]);
+        assert_says(&try_follow(&objects).unwrap().warnings.join("\n"), &[wanted]);
+    }
+}
+
+#[test]
+fn a_claim_template_replaces_the_volume_of_its_name() {
+    let volumes = at("spec.volumes", json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]));
+    let set = workload(
+        "StatefulSet",
+        "db",
+        json!({"template": volumes, "volumeClaimTemplates": [{"metadata": {"name": "data"}}]}),
+    );
+    let pods = made(&cluster("a", "").and([set]), "Pod");
+    assert_eq!(pods[0]["spec"]["volumes"], json!([{"persistentVolumeClaim": {"claimName": "data-db-0"}}]));
+}
+
+#[test]
+fn workloads_of_one_name_keep_their_pods_apart() {
+    let pass = Place { is_saving: true, ..place(Task::Pending) };
+    let mut snapshot =
+        snapshot(&pass, &Scope::default(), &["Deployment", "StatefulSet"].map(|kind| workload(kind, "web", usual())))
+            .unwrap();
+    snapshot.imagined.given.extend([&DEPLOYMENT, &STATEFUL_SET].map(|kind| kind.named("shop".into(), "web", "")));
+    let made = pass.consequences(&snapshot, now()).unwrap().made;
+    let pods = made.iter().filter(|made| made.kind == POD.kind()).map(|pod| pod.meta().name.as_str());
+    assert_eq!(Vec::from_iter(pods), ["web-new-0", "web-statefulset-new-0"]);
 }
