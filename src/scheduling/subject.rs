@@ -35,7 +35,29 @@ pub struct Needs {
 }
 
 /// All that [`Needs`] follow from. Replicas, and many unrelated pods, are equal in it.
-type Asking = ([List<Container>; 2], Option<Resources>, Quantities, [List<ContainerStatus>; 2], bool);
+#[derive(PartialEq, Eq, Hash)]
+struct Asking {
+    /// Of containers and of init containers: the name, the requests and the restart policy.
+    containers: [Vec<(Text, Quantities, Text)>; 2],
+    statuses: [List<ContainerStatus>; 2],
+    is_resize_infeasible: bool,
+    at_pod_level: Option<Resources>,
+    overhead: Quantities,
+}
+
+impl Asking {
+    fn of(pod: &Pod) -> Self {
+        let (spec, status) = (&pod.spec, &pod.status);
+        let essence = |it: &Container| (it.name, it.resources.requests.clone(), it.restart_policy);
+        Self {
+            containers: [&spec.containers, &spec.init_containers].map(|list| list.iter().map(essence).collect()),
+            statuses: [status.container_statuses.clone(), status.init_container_statuses.clone()],
+            is_resize_infeasible: requests::is_resize_infeasible(pod),
+            at_pod_level: spec.resources.clone(),
+            overhead: spec.overhead.clone(),
+        }
+    }
+}
 
 /// Makes subjects, doing the work for alike pods once.
 pub struct Intake<'a> {
@@ -55,17 +77,9 @@ impl<'a> Intake<'a> {
             let status = &mut Arc::make_mut(&mut pod).status;
             (status.container_statuses, status.init_container_statuses) = Default::default();
         }
-        let (spec, status) = (&pod.spec, &pod.status);
-        let asking = (
-            [spec.containers.clone(), spec.init_containers.clone()],
-            spec.resources.clone(),
-            spec.overhead.clone(),
-            [status.container_statuses.clone(), status.init_container_statuses.clone()],
-            requests::is_resize_infeasible(&pod),
-        );
         let add_up =
             || Needs::of(&pod).unwrap_or_else(|why| Needs { flaw: Some(format!("{why:#}")), ..Needs::default() });
-        let needs = self.needs.borrow_mut().entry(asking).or_insert_with(|| add_up().into()).clone();
+        let needs = self.needs.borrow_mut().entry(Asking::of(&pod)).or_insert_with(|| add_up().into()).clone();
         Subject { pod, needs, refusal }
     }
 
