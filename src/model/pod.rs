@@ -301,6 +301,12 @@ pub fn kept_condition(
     })
 }
 
+/// A copy of the exact size. Shrinking the vector in place would leave a hole beside every pod, which the allocator
+/// seldom fills.
+pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
+    conditions.as_slice().into()
+}
+
 fn read_volumes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Volume>, D::Error> {
     Vec::deserialize(deserializer).map(kept_volumes)
 }
@@ -316,5 +322,5 @@ fn read_statuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Cont
 fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<[PodCondition]>, D::Error> {
     let all = Vec::<PodCondition>::deserialize(deserializer)?;
     let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
-    Ok(all.iter().filter_map(keep).collect())
+    Ok(boxed(all.iter().filter_map(keep).collect()))
 }

@@ -209,7 +209,7 @@ impl WireStatus {
             phase: text(&self.phase)?,
             qos_class: text(&self.qos_class)?,
             nominated_node_name: detail(|| text(&self.nominated_node_name))?,
-            conditions: conditions.collect::<Result<_>>()?,
+            conditions: pod::boxed(conditions.collect::<Result<_>>()?),
             container_statuses: pod::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
             init_container_statuses: pod::kept_statuses(each(
                 &self.init_container_statuses,
