@@ -68,10 +68,14 @@ pub fn diagnose(scheduler: &mut Scheduler<'_>, subject: &Subject, judgement: &Ju
 
 /// What the first refusal of one node is about.
 pub fn fact_on(scheduler: &Scheduler<'_>, subject: &Subject, node: NodeId) -> Option<(Objection, String)> {
+    first_miss(scheduler, subject, node).map(|(objection, miss)| (objection, miss.fact))
+}
+
+fn first_miss(scheduler: &Scheduler<'_>, subject: &Subject, node: NodeId) -> Option<(Objection, Miss)> {
     let turn = scheduler.turn(subject)?;
     match filters::outright(turn) {
-        Some(outright) => Some((Objection::Outright(outright.text.into()), outright.miss.fact)),
-        None => Filters::new(turn).misses(node).into_iter().next().map(|(objection, miss)| (objection, miss.fact)),
+        Some(outright) => Some((Objection::Outright(outright.text.into()), outright.miss)),
+        None => Filters::new(turn).misses(node).into_iter().next(),
     }
 }
 
@@ -151,11 +155,8 @@ fn cure_on(scheduler: &mut Scheduler<'_>, mut subject: Subject, node: NodeId) ->
 }
 
 fn next_change(scheduler: &Scheduler<'_>, subject: &Subject, node: NodeId) -> Option<Change> {
-    let turn = scheduler.turn(subject)?;
-    match filters::outright(turn) {
-        Some(outright) => outright.miss.change,
-        None => Filters::new(turn).misses(node).into_iter().next()?.1.change,
-    }
+    let (_, miss) = first_miss(scheduler, subject, node)?;
+    miss.change
 }
 
 fn feasible_nodes(scheduler: &Scheduler<'_>, subject: &Subject) -> Vec<NodeId> {
