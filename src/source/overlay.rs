@@ -157,6 +157,9 @@ pub fn followed_by(consequences: &Consequences, query: &Query, listing: &Listing
     let matches = query.filter()?;
     let made = consequences.made.iter().filter(|made| made.kind == query.kind && matches(made.meta()));
     let made: Vec<AnyObject> = made.map(|made| made.object.clone()).collect();
+    if made.is_empty() && consequences.gone.is_empty() {
+        return Ok(listing.clone());
+    }
     let (kind, objects) = match listing {
         Listing::Found(kind, objects) => (*kind, &objects[..]),
         _ if made.is_empty() => return Ok(listing.clone()),
