@@ -7,9 +7,13 @@ use crate::support::run::source;
 use crate::support::*;
 
 /// Parts of the paths that no pass reads.
-const UNREAD: [&str; 10] = [
+const UNREAD: [&str; 14] = [
     ".env.",
     "volumes.name",
+    "hostPath.path",
+    "mountPath",
+    "status.replicas",
+    "currentRevision",
     "configMap",
     "tolerationSeconds",
     "unrelated",
@@ -21,7 +25,7 @@ const UNREAD: [&str; 10] = [
 ];
 
 /// Parts of the paths that only the model of kube-scheduler reads.
-const DETAILS: [&str; 25] = [
+const DETAILS: [&str; 24] = [
     "spec.schedulerName",
     "spec.topologySpreadConstraints",
     "spec.hostNetwork",
@@ -30,7 +34,6 @@ const DETAILS: [&str; 25] = [
     "spec.preemptionPolicy",
     "ontainers.image",
     "ports.containerPort",
-    "volumes.name",
     "volumes.ephemeral",
     "volumes.awsElasticBlockStore",
     "volumes.gcePersistentDisk",
@@ -85,8 +88,11 @@ fn saved_by(line: &str) -> Vec<Value> {
             assert_eq!(request.header("accept").unwrap().contains("protobuf"), !as_json);
         }
         let snapshot: Value = serde_json::from_str(&lab.scratch.read("snapshot")).unwrap();
-        // The passes that need templates always read them as JSON.
-        let without_template = |item: &Value| item.clone().with(json!({"spec": {"template": null}}));
+        // The passes that need more of a template than its node always read it as JSON.
+        let without_template = |item: &Value| {
+            let node = &item["spec"]["template"]["spec"]["nodeName"];
+            item.clone().with(json!({"spec": {"template": null, "templateNode": node}}))
+        };
         Vec::from_iter(snapshot["items"].as_array().unwrap().iter().map(without_template))
     };
     let from_protobuf = read(false);
@@ -104,6 +110,7 @@ fn protobuf_and_json_agree_on_every_field_that_spread_reads_and_it_keeps_no_deta
     assert!(lost.is_empty() && kept.len() > 140, "{lost:#?} of {}", kept.len());
     let details = Vec::from_iter(kept.iter().filter(|path| is_among(&DETAILS, path)));
     assert!(details.is_empty(), "{details:#?}");
+    assert!(kept.contains("StatefulSet.spec.templateNode"));
 }
 
 #[test]
@@ -116,9 +123,10 @@ fn protobuf_and_json_agree_on_every_detail_that_place_reads() {
     for detail in DETAILS {
         assert!([&given, &kept].iter().all(|all| all.iter().any(|(path, _)| path.contains(detail))), "{detail}");
     }
-    // Only the names of volumes with claims matter. Others may be random.
+    // Only the names of volumes with claims or host paths matter. Others may be random.
     let names = kept.iter().filter(|(path, _)| path == "Pod.spec.volumes.name").map(|(_, name)| name);
-    assert_eq!(Vec::from_iter(names), [r#""data""#, r#""temporary""#]);
+    assert_eq!(Vec::from_iter(names), [r#""data""#, r#""logs""#, r#""temporary""#]);
+    assert!(!kept.iter().any(|(_, value)| value.contains("kube-api-access")));
 }
 
 #[test]

@@ -55,6 +55,9 @@ pub struct Kind {
     detail_annotations: &'static [&'static str],
     /// The paths that cost too much to keep for a pass that does not request them.
     on_request: &'static [&'static str],
+    /// The beginnings of paths that released snapshots lack. They are always kept, but only a pass that requests them
+    /// misses them there.
+    later_paths: &'static [&'static str],
     paths: fn(&str, &mut Vec<String>),
     decode: fn(&Kind, &str) -> Result<AnyObject>,
 }
@@ -125,6 +128,16 @@ impl Kind {
 
     pub fn field(&'static self, path: &str) -> Field {
         Field { kind: self, path: path.into() }
+    }
+
+    /// For a pass to request.
+    pub fn later_fields(&'static self) -> impl Iterator<Item = Field> {
+        self.later_paths.iter().map(|beginning| self.field(beginning))
+    }
+
+    /// Whether a pass with these requests has no use for a path, although it is kept.
+    pub fn can_spare(&'static self, path: &str, requested: &BTreeSet<Field>) -> bool {
+        self.later_fields().any(|field| path.starts_with(&*field.path) && !requested.contains(&field))
     }
 
     /// The paths of the fields that are kept for a pass with these requests.
@@ -231,6 +244,7 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
             is_detailed: false,
             detail_annotations: &[],
             on_request: &[],
+            later_paths: &[],
             paths: T::paths,
             decode: decode_as::<T>,
         };
@@ -259,6 +273,11 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
 
     pub const fn on_request(mut self, paths: &'static [&'static str]) -> Self {
         self.0.on_request = paths;
+        self
+    }
+
+    pub const fn later_paths(mut self, beginnings: &'static [&'static str]) -> Self {
+        self.0.later_paths = beginnings;
         self
     }
 

@@ -58,6 +58,16 @@ impl Node {
     pub fn is_ready(&self) -> bool {
         condition::is_true(&self.status.conditions, "Ready")
     }
+
+    /// A node without the condition is neither this nor ready.
+    pub fn reports_not_ready(&self) -> bool {
+        !self.status.conditions.is_empty() && !self.is_ready()
+    }
+
+    /// As the API server defaults it.
+    pub fn allocatable(&self) -> &Quantities {
+        if self.status.allocatable.is_empty() { &self.status.capacity } else { &self.status.allocatable }
+    }
 }
 
 pub fn kept_conditions(all: impl IntoIterator<Item = Flag>) -> List<Flag> {

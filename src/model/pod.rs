@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::affinity::{Affinity, SpreadConstraint, Toleration};
@@ -11,15 +12,32 @@ use super::{Fields, Keep, Labels, List, Meta, Named, Present, Shared, Text, Time
 
 pub const EVICT_ANNOTATION: &str = "kubectl-sched/evict";
 pub const SAFE_TO_EVICT_ANNOTATION: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+pub const DO_NOT_DISRUPT_ANNOTATION: &str = "karpenter.sh/do-not-disrupt";
+pub const DESCHEDULER_OPT_IN_ANNOTATION: &str = "descheduler.alpha.kubernetes.io/evict";
+pub const DESCHEDULER_OPT_OUT_ANNOTATION: &str = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
 pub const MIRROR_ANNOTATION: &str = "kubernetes.io/config.mirror";
 pub const MIGRATION_ANNOTATION: &str = "kubevirt.io/migrationJobName";
 
-pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods").short(&["po"]).annotations(Keep::Only(&[
-    EVICT_ANNOTATION,
-    SAFE_TO_EVICT_ANNOTATION,
-    MIRROR_ANNOTATION,
-    MIGRATION_ANNOTATION,
-]));
+pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
+    .short(&["po"])
+    .annotations(Keep::Only(&[
+        EVICT_ANNOTATION,
+        SAFE_TO_EVICT_ANNOTATION,
+        DO_NOT_DISRUPT_ANNOTATION,
+        DESCHEDULER_OPT_IN_ANNOTATION,
+        DESCHEDULER_OPT_OUT_ANNOTATION,
+        MIRROR_ANNOTATION,
+        MIGRATION_ANNOTATION,
+    ]))
+    .later_paths(&[
+        "metadata.annotations[karpenter.sh/",
+        "metadata.annotations[descheduler.",
+        "spec.restartPolicy",
+        "spec.volumes.hostPath",
+        "spec.volumes.name",
+        "spec.containers.volumeMounts",
+        "spec.initContainers.volumeMounts",
+    ]);
 
 slim! {
     pub struct Pod {
@@ -39,6 +57,7 @@ slim! {
         priority: Option<i32>,
         priority_class_name: Text,
         active_deadline_seconds: Option<i64>,
+        restart_policy: Text,
         node_selector: Labels,
         affinity: Affinity,
         tolerations: List<Toleration>,
@@ -58,7 +77,14 @@ slim! {
         restart_policy: Text,
         #[serde(deserialize_with = "read_ports")]
         ports: List<Port>,
+        #[serde(deserialize_with = "read_mounts")]
+        volume_mounts: List<Mount>,
         image: Text = detail,
+    }
+
+    pub struct Mount {
+        name: Text,
+        read_only: bool,
     }
 
     pub struct Resources {
@@ -76,8 +102,9 @@ slim! {
     pub struct Volume {
         empty_dir: Option<EmptyDir>,
         persistent_volume_claim: Option<ClaimSource>,
-        /// Only of a volume with a claim. That of the token volume is random, and would defeat sharing.
-        name: Box<str> = detail,
+        host_path: Option<Present>,
+        /// Only of a volume with a claim or a host path. That of the token volume is random, and would defeat sharing.
+        name: Box<str>,
         ephemeral: Option<Present> = detail,
         aws_elastic_block_store: Option<Shared<Disk>> = detail,
         gce_persistent_disk: Option<Shared<Disk>> = detail,
@@ -172,6 +199,20 @@ impl Pod {
         !self.has_ended() && !self.metadata.is_deleting()
     }
 
+    /// Placed, not on its way out, and ready for long enough.
+    pub fn is_available(&self, min_ready_seconds: i64, now: Time) -> bool {
+        let has_settled = |since: Option<Time>| {
+            min_ready_seconds <= 0 || since.is_some_and(|since| since.plus_seconds(min_ready_seconds) < now)
+        };
+        let is_ready = |ready: &PodCondition| ready.status == "True" && has_settled(ready.last_transition_time);
+        self.is_bound() && !self.metadata.is_deleting() && self.condition("Ready").is_some_and(is_ready)
+    }
+
+    /// Whether both are the same pod, however it changed between two reads.
+    pub fn is(&self, other: &Self) -> bool {
+        self.metadata.place() == other.metadata.place() && self.metadata.uid == other.metadata.uid
+    }
+
     /// The Deployment that the name of its ReplicaSet points to.
     pub fn deployment_by_name(&self) -> Option<&'static str> {
         let set = self.metadata.controller().filter(|owner| owner.kind == "ReplicaSet")?.name.as_str();
@@ -225,6 +266,11 @@ impl Shape {
         self.volumes.iter().any(|volume| volume.persistent_volume_claim.is_some() || volume.ephemeral.is_some())
     }
 
+    /// Of its `persistentVolumeClaim` volumes.
+    pub fn claim_names(&self) -> impl Iterator<Item = Text> {
+        self.volumes.iter().filter_map(|volume| Some(volume.persistent_volume_claim.as_ref()?.claim_name))
+    }
+
     /// For a pod that is yet to be created: their claims would be new, and made where it goes.
     pub fn drop_ephemeral_volumes(&mut self) {
         self.volumes = self.volumes.iter().filter(|volume| volume.ephemeral.is_none()).cloned().collect();
@@ -233,6 +279,23 @@ impl Shape {
     /// Whether an `emptyDir` holds data on the node's disk.
     pub fn has_local_data(&self) -> bool {
         self.volumes.iter().filter_map(|volume| volume.empty_dir.as_ref()).any(|volume| volume.medium != "Memory")
+    }
+
+    /// The name of a `hostPath` volume that may hold its data: one that is not only mounted read-only.
+    pub fn written_host_path(&self) -> Option<&str> {
+        let is_only_read = |name: &str| {
+            let containers = self.containers.iter().chain(self.init_containers.iter());
+            let mounts = containers.flat_map(|container| container.volume_mounts.iter());
+            let mut own = mounts.filter(|mount| mount.name == name).peekable();
+            own.peek().is_some() && own.all(|mount| mount.read_only)
+        };
+        let host_paths = self.volumes.iter().filter(|volume| volume.host_path.is_some());
+        host_paths.map(|volume| &*volume.name).find(|name| !is_only_read(name))
+    }
+
+    /// Those that the scheduler's volume plugins look at.
+    pub fn scheduled_volumes(&self) -> impl Iterator<Item = &Volume> {
+        self.volumes.iter().filter(|volume| volume.empty_dir.is_none() && volume.host_path.is_none())
     }
 
     /// The ports that it takes on its node.
@@ -266,9 +329,15 @@ impl Container {
 // The `kept_*` functions drop the list entries that no rule reads, for every wire format.
 
 pub fn kept_volumes(all: impl IntoIterator<Item = Volume>) -> List<Volume> {
-    let has_claim = |volume: &Volume| volume.ephemeral.is_some() || volume.persistent_volume_claim.is_some();
-    let unnamed = |volume: Volume| if has_claim(&volume) { volume } else { Volume { name: Box::default(), ..volume } };
+    let keeps_name =
+        |it: &Volume| it.ephemeral.is_some() || it.persistent_volume_claim.is_some() || it.host_path.is_some();
+    let unnamed = |volume: Volume| if keeps_name(&volume) { volume } else { Volume { name: Box::default(), ..volume } };
     all.into_iter().map(unnamed).filter(|volume| *volume != Volume::default()).collect()
+}
+
+/// The token volume's name differs from pod to pod, so its mount must go before anything is shared.
+pub fn kept_mount(name: &str, read_only: bool) -> Option<Mount> {
+    (!name.starts_with("kube-api-access-")).then(|| Mount { name: name.into(), read_only })
 }
 
 pub fn kept_ports(all: impl IntoIterator<Item = Port>) -> List<Port> {
@@ -309,6 +378,17 @@ pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
 
 fn read_volumes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Volume>, D::Error> {
     Vec::deserialize(deserializer).map(kept_volumes)
+}
+
+fn read_mounts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Mount>, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase", expecting = "an object")]
+    struct Unshared {
+        name: CompactString,
+        read_only: bool,
+    }
+    let all = Vec::<Unshared>::deserialize(deserializer)?;
+    Ok(all.iter().filter_map(|mount| kept_mount(&mount.name, mount.read_only)).collect())
 }
 
 fn read_ports<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Port>, D::Error> {

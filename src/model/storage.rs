@@ -181,6 +181,11 @@ impl Claim {
         !self.spec.volume_name.is_empty() && self.metadata.annotations.get(BIND_COMPLETED).is_some()
     }
 
+    /// Whether several nodes may mount it at once.
+    pub fn spans_nodes(&self) -> bool {
+        self.spec.access_modes.iter().any(|mode| *mode == "ReadWriteMany" || *mode == "ReadOnlyMany")
+    }
+
     /// Whether only one pod may use it at a time.
     pub fn is_exclusive(&self) -> bool {
         self.spec.access_modes.iter().any(|mode| *mode == "ReadWriteOncePod")

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::pod::Pod;
 use super::quantity::Amount;
-use super::{Fields, Shared, detail, from_value};
+use super::{Fields, Shared, Text, detail, from_value};
 
 /// How a snapshot writes a digest.
 const DIGEST_FIELD: &str = "kubectl-sched/digest";
@@ -29,11 +29,13 @@ pub struct Template {
     pub digest: Option<TemplateDigest>,
     /// Detail.
     pub pod: Option<Shared<Pod>>,
+    /// Where all its pods go, without the scheduler.
+    pub node_name: Text,
 }
 
 impl Fields for Template {
     fn paths(path: &str, all: &mut Vec<String>) {
-        all.push(path.to_owned());
+        all.extend([path.to_owned(), format!("{path}.spec.nodeName")]);
         if detail::is_wanted() {
             Pod::paths(path, all);
         }
@@ -42,10 +44,15 @@ impl Fields for Template {
 
 impl Serialize for Template {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.pod {
-            Some(pod) => json!({SLIM_FIELD: true, "metadata": pod.metadata, "spec": pod.spec}).serialize(serializer),
-            None => self.digest.serialize(serializer),
+        let mut saved = match (&self.pod, self.digest) {
+            (Some(pod), _) => json!({SLIM_FIELD: true, "metadata": pod.metadata, "spec": pod.spec}),
+            (None, Some(digest)) => json!(digest),
+            (None, None) => json!({SLIM_FIELD: true}),
+        };
+        if !self.node_name.is_empty() {
+            saved["spec"]["nodeName"] = json!(self.node_name);
         }
+        saved.serialize(serializer)
     }
 }
 
@@ -58,17 +65,18 @@ impl<'de> Deserialize<'de> for Template {
             slim.metadata.annotations.retain(|_| false);
             pod = Some(slim.into());
         }
+        let node_name = template["spec"]["nodeName"].as_str().unwrap_or_default().into();
         let is_whole = !template.is_null() && template.get(SLIM_FIELD).is_none();
-        Ok(Self { digest: is_whole.then(|| TemplateDigest::saved_in_or_of(template)), pod })
+        Ok(Self { digest: is_whole.then(|| TemplateDigest::saved_in_or_of(template)), pod, node_name })
     }
 }
 
 impl TemplateDigest {
     fn saved_in_or_of(template: Value) -> Self {
-        let alone = template.as_object().filter(|fields| fields.len() == 1);
-        let saved = alone.and_then(|fields| u128::from_str_radix(fields.get(DIGEST_FIELD)?.as_str()?, 16).ok());
+        let saved = template[DIGEST_FIELD].as_str().and_then(|hex| u128::from_str_radix(hex, 16).ok());
         saved.map_or_else(|| Self::of(template), |digest| Self(digest.to_be_bytes()))
     }
+
     fn of(mut template: Value) -> Self {
         if let Some(Value::Object(labels)) = template.pointer_mut("/metadata/labels") {
             labels.remove("pod-template-hash");
@@ -148,5 +156,13 @@ mod tests {
     fn a_saved_digest_reads_back() {
         let digest = TemplateDigest::of(json!({"spec": {"containers": [{"image": "a"}]}}));
         assert_eq!(from_json::<Template>(json!(digest)).digest, Some(digest));
+    }
+
+    #[test]
+    fn a_node_name_reads_back_with_or_without_a_digest() {
+        for digest in [Some(TemplateDigest::of(json!({}))), None] {
+            let template = Template { digest, pod: None, node_name: "n1".into() };
+            assert_eq!(detail::wanting(false, || from_json::<Template>(json!(template))), template);
+        }
     }
 }

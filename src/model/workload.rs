@@ -3,7 +3,7 @@
 use super::selector::LabelSelector;
 use super::storage::Claim;
 use super::template::Template;
-use super::{Labels, List, Meta, Shared, Typed, objects, slim};
+use super::{Labels, List, Meta, Shared, Text, Typed, objects, slim};
 
 /// Its digest is taken of the JSON form, which is slower to read than protobuf.
 pub const TEMPLATE: &str = "spec.template";
@@ -21,13 +21,21 @@ pub static REPLICATION_CONTROLLER: Typed<Selecting> =
 pub static SERVICE: Typed<Selecting> = Typed::new("", "v1", "Service", "services").short(&["svc"]);
 
 const fn workload(group: &'static str, name: &'static str, plural: &'static str) -> Typed<Workload> {
-    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE])
+    Typed::new(group, "v1", name, plural)
+        .on_request(&[TEMPLATE])
+        .later_paths(&["spec.template.spec.nodeName", "status."])
 }
 
 slim! {
     pub struct Workload {
         metadata: Meta,
         spec: WorkloadSpec,
+        status: WorkloadStatus,
+    }
+
+    pub struct WorkloadStatus {
+        /// Of a StatefulSet.
+        update_revision: Text,
     }
 
     pub struct WorkloadSpec {

@@ -176,7 +176,7 @@ impl Session {
             // What only the overlay calls for is a new flag's want.
             Gaps::of(&real, header_of).beyond(&gaps, &declared).check(&declared, |_| false)?;
         }
-        gaps.warn();
+        gaps.warn(&real);
         if let Some(path) = &self.flags.save_snapshot {
             output::to_file(path, false, |out| saved::write(out, reader.name(), &self.scope, now, &real, &gaps))?;
         }

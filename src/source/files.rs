@@ -93,6 +93,7 @@ impl Files {
         }
         for ((_, kind), shelf) in &mut files.shelves {
             shelf.keep_later_copies(shelf.resolved.unwrap_or(kind));
+            files.snapshot.iter().for_each(|header| saved::migrate(header, kind, &mut shelf.objects));
         }
         if files.shelves.is_empty() && files.snapshot.is_none() {
             let paths: Vec<String> = paths.iter().map(|path| input::label(path)).collect();

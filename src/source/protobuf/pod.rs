@@ -30,6 +30,8 @@ struct WireSpec {
     volumes: Vec<WireVolume>,
     #[prost(message, repeated, tag = "2")]
     containers: Vec<WireContainer>,
+    #[prost(bytes = "bytes", tag = "3")]
+    restart_policy: Bytes,
     #[prost(int64, optional, tag = "5")]
     active_deadline_seconds: Option<i64>,
     #[prost(message, repeated, tag = "7")]
@@ -76,8 +78,18 @@ struct WireContainer {
     ports: Vec<WirePort>,
     #[prost(message, required, tag = "8")]
     resources: WireResources,
+    #[prost(message, repeated, tag = "9")]
+    volume_mounts: Vec<WireMount>,
     #[prost(bytes = "bytes", tag = "24")]
     restart_policy: Bytes,
+}
+
+#[derive(Message)]
+struct WireMount {
+    #[prost(bytes = "bytes", tag = "1")]
+    name: Bytes,
+    #[prost(bool, tag = "2")]
+    read_only: bool,
 }
 
 #[derive(Message)]
@@ -162,6 +174,7 @@ impl WireSpec {
             priority: self.priority,
             priority_class_name: text(&self.priority_class_name)?,
             active_deadline_seconds: self.active_deadline_seconds,
+            restart_policy: text(&self.restart_policy)?,
             node_selector: labels(&self.node_selector)?,
             affinity: self.affinity.slim()?,
             tolerations: list(&self.tolerations, WireToleration::slim)?,
@@ -186,11 +199,13 @@ impl WireContainer {
                 container_port: detail(|| Ok(port.container_port))?,
             })
         };
+        let mounts = each(&self.volume_mounts, |mount| Ok(pod::kept_mount(str(&mount.name)?, mount.read_only)))?;
         Ok(Container {
             name: text(&self.name)?,
             resources: self.resources.slim()?,
             restart_policy: text(&self.restart_policy)?,
             ports: pod::kept_ports(each(&self.ports, port)?),
+            volume_mounts: mounts.into_iter().flatten().collect(),
             image: detail(|| text(&self.image))?,
         })
     }

@@ -20,6 +20,8 @@ pub struct WireVolume {
 /// The rare sources stay undecoded, which keeps this small.
 #[derive(Message)]
 struct WireSource {
+    #[prost(message, optional, tag = "1")]
+    host_path: Option<()>,
     #[prost(message, optional, tag = "2")]
     empty_dir: Option<First>,
     #[prost(bytes = "vec", optional, tag = "3")]
@@ -92,6 +94,8 @@ impl WireVolume {
             empty_dir: first(&self.source.empty_dir)?.map(|medium| EmptyDir { medium }),
             persistent_volume_claim: first(&self.source.persistent_volume_claim)?
                 .map(|claim_name| ClaimSource { claim_name }),
+            host_path: self.source.host_path.map(|()| Present {}),
+            name: str(&self.name)?.into(),
             ..detail(|| self.slim_detail())?
         })
     }
@@ -99,7 +103,6 @@ impl WireVolume {
     fn slim_detail(&self) -> Result<Volume> {
         let source = &self.source;
         Ok(Volume {
-            name: str(&self.name)?.into(),
             ephemeral: source.ephemeral.map(|()| Present {}),
             aws_elastic_block_store: disk(&source.aws_elastic_block_store, |wire: WireCloudDisk| {
                 Ok(Disk { volume_id: text(&wire.name)?, read_only: wire.read_only, ..Disk::default() })

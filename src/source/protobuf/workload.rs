@@ -6,8 +6,9 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::meta::{WireMeta, WireSelector, selector};
-use crate::model::workload::{Workload, WorkloadSpec};
+use super::meta::{WireMeta, WireSelector, selector, text};
+use crate::model::template::Template;
+use crate::model::workload::{STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus};
 use crate::model::{AnyObject, Kind};
 
 #[derive(Message)]
@@ -16,6 +17,33 @@ struct WireWorkload {
     metadata: WireMeta,
     #[prost(bytes = "bytes", tag = "2")]
     spec: Bytes,
+    #[prost(bytes = "bytes", tag = "3")]
+    status: Bytes,
+}
+
+#[derive(Message)]
+struct WireTemplate {
+    #[prost(message, required, tag = "2")]
+    spec: WirePodSpec,
+}
+
+#[derive(Message)]
+struct WirePodSpec {
+    #[prost(bytes = "bytes", tag = "10")]
+    node_name: Bytes,
+}
+
+#[derive(Message)]
+struct WireStatefulStatus {
+    #[prost(bytes = "bytes", tag = "7")]
+    update_revision: Bytes,
+}
+
+fn status(kind: &Kind, bytes: Bytes) -> Result<WorkloadStatus> {
+    if kind != STATEFUL_SET.kind() {
+        return Ok(WorkloadStatus::default());
+    }
+    Ok(WorkloadStatus { update_revision: text(&WireStatefulStatus::decode(bytes)?.update_revision)? })
 }
 
 macro_rules! workload_decoder {
@@ -27,18 +55,21 @@ macro_rules! workload_decoder {
                 replicas: Option<i32>,
                 #[prost(message, optional, tag = "2")]
                 selector: Option<WireSelector>,
+                #[prost(message, required, tag = "3")]
+                template: WireTemplate,
                 #[prost(int32, tag = $tag)]
                 min_ready_seconds: i32,
             }
             let wire = WireWorkload::decode(bytes)?;
-            let WireSpec { replicas, selector: wire_selector, min_ready_seconds } = WireSpec::decode(wire.spec)?;
+            let own = WireSpec::decode(wire.spec)?;
             let spec = WorkloadSpec {
-                replicas,
-                min_ready_seconds,
-                selector: selector(wire_selector.as_ref())?,
+                replicas: own.replicas,
+                min_ready_seconds: own.min_ready_seconds,
+                selector: selector(own.selector.as_ref())?,
+                template: Template { node_name: text(&own.template.spec.node_name)?, ..Template::default() },
                 ..WorkloadSpec::default()
             };
-            Ok(Arc::new(Workload { metadata: wire.metadata.slim(kind)?, spec }))
+            Ok(Arc::new(Workload { metadata: wire.metadata.slim(kind)?, spec, status: status(kind, wire.status)? }))
         }
     };
 }

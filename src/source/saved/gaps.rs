@@ -9,8 +9,11 @@ use tracing::warn;
 
 use super::Header;
 use crate::model::fields::annotation_key;
+use crate::model::words::some_of;
 use crate::model::{AnyObject, Field, Text};
 use crate::plan::{Attempt, Declaration, Listing, Query, Snapshot};
+
+const MOST_PATHS_NAMED: usize = 8;
 
 #[derive(Default)]
 pub struct Gaps<'a> {
@@ -18,6 +21,8 @@ pub struct Gaps<'a> {
     fields: BTreeMap<Field, &'a Header>,
     /// Those of `fields` that the pass requested.
     requested: BTreeSet<Field>,
+    /// Lacking too, but of no use to this pass.
+    spared: BTreeSet<Field>,
 }
 
 impl<'a> Gaps<'a> {
@@ -36,6 +41,10 @@ impl<'a> Gaps<'a> {
                 if is_harmless {
                     continue;
                 }
+                if kind.can_spare(path, &snapshot.fields) {
+                    gaps.spared.insert(kind.field(path));
+                    continue;
+                }
                 gaps.fields.insert(kind.field(path), header);
                 if is_requested {
                     gaps.requested.insert(kind.field(path));
@@ -46,7 +55,7 @@ impl<'a> Gaps<'a> {
     }
 
     pub fn has_field(&self, field: Field) -> bool {
-        self.fields.contains_key(&field)
+        self.fields.contains_key(&field) || self.spared.contains(&field)
     }
 
     /// Leaves only the gaps that `others` does not have, and that the pass would not speak of by itself.
@@ -79,17 +88,24 @@ impl<'a> Gaps<'a> {
         Ok(())
     }
 
-    pub fn warn(&self) {
+    pub fn warn(&self, snapshot: &Snapshot) {
         let mut by_resource: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for (field, header) in &self.fields {
             let top = outermost_lacking(&field.path, &header.kept_paths(field.kind));
             by_resource.entry(field.kind.resource()).or_default().insert(describe_path(top));
         }
-        let unset = by_resource
-            .into_iter()
-            .map(|(resource, paths)| format!("{} of {resource} (taken as unset)", Vec::from_iter(paths).join(", ")));
-        let empty = self.reads.keys().map(|query| format!("{} (taken as empty)", describe_read(query)));
-        let all: Vec<String> = unset.chain(empty).collect();
+        let mut all = Vec::new();
+        for (resource, paths) in by_resource {
+            let mut paths = Vec::from_iter(paths);
+            paths.sort_by_key(|path| path.matches('.').count());
+            all.push(format!("{} of {resource} (taken as unset)", some_of(paths, MOST_PATHS_NAMED)));
+        }
+        // A pass that asks again in its own namespace can do with that answer.
+        let was_narrowed = |wide: &Query| snapshot.answers().any(|(narrow, _)| narrow != wide && wide.covers(narrow));
+        let empty: Vec<String> = self.reads.keys().filter(|query| !was_narrowed(query)).map(describe_read).collect();
+        if !empty.is_empty() {
+            all.push(format!("{} (taken as empty)", empty.join(", ")));
+        }
         if !all.is_empty() {
             warn!(
                 "the snapshot is older than some rules, and lacks {}; save a new one for an exact answer",

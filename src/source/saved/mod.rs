@@ -2,11 +2,13 @@
 
 mod first_fields;
 mod gaps;
+mod migrate;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::gaps::Gaps;
+pub use self::migrate::migrate;
 pub use self::write::write;
 use super::documents::Found;
 use crate::error::hinted;
