@@ -517,7 +517,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__check)
-            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --cooldown --include-protected --exclude-namespace --operator --controller-name --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help deschedule gate assign-seed spread place capacity scores problems workers metrics"
+            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --even --allow --max-unavailable --cooldown --include-protected --exclude-namespace --operator --controller-name --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help deschedule gate assign-seed spread place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -651,6 +651,14 @@ _kubectl__sched() {
                     ;;
                 --fit)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -W "RollingOut QueueAhead NotModelled NoRoom" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-unavailable)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --cooldown)
@@ -909,7 +917,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__explain)
-            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --cooldown --include-protected --exclude-namespace --operator --controller-name --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --even --allow --max-unavailable --cooldown --include-protected --exclude-namespace --operator --controller-name --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1128,6 +1136,14 @@ _kubectl__sched() {
                     ;;
                 --fit)
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -W "RollingOut QueueAhead NotModelled NoRoom" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-unavailable)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --cooldown)
@@ -2345,7 +2361,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__spread)
-            opts="-f -n -A -l -o -v -h --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --cooldown --include-protected --exclude-namespace --operator --controller-name --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --even --allow --max-unavailable --cooldown --include-protected --exclude-namespace --operator --controller-name --scheduler-config --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2367,6 +2383,14 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
+                --allow)
+                    COMPREPLY=($(compgen -W "RollingOut QueueAhead NotModelled NoRoom" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-unavailable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --cooldown)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2381,6 +2405,21 @@ _kubectl__sched() {
                     ;;
                 --controller-name)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --scheduler-config)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --dry-run)

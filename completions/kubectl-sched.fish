@@ -168,12 +168,18 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand assign-seed"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l topology-key -d 'Spread over the values of this node label instead of over nodes' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l fit -d 'Count a place only if requests, host ports, required pod anti-affinity and volumes allow it' -r -f -a "true\t''
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l scheduler-config -d 'With --fit, take the profiles from this KubeSchedulerConfiguration [default: the default profile]' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
 client\t''
 server\t''"
@@ -205,7 +211,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l l
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l include-protected -d 'Also evict pods that an annotation, their priority or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l include-protected -d 'Also evict pods that an annotation, their priority, their restart policy or their local data protects'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l exit-code -d 'Exit with status 3 when the plan holds any action'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l confirm -d 'Show the diff and ask; then make only the changes shown'
@@ -484,8 +491,13 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l topology-key -d 'Spread over the values of this node label instead of over nodes' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l fit -d 'Count a place only if requests, host ports, required pod anti-affinity and volumes allow it' -r -f -a "true\t''
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
@@ -506,7 +518,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l include-protected -d 'Also evict pods that an annotation, their priority or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l include-protected -d 'Also evict pods that an annotation, their priority, their restart policy or their local data protects'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -s v -l verbose -d 'Log every request and the time that each step takes'
@@ -542,8 +555,13 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l sc
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l topology-key -d 'Spread over the values of this node label instead of over nodes' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l fit -d 'Count a place only if requests, host ports, required pod anti-affinity and volumes allow it' -r -f -a "true\t''
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
@@ -562,7 +580,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l di
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l include-protected -d 'Also evict pods that an annotation, their priority or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l include-protected -d 'Also evict pods that an annotation, their priority, their restart policy or their local data protects'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s v -l verbose -d 'Log every request and the time that each step takes'

@@ -169,6 +169,7 @@ pub struct Planned {
     pub warnings: Vec<String>,
     /// What makes the pass exit 1 although it has a plan.
     pub errors: Vec<String>,
+    pub advice: Option<String>,
 }
 
 pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Result<Planned> {
@@ -218,7 +219,8 @@ fn plan_round(
     for action in planner.decisions.iter().flat_map(|decision| &decision.actions) {
         assert!(declared.find(Attempt::write(action)).is_some(), "{} is not declared", action.describe());
     }
-    Ok(Planned { decisions: planner.decisions, warnings: planner.warnings, errors: Vec::from_iter(planner.errors) })
+    let Planner { decisions, warnings, errors, advice, .. } = planner;
+    Ok(Planned { decisions, warnings, errors: Vec::from_iter(errors), advice })
 }
 
 pub fn plan_given(pass: &dyn Pass, objects: &[Value], given: Given) -> Vec<Decision> {

@@ -27,6 +27,12 @@ fn wrong_usage_exits_2_and_names_the_cause() {
         ("spread deploy/web --by-owner", "cannot be used with"),
         ("spread job/batch", "not a Deployment"),
         ("spread --by-owner --max-per-domain 0", "--max-per-domain"),
+        ("spread --by-owner --even --max-per-domain 2", "cannot be used with"),
+        ("spread --by-owner --even --ignore-room", "cannot be used with"),
+        ("spread --by-owner --even --fit=false", "--fit=false"),
+        ("spread --by-owner --max-unavailable 0%", "above 0"),
+        ("spread --by-owner --fit --allow WouldReturn", "RollingOut, QueueAhead, NotModelled, NoRoom"),
+        ("spread --by-owner --fit --scheduler-config examples/gate/cluster.yaml", "not a KubeSchedulerConfiguration"),
         ("gate --vmi-calculator Guess", "VmiPodUsage"),
         ("gate --confirm", "needs a terminal"),
         ("gate --confirm --dry-run", "does not go with"),
@@ -54,6 +60,7 @@ fn a_flag_that_the_subcommand_ignores_is_a_warning() {
         ("metrics -f examples/netcon", "-o json", "metrics ignores --output"),
         ("workers -f examples/netcon --now 2025-03-10T09:00:00Z", "-n staging", "workers ignores --namespace"),
         ("scores --nodes -f examples/spread", "--max-changes 1", "scores --nodes ignores --max-changes"),
+        ("spread -l app=db -f examples/spread", "--allow NoRoom", "--allow has no effect without --fit"),
         ("manifests metrics --rbac-only --", "--exit-code", "metrics ignores --exit-code"),
     ] {
         let (without, with) = (sched(line).ok(), sched(&format!("{line} {flag}")).ok());
@@ -75,7 +82,8 @@ fn flags_stand_on_either_side_of_the_subcommand_and_add_up() {
 fn every_example_acts_waits_and_skips() {
     for example in &EXAMPLES {
         let ran = sched(&example.line(&format!("{} --exit-code", example.file_flags()))).exits(3);
-        assert_eq!([ran.err.as_str(), ran.json()["pass"].as_str().unwrap()], ["", example.pass]);
+        assert_eq!(ran.json()["pass"], example.pass);
+        assert_eq!(ran.err, if example.pass == "spread" { FIT_ADVICE } else { "" });
         for outcome in ["Act", "Wait", "Skip"] {
             assert!(
                 ran.decisions().iter().any(|decision| decision["outcome"] == outcome),

@@ -70,9 +70,33 @@ fn plans_and_snapshots_of_format_v1_still_open() {
         let saved = Ran { code: 0, out: source(&plan), err: String::new() };
         let reasons = |ran: &Ran| ran.decisions().iter().map(|decision| decision["reason"].clone()).collect::<Vec<_>>();
         assert_eq!((reasons(&replayed), replayed.actions()), (reasons(&saved), saved.actions()), "{}", example.pass);
-        // Until a rule reads more than these held.
-        assert_eq!(replayed.err, "");
+        // Only `spread` has rules that read more than these held.
+        if example.pass == "spread" {
+            replayed.says("older than some rules").says("spec.restartPolicy");
+        } else {
+            assert_eq!(replayed.err, "");
+        }
     }
+}
+
+#[test]
+fn a_released_snapshot_for_fit_replays_with_one_warning_and_its_claims_bound() {
+    let ran = sched("spread --by-owner --fit -f tests/fixtures/released/spread-fit.snapshot.json -o json").ok();
+    assert_eq!(
+        [&ran.decision("db-0")["reason"], &ran.decision("db-0")["facts"]["freeDomain"]],
+        ["Duplicate", "node-2"]
+    );
+    let ran = ran.says("spec.topologySpreadConstraints").says("services in namespace shop");
+    assert!(ran.err.lines().count() == 1 && !ran.err.contains("statefulsets.apps in"), "{}", ran.err);
+}
+
+#[test]
+fn a_snapshot_for_fit_replays_without_a_warning() {
+    let (lab, line) = (Example::of("spread").lab(), "spread --by-owner -n shop --fit --max-unavailable 1 -o json");
+    let file = lab.scratch.path("snapshot.json");
+    let live = lab.sched(&format!("{line} --dry-run --save-snapshot {file}")).ok().shows("WouldReturn");
+    let replayed = sched(&format!("{line} -f {file}")).ok();
+    assert_eq!((replayed.out, replayed.err), (live.out, String::new()));
 }
 
 /// Saves what `line` reads, and lets `edit` make it the snapshot of an earlier release.
@@ -103,7 +127,7 @@ fn what_a_later_rule_added_counts_as_unset_or_empty_with_one_warning() {
     let ran = sched(&format!("spread --by-owner -f {old} -o json --save-snapshot {again}")).ok();
     assert_eq!(ran.decision("web-5c8d-k7tzn")["facts"]["budgets"], json!([]));
     assert_eq!(
-        ran.err,
+        ran.err.strip_suffix(FIT_ADVICE).unwrap(),
         "warning: the snapshot is older than some rules, and lacks spec.tolerations, spec.volumes.emptyDir, the annotation \
          cluster-autoscaler.kubernetes.io/safe-to-evict of pods (taken as unset); poddisruptionbudgets.policy in all \
          namespaces (taken as empty); save a new one for an exact answer\n"
@@ -121,6 +145,7 @@ fn what_only_other_flags_would_read_is_refused() {
         ("spread --by-owner --ignore-room", "spread", "spread --by-owner", "--ignore-room"),
         ("spread --by-owner", "spread", "spread --by-owner --operator console/cluster", "--operator"),
         ("spread -l app=web", "spread", "spread --fit -l app=web", "--fit"),
+        ("spread -l app=web", "spread", "spread -l app=web --max-unavailable 1", "--max-unavailable"),
         ("spread deploy/web", "spread", "spread --by-owner", "--by-owner"),
         ("assign-seed", "assign-seed", "assign-seed --strategy MinimalDistance", "--strategy"),
         ("workers", "netcon", "workers --lease-namespace staging", "--lease-namespace"),

@@ -37,6 +37,8 @@ rules:
   - persistentvolumeclaims
   - persistentvolumes
   - pods
+  - replicationcontrollers
+  - services
   verbs:
   - list
 - apiGroups:
@@ -51,6 +53,16 @@ rules:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - list
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - csidrivers
+  - csinodes
+  - csistoragecapacities
+  - storageclasses
+  - volumeattachments
   verbs:
   - list
 ---
@@ -140,6 +152,7 @@ spec:
             - --all-namespaces
             - --by-owner
             - --fit
+            - --max-unavailable=25%
             - --cooldown=30m
             - --max-changes=5
             - --timeout=4m

@@ -46,6 +46,7 @@ pub const UNATTENDED: [Unattended; 10] = [
         defaults: &[
             (&["by_owner", "workloads", "selector"], "--by-owner"),
             (&["fit", "ignore_room"], "--fit"),
+            (&["max_unavailable"], "--max-unavailable=25%"),
             (&["cooldown"], "--cooldown=30m"),
             (&["max_changes"], "--max-changes=5"),
         ],
@@ -161,11 +162,12 @@ impl AllRules {
             is_namespace_given: occasion.is_namespace_given,
             is_saving: false,
         };
+        let grouping = self.spread.grouping_without_workloads(occasion.has_selector);
         Ok(vec![
             named(Box::new(self.deschedule.pass())),
             named(Box::new(self.gate.pass(occasion.has_overlay))),
             named(Box::new(self.assign_seed.pass(&configurations)?)),
-            named(Box::new(self.spread.pass_without_workloads(occasion.has_selector))),
+            named(Box::new(self.spread.pass(grouping, profiles.clone())?)),
             named(self.scores.pass(false)?),
             (scores::OF_NODES, self.scores.pass(true)?),
             named(Box::new(self.problems.pass())),

@@ -1,30 +1,39 @@
 //! `kubectl sched spread`
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
-use clap::{ArgAction, Args};
+use clap::{ArgAction, Args, ValueHint};
+use tracing::warn;
 
+use super::scheduler_config::{Configurations, OF_KUBERNETES};
 use crate::error::usage;
-
 use crate::model::workload::Workload;
 use crate::model::{Text, Typed};
-use crate::ops::spread::{Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
+use crate::ops::spread::{Goal, Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
+use crate::plan::Reason;
+use crate::run::values::choices;
 use crate::run::{Flags, values};
+use crate::scheduling::evictor::{self, Guard, Protection, Share, Stay};
+use crate::scheduling::profile::Profiles;
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl sched spread deploy/web sts/db --dry-run
-  kubectl sched spread -l app=web --topology-key topology.kubernetes.io/zone
-  kubectl sched spread --by-owner -A --fit --cooldown 30m --max-changes 5";
+  kubectl sched spread deploy/web sts/db --fit --dry-run
+  kubectl sched spread -l app=web --even --topology-key topology.kubernetes.io/zone
+  kubectl sched spread --by-owner -A --fit --max-unavailable 25% --cooldown 30m --max-changes 5";
+
+choices!(Stay, Stay::LIFTABLE, |stay: Stay| stay.name());
 
 /// Evict pods of one workload that share a node, so that their replacements land apart
 ///
 /// Name the groups with workloads, with -l or with --by-owner. The newest pod stays, and another
 /// is evicted only if some other node has room and its disruption budget allows it. The scheduler
-/// chooses the real node, so a replacement can still return to its old one. Under --by-owner,
-/// mind that the pods of a custom controller may be unlike one another.
+/// chooses the real node, so a replacement can still return to its old one; --fit predicts that
+/// choice, and evicts only where it helps. Under --by-owner, mind that the pods of a custom
+/// controller may be unlike one another.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -33,6 +42,9 @@ pub struct Command {
     workloads: Vec<(&'static Typed<Workload>, Text)>,
     #[command(flatten)]
     rules: Rules,
+    /// With --fit, take the profiles from this KubeSchedulerConfiguration [default: the default profile]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    scheduler_config: Option<PathBuf>,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -60,16 +72,28 @@ pub struct Rules {
     #[arg(long)]
     ignore_room: bool,
 
-    /// Count a place only if requests, host ports, required pod anti-affinity and volumes allow it
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value_t = false, default_missing_value = "true")]
-    #[arg(action = ArgAction::Set, hide_possible_values = true, hide_default_value = true)]
-    fit: bool,
+    /// Evict only where kube-scheduler would put the replacement somewhere better
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(action = ArgAction::Set, hide_possible_values = true)]
+    fit: Option<bool>,
+
+    /// Level each group over the domains instead of capping it, for more replicas than domains; implies --fit
+    #[arg(long, conflicts_with_all = ["max_per_domain", "ignore_room"])]
+    even: bool,
+
+    /// With --fit, evict in spite of this reason to wait (repeatable)
+    #[arg(long, value_name = "REASON", value_delimiter = ',', ignore_case = true)]
+    allow: Vec<Stay>,
+
+    /// Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it
+    #[arg(long, value_name = "N|N%")]
+    max_unavailable: Option<Share>,
 
     /// Let a group rest this long after an eviction; remembered in events, which last an hour by default
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     cooldown: Option<Duration>,
 
-    /// Also evict pods that an annotation, their priority or their local data protects
+    /// Also evict pods that an annotation, their priority, their restart policy or their local data protects
     #[arg(long)]
     include_protected: bool,
 
@@ -100,37 +124,64 @@ fn operator(text: &str) -> Result<(String, Text)> {
 
 impl Command {
     pub fn pass(&self) -> Result<Spread> {
-        let has_selector = self.flags.has_selector();
-        if !self.workloads.is_empty() {
-            Ok(self.rules.pass(Grouping::Workloads(self.workloads.clone())))
-        } else if has_selector || self.rules.by_owner {
-            Ok(self.rules.pass_without_workloads(has_selector))
+        let (rules, has_selector) = (&self.rules, self.flags.has_selector());
+        let grouping = if !self.workloads.is_empty() {
+            Grouping::Workloads(self.workloads.clone())
+        } else if has_selector || rules.by_owner {
+            rules.grouping_without_workloads(has_selector)
         } else {
-            Err(usage("say which pods belong together: name workloads (deploy/web), or give -l SELECTOR or --by-owner"))
+            return Err(usage(
+                "say which pods belong together: name workloads (deploy/web), or give -l SELECTOR or --by-owner",
+            ));
+        };
+        let profiles = Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?;
+        if !rules.checks_landings() {
+            let given = [("--allow", !rules.allow.is_empty()), ("--scheduler-config", self.scheduler_config.is_some())];
+            let because = if rules.ignore_room { "with --ignore-room" } else { "without --fit" };
+            for (flag, _) in given.into_iter().filter(|(_, is_given)| *is_given) {
+                warn!("{flag} has no effect {because}");
+            }
         }
+        rules.pass(grouping, profiles)
     }
 }
 
 impl Rules {
-    pub fn pass_without_workloads(&self, has_selector: bool) -> Spread {
-        self.pass(if has_selector && !self.by_owner { Grouping::Selector } else { Grouping::ByOwner })
+    pub fn grouping_without_workloads(&self, has_selector: bool) -> Grouping {
+        if has_selector && !self.by_owner { Grouping::Selector } else { Grouping::ByOwner }
     }
 
-    fn pass(&self, grouping: Grouping) -> Spread {
-        Spread {
+    fn checks_landings(&self) -> bool {
+        self.even || self.fit == Some(true) && !self.ignore_room
+    }
+
+    pub fn pass(&self, grouping: Grouping, profiles: Profiles) -> Result<Spread> {
+        if self.even && self.fit == Some(false) {
+            return Err(usage("--even needs the check that --fit=false turns off"));
+        }
+        let protection = match grouping {
+            _ if self.include_protected => Protection::Off,
+            Grouping::ByOwner => Protection::Wide,
+            Grouping::Selector | Grouping::Workloads(_) => Protection::Narrow,
+        };
+        let guard = Guard { profiles, allowed: self.allow.clone(), off_switch: (!self.even).then_some("--fit=false") };
+        Ok(Spread {
             grouping,
             min_ready_seconds: self.min_ready_seconds.map(i64::from),
             topology_key: self.topology_key,
-            max_per_domain: self.max_per_domain,
+            goal: if self.even { Goal::Even } else { Goal::AtMost(self.max_per_domain) },
             ignore_room: self.ignore_room,
-            fit: self.fit && !self.ignore_room,
-            cooldown: values::limit(self.cooldown),
-            include_protected: self.include_protected,
+            evictor: evictor::Rules {
+                protection,
+                cooldown: values::limit(self.cooldown),
+                guard: self.checks_landings().then_some(guard),
+                max_unavailable: self.max_unavailable,
+            },
             excluded_namespaces: self.exclude_namespace.clone(),
             operator: self
                 .operator
                 .as_ref()
                 .map(|(resource, name)| OperatorLink::new(resource, *name, &self.controller_name)),
-        }
+        })
     }
 }

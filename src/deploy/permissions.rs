@@ -20,7 +20,7 @@ pub struct Setting<'a> {
 
 pub fn needed(reader: &dyn Reader, setting: &Setting<'_>) -> Vec<Permission> {
     let mut declared = reader.access();
-    declared.retain(|access| access.reach != Reach::Members);
+    declared.retain(|access| access.reach != Reach::Members && !access.is_beyond_roles);
     if let (Some(lease), Mode::Apply) = (setting.lease, setting.mode) {
         declared.extend(lease_access(lease));
     }

@@ -49,6 +49,8 @@ pub struct Access {
     pub optional: bool,
     /// The pass goes on where the server forbids this read, and says what its answer lacks.
     pub dispensable: bool,
+    /// Only objects from `-f` or `--with` call for it, so generated roles and `check` leave it out.
+    pub is_beyond_roles: bool,
     /// What to try when the server forbids this.
     pub hint: Option<&'static str>,
     /// The flag that decides whether, or where, this is read. A snapshot that lacks such a read was saved with
@@ -72,6 +74,7 @@ impl Access {
             situational: false,
             optional: false,
             dispensable: false,
+            is_beyond_roles: false,
             hint: None,
             depends_on: None,
             admission: None,
@@ -112,6 +115,10 @@ impl Access {
 
     pub fn dispensable(self) -> Self {
         Self { dispensable: true, ..self.situational() }
+    }
+
+    pub fn beyond_roles(self) -> Self {
+        Self { is_beyond_roles: true, ..self }
     }
 
     pub fn hint(self, hint: &'static str) -> Self {

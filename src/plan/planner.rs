@@ -72,6 +72,8 @@ pub struct Planner<'a> {
     pub warnings: Vec<String>,
     /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
     pub errors: BTreeSet<String>,
+    /// One line on how the plan could be better. Nothing is wrong with it.
+    pub advice: Option<String>,
     /// From a pass that answers a question rather than changing things.
     pub conclusion: Option<Conclusion>,
     limits: Limits,
@@ -82,9 +84,9 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// What `earlier` rounds spent is already charged to the limits.
     pub fn new(now: Time, scope: &'a Scope, limits: Limits, earlier: &'a Earlier) -> Self {
-        let (decisions, warnings, errors, counted, used) = Default::default();
+        let (decisions, warnings, errors, advice, conclusion, counted, used) = Default::default();
         let mut planner =
-            Self { now, scope, earlier, decisions, warnings, errors, conclusion: None, limits, counted, used };
+            Self { now, scope, earlier, decisions, warnings, errors, advice, conclusion, limits, counted, used };
         for decision in &earlier.changes {
             if decision.has_used_its_place() {
                 planner.counted.insert(decision.subject.key());

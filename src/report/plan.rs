@@ -43,6 +43,8 @@ pub struct Report {
     end_marker: bool,
     #[serde(skip)]
     pub mode: Mode,
+    #[serde(skip)]
+    pub advice: Option<String>,
 }
 
 impl Report {
@@ -61,6 +63,7 @@ impl Report {
             conclusion: None,
             end_marker: true,
             mode,
+            advice: None,
         }
     }
 
@@ -199,6 +202,11 @@ impl Report {
             log::error(reason, Some("the report shows what was done; the next pass does the rest"));
         }
         failed || self.stopped.is_some()
+    }
+
+    /// On stderr, so that it reaches a person whatever the output format.
+    pub fn log_advice(&self) {
+        self.advice.iter().for_each(|advice| log::info(advice, json!({"pass": self.pass})));
     }
 
     /// For log collectors: a line for each subject that was written to, and one for the pass.

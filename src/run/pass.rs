@@ -64,6 +64,9 @@ pub async fn run(
         Err(error) => return export.finish(None, Err(error), "").await,
     };
     let printed = output::to_stdout(|out| report.print(out, tables, flags.output));
+    if !flags.confirm {
+        report.log_advice();
+    }
     let exit = if report.log_problems() || incomplete {
         Exit::Failed
     } else if flags.exit_code && report.calls_for_attention() {
@@ -148,6 +151,7 @@ impl Run {
             let mut report = Report::new(pass.name(), now, mode, planned.decided.decisions);
             report.no_longer_decided = planned.dropped;
             report.conclusion = planned.decided.conclusion;
+            report.advice = planned.decided.advice;
             Ok(Finished { report, incomplete })
         };
         self.stop.race_on_thread(plan).await?

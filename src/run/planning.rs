@@ -22,6 +22,7 @@ pub struct Planned {
 pub struct Decided {
     pub decisions: Vec<Decision>,
     pub conclusion: Option<Conclusion>,
+    pub advice: Option<String>,
     warnings: Vec<String>,
     errors: BTreeSet<String>,
     misses_members: bool,
@@ -64,8 +65,8 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     pass.decide(snapshot, &mut planner)?;
     planner.warnings.extend(snapshot.flaws().filter(|flaw| !planner.errors.contains(flaw)));
     debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
-    let Planner { decisions, conclusion, warnings, errors, .. } = planner;
-    Ok(Decided { decisions, conclusion, warnings, errors, misses_members: !unavailable.is_empty() })
+    let Planner { decisions, conclusion, advice, warnings, errors, .. } = planner;
+    Ok(Decided { decisions, conclusion, advice, warnings, errors, misses_members: !unavailable.is_empty() })
 }
 
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {

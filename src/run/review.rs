@@ -41,6 +41,7 @@ pub async fn confirm(report: &Report, shapes: &[TableShape], format: Format) -> 
     // On stderr, with the question: stdout is for the result, and may be redirected.
     output::to_stderr(|out: &mut Out<'_>| {
         let hidden = report.print_changes(out, shapes, format == Format::Wide)?;
+        report.advice.iter().try_for_each(|advice| out.plain(advice))?;
         write!(out.raw(), "{} Apply these changes? [y/N] ", report.summary(hidden))?;
         io::stderr().flush()
     })?;

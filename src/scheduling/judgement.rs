@@ -18,6 +18,15 @@ pub struct Judgement {
     pub totals: Vec<i64>,
 }
 
+/// How one feasible node's score compares with another's.
+pub struct Lead {
+    pub won: i64,
+    pub lost: i64,
+    /// The one that favours the first node most, and by how much.
+    pub plugin: Plugin,
+    pub by: i64,
+}
+
 impl Judgement {
     pub(super) fn of(turn: Turn<'_>) -> Self {
         let mut judgement = Self::unscored(turn);
@@ -67,6 +76,20 @@ impl Judgement {
     /// kube-scheduler breaks a tie at random, and the model by name.
     pub fn choice(&self) -> Option<NodeId> {
         self.best().next()
+    }
+
+    /// The feasible node with the top score among those that qualify.
+    pub fn best_among(&self, qualifies: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+        let scored = self.feasible.iter().zip(&self.totals).filter(|(node, _)| qualifies(**node));
+        scored.min_by_key(|(_, total)| -**total).map(|(node, _)| *node)
+    }
+
+    /// `None` unless both are feasible and some plugin scored them.
+    pub fn lead(&self, winner: NodeId, loser: NodeId) -> Option<Lead> {
+        let (winner, loser) = (self.feasible.binary_search(&winner).ok()?, self.feasible.binary_search(&loser).ok()?);
+        let leads = self.scores.iter().map(|(plugin, scores)| (*plugin, scores[winner] - scores[loser]));
+        let (plugin, by) = leads.max_by_key(|(_, by)| *by)?;
+        Some(Lead { won: self.totals[winner], lost: self.totals[loser], plugin, by })
     }
 
     pub fn tally(&self) -> Tally {

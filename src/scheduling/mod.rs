@@ -8,6 +8,7 @@ pub mod assumptions;
 pub mod budgets;
 mod change;
 pub mod diagnosis;
+pub mod evictor;
 mod filters;
 pub mod index;
 pub mod judgement;
@@ -26,6 +27,7 @@ pub mod workloads;
 
 pub use self::scheduler::{Ruling, Scheduler};
 pub use self::subject::Subject;
+pub use self::turn::{repelling, wants};
 
 /// The release whose rules these are.
 pub const MODELLED_VERSION: &str = "1.34";

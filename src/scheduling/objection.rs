@@ -81,6 +81,24 @@ impl Objection {
         }
     }
 
+    /// The filter that raises it. `None` for the short cuts of several, and for the model's own.
+    pub fn filter(self) -> Option<Plugin> {
+        Some(match self {
+            Self::Outright(_) | Self::Unreadable => return None,
+            Self::Cordoned => Plugin::NodeUnschedulable,
+            Self::Taint => Plugin::TaintToleration,
+            Self::NotNamed(_) | Self::AddedAffinity | Self::NodeAffinity => Plugin::NodeAffinity,
+            Self::HostPort => Plugin::NodePorts,
+            Self::TooManyPods | Self::Insufficient(_) => Plugin::NodeResourcesFit,
+            Self::DiskInUse | Self::ClaimInUse => Plugin::VolumeRestrictions,
+            Self::TooManyVolumes => Plugin::NodeVolumeLimits,
+            Self::VolumeElsewhere | Self::VolumeMissing | Self::NoVolume | Self::NoStorage => Plugin::VolumeBinding,
+            Self::VolumeZone => Plugin::VolumeZone,
+            Self::SpreadLabel | Self::Spread => Plugin::PodTopologySpread,
+            Self::PodAffinity | Self::PodAntiAffinity | Self::Repelled => Plugin::InterPodAffinity,
+        })
+    }
+
     pub fn brief(self) -> String {
         match self {
             Self::Insufficient(_) => self.to_string(),

@@ -1,6 +1,6 @@
 //! What the model reads, and what follows when it may not.
 
-use super::index::Index;
+use super::index::{Index, Role};
 use super::subject::Subject;
 use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::{POD, Pod};
@@ -10,15 +10,8 @@ use crate::model::workload::{REPLICA_SET, REPLICATION_CONTROLLER, SERVICE, STATE
 use crate::model::{Kind, Text};
 use crate::plan::{Access, Query, Reach, Scope, Snapshot};
 
-static ALWAYS: [&Kind; 7] = [
-    POD.kind(),
-    NODE.kind(),
-    NAMESPACE.kind(),
-    SERVICE.kind(),
-    REPLICATION_CONTROLLER.kind(),
-    REPLICA_SET.kind(),
-    STATEFUL_SET.kind(),
-];
+static ALWAYS: [&Kind; 6] =
+    [POD.kind(), NODE.kind(), SERVICE.kind(), REPLICATION_CONTROLLER.kind(), REPLICA_SET.kind(), STATEFUL_SET.kind()];
 static FOR_VOLUMES: [&Kind; 7] = [
     CLAIM.kind(),
     VOLUME.kind(),
@@ -31,7 +24,7 @@ static FOR_VOLUMES: [&Kind; 7] = [
 static FOR_MANIFESTS: [&Kind; 3] = [LIMIT_RANGE.kind(), PRIORITY_CLASS.kind(), RUNTIME_CLASS.kind()];
 
 fn all_kinds() -> impl Iterator<Item = &'static Kind> {
-    ALWAYS.into_iter().chain(FOR_VOLUMES).chain(FOR_MANIFESTS)
+    ALWAYS.into_iter().chain([NAMESPACE.kind()]).chain(FOR_VOLUMES).chain(FOR_MANIFESTS)
 }
 
 /// Templates are large, and only a rehearsal of their workload needs them.
@@ -48,21 +41,30 @@ pub fn access() -> Vec<Access> {
     all_kinds().map(access).collect()
 }
 
-/// Volumes are read only if a pod that `is_judged` has some, and admission's kinds only for manifests, unless
-/// `is_thorough`. A list that is forbidden in all namespaces is tried in the scope's.
+/// For a pass about the pods that a cluster holds. Those have been admitted, so its role needs none of admission's kinds.
+pub fn access_for_stored_pods() -> impl Iterator<Item = Access> {
+    access().into_iter().map(|access| if FOR_MANIFESTS.contains(&access.kind) { access.beyond_roles() } else { access })
+}
+
+/// Unless `is_thorough`, volumes are read only if a pod that `is_judged` has some, namespaces only if a pod selects
+/// them by label, and admission's kinds only for manifests. A list that is lacking in all namespaces is tried in the
+/// scope's.
 pub fn queries(have: &Snapshot, scope: &Scope, is_thorough: bool, is_judged: impl Fn(&Pod) -> bool) -> Vec<Query> {
     let pods = || have.cluster().all(&POD);
-    let has_volumes = |pod: &Pod| pod.spec.volumes.iter().any(|volume| volume.empty_dir.is_none());
+    let has_volumes = |pod: &Pod| pod.spec.scheduled_volumes().next().is_some();
     let mut kinds = ALWAYS.to_vec();
     if is_thorough || pods().any(|pod| has_volumes(&pod) && is_judged(&pod)) {
         kinds.extend(FOR_VOLUMES);
+    }
+    if is_thorough || pods().any(|pod| Role::of_terms(&pod).any(|(term, _)| term.namespace_selector.is_some())) {
+        kinds.push(NAMESPACE.kind());
     }
     if is_thorough || pods().any(|pod| pod.metadata.uid.is_empty()) {
         kinds.extend(FOR_MANIFESTS);
     }
     let mut queries: Vec<Query> = kinds.into_iter().map(|kind| Query::all(as_read(kind))).collect();
-    let forbidden = queries.iter().filter(|query| query.kind.namespaced && have.is_forbidden(query));
-    queries.extend(forbidden.filter_map(|query| Some(query.within(scope.namespace?))).collect::<Vec<_>>());
+    let lacking = queries.iter().filter(|query| query.kind.namespaced && have.lacks(query));
+    queries.extend(lacking.filter_map(|query| Some(query.within(scope.namespace?))).collect::<Vec<_>>());
     queries
 }
 
@@ -76,6 +78,11 @@ impl Unread {
             answered.find(|query| query.kind == kind && !snapshot.lacks(query)).and_then(|query| query.namespace)
         };
         Self(all_kinds().filter(|kind| snapshot.lacks(&Query::all(kind))).map(|kind| (kind, known_in(kind))).collect())
+    }
+
+    /// The others count as empty from now on.
+    pub fn mind_only(&mut self, kinds: &[&Kind]) {
+        self.0.retain(|(kind, _)| kinds.contains(kind));
     }
 
     pub fn lacks(&self, kind: &Kind, namespace: Text) -> bool {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::filters;
-use super::index::{Index, NodeId, Resident};
+use super::index::{Index, NodeId, PodId, Presence, Resident};
 use super::judgement::Judgement;
 use super::profile::Profiles;
 use super::reads::Unread;
@@ -103,14 +103,44 @@ impl<'a> Scheduler<'a> {
     pub fn place(&mut self, subject: &Subject) -> Ruling {
         let ruling = self.judge(subject);
         if let Some(node) = ruling.node() {
-            let turn = self.turn(subject).filter(|_| subject.pod.spec.has_claims());
-            for (claim, volume) in turn.map(|turn| filters::bindings_on(turn, node)).unwrap_or_default() {
-                self.index.put_claim(claim);
-                volume.into_iter().for_each(|volume| self.index.replace_volume(volume));
-            }
-            self.index.assume(subject, node);
+            self.bind(subject, node);
         }
         ruling
+    }
+
+    /// Counts a pod on a node, and gives its claims the volumes that they would get there.
+    pub fn bind(&mut self, subject: &Subject, node: NodeId) {
+        let turn = self.turn(subject).filter(|_| subject.pod.spec.has_claims());
+        for (claim, volume) in turn.map(|turn| filters::bindings_on(turn, node)).unwrap_or_default() {
+            self.index.put_claim(claim);
+            volume.into_iter().for_each(|volume| self.index.replace_volume(volume));
+        }
+        self.index.assume(subject, node);
+    }
+
+    /// Lets `look` see the ruling on a pod's replacement, in the cluster that it would meet, and then undoes all.
+    ///
+    /// Most controllers create it while the old pod terminates. If it fits nowhere then, it is judged again once that
+    /// pod is gone, and with it those that were `leaving` before. A StatefulSet and a DaemonSet wait for that anyway.
+    pub fn with_replacement<T>(
+        &mut self,
+        pod: &Pod,
+        leaving: &[PodId],
+        look: impl FnOnce(&mut Self, &Subject, Ruling) -> T,
+    ) -> T {
+        let (mark, replacement, own) = (self.index.mark(), self.replacement(pod), self.index.id_of(pod));
+        let mut early = None;
+        if !pod.is_controlled_by("StatefulSet") && !pod.is_controlled_by("DaemonSet") {
+            own.into_iter().for_each(|id| self.index.set_presence(id, Presence::Terminating));
+            early = Some(self.judge(&replacement)).filter(|ruling| ruling.node().is_some());
+        }
+        let ruling = early.unwrap_or_else(|| {
+            leaving.iter().chain(&own).for_each(|id| self.index.forget(*id));
+            self.judge(&replacement)
+        });
+        let seen = look(self, &replacement, ruling);
+        self.index.undo_to(mark);
+        seen
     }
 
     /// Lets all pending pods take their nodes, as they would before anything that is rehearsed. Returns how many did.

@@ -8,6 +8,9 @@ use super::run::source;
 
 pub const NOW: &str = "2025-03-10T09:00:00Z";
 
+/// What `spread` adds on stderr when it evicts without `--fit`.
+pub const FIT_ADVICE: &str = "A replacement may come straight back: --fit checks where each would land.\n";
+
 pub struct Example {
     pub pass: &'static str,
     flags: &'static str,

@@ -14,7 +14,7 @@ pub mod webhook;
 
 pub use api::{With, eventually};
 pub use controllers::Controllers;
-pub use examples::{EXAMPLES, Example};
+pub use examples::{EXAMPLES, Example, FIT_ADVICE};
 pub use lab::Lab;
 pub use proxy::Fault;
 pub use run::{Ran, Scratch, sched};

@@ -1,20 +1,16 @@
 //! A ruling on one pod as a decision: its reason, its words, and its facts as JSON and as tables.
 
-use std::sync::Arc;
-
-use fixedbitset::FixedBitSet;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::per_node::PerNode;
 use crate::model::Text;
 use crate::model::pod::POD;
 use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Facts, Grid, Row, TableShape, reasons};
-use crate::scheduling::index::{Index, NodeId};
+use crate::scheduling::index::{Index, NodeId, NodeSet};
 use crate::scheduling::judgement::Judgement;
 use crate::scheduling::objection::{Objection, Tally};
-
-use crate::scheduling::{Ruling, Subject};
+use crate::scheduling::{Ruling, Subject, profile};
 
 pub const TABLE: TableShape = TableShape {
     kinds: &["Pod"],
@@ -55,23 +51,11 @@ pub struct Judged {
     nodes: Option<PerNode>,
 }
 
-/// On an even cluster, thousands of nodes tie for each of thousands of pods.
-struct NodeSet {
-    names: Arc<[Text]>,
-    members: FixedBitSet,
-}
-
-impl Serialize for NodeSet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.members.ones().map(|node| self.names[node]))
-    }
-}
-
 impl Facts for Placement {
     fn rows(&self) -> Vec<Row> {
         let from = self.from.unwrap_or_default().to_string();
         let Some(Judged { node, best, feasible, .. }) = &self.judged else { return Row::one([from]) };
-        Row::one([from, node.unwrap_or_default().to_string(), format!("{feasible}/{}", best.names.len())])
+        Row::one([from, node.unwrap_or_default().to_string(), format!("{feasible}/{}", best.out_of())])
     }
 
     fn grid(&self) -> Option<Grid> {
@@ -84,7 +68,7 @@ pub fn in_words(index: &Index<'_>, subject: &Subject, ruling: &Ruling) -> (PodRe
     let spec = &subject.pod.spec;
     match ruling {
         Ruling::OtherScheduler => {
-            let name = if spec.scheduler_name.is_empty() { "default-scheduler" } else { &spec.scheduler_name };
+            let name = profile::name_or_default(spec.scheduler_name);
             (PodReason::OtherScheduler, format!("its scheduler is {name}, which has no profile here"))
         }
         Ruling::Gated => {
@@ -127,11 +111,9 @@ pub fn decision(index: &Index<'_>, subject: &Subject, ruling: Ruling, per_node: 
     let (reason, message) = in_words(index, subject, &ruling);
     let decision = Decision::new(POD.handle(&subject.pod), reason, message);
     let Ruling::Judged(judgement) = ruling else { return decision.with_facts(Placement { from, judged: None }) };
-    let mut best = NodeSet { names: index.names.clone(), members: FixedBitSet::with_capacity(index.sites.len()) };
-    best.members.extend(judgement.best());
     let judged = Judged {
         node: judgement.choice().map(|node| index.names[node]),
-        best,
+        best: NodeSet::new(index, judgement.best()),
         feasible: judgement.feasible.len(),
         objections: judgement.tally(),
         nodes: per_node.then(|| PerNode::new(index, judgement)),

@@ -1,209 +1,251 @@
-//! Judges each pod that shares a domain, charging room and budgets as it goes.
+//! Chooses the pods that should leave their domain, and offers each to the evictor with the landings that would help.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Spread;
-use super::cooldown::Memory;
-use super::groups::{Grouping, PodGroup};
-use super::reason::PodReason;
-use super::room::{Taken, Topology};
-use super::view::{self, Eviction, Sharing};
-use crate::model::pod::{EVICT_ANNOTATION, POD, Pod, SAFE_TO_EVICT_ANNOTATION};
+use super::counts::Counts;
+use super::domains::Domains;
+use super::even::{LEAST_GAP, Undecided};
+use super::groups::PodGroup;
+use super::room::{Evicted, Room};
+use super::view::{PodReason, Sharing};
+use super::{Goal, Spread};
+use crate::model::Text;
+use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
-use crate::model::{Text, Time};
-use crate::plan::{Action, Cluster, Decision, Group, Planner};
-use crate::scheduling::budgets::{self, Ledger};
+use crate::plan::{Cluster, Decision, Group, Outcome, Planner, Snapshot};
+use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Receipt};
+use crate::scheduling::index::Site;
 
-struct Judge<'a, 'p> {
-    spread: &'a Spread,
-    cluster: Cluster<'a>,
-    topology: Topology<'a>,
-    budgets: Ledger,
-    memory: Memory,
-    /// For the groups that earlier rounds evicted from: the time after which a pod is a replacement.
-    replaced_after: HashMap<Group, Option<Time>>,
-    planner: &'a mut Planner<'p>,
-}
-
-pub fn decide(spread: &Spread, cluster: Cluster<'_>, planner: &mut Planner<'_>) -> Result<()> {
+pub fn decide(spread: &Spread, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
+    let cluster = snapshot.cluster();
     let mut groups = spread.groups(cluster, planner.scope)?;
     if planner.scope.focus.is_some() {
         groups.retain(|group| planner.scope.has_group(group.id()));
     }
-    let mut judge = Judge {
-        spread,
-        cluster,
-        topology: Topology::new(spread, cluster),
-        budgets: Ledger::default(),
-        memory: Memory::new(cluster),
-        replaced_after: HashMap::new(),
-        planner,
-    };
-    judge.recall_earlier_rounds();
-    groups.iter().for_each(|group| judge.group(group));
+    let (evicted, receipts) = earlier_evictions(&planner.earlier.changes);
+    let (domains, mut evictor) =
+        (Domains::new(cluster, spread.topology_key), Evictor::new(&spread.evictor, snapshot, &receipts, planner));
+    for group in &groups {
+        let evicted = evicted.get(&group.id()).map_or(&[][..], Vec::as_slice);
+        Turn::new(cluster, &domains, group, evicted, &mut evictor, planner).decide(spread);
+    }
+    remark(spread, &groups, &domains, evictor.checks_landings(), planner);
+    Ok(())
+}
+
+fn earlier_evictions(changes: &[Decision]) -> (HashMap<Group, Vec<Evicted>>, Vec<&Receipt>) {
+    let (mut by_group, mut receipts) = (HashMap::<Group, Vec<Evicted>>::new(), Vec::new());
+    for decision in changes {
+        if let Some(pod) = decision.subject.downcast::<Pod>()
+            && let Some(facts) = decision.facts::<Sharing>()
+            && let Some(receipt) = &facts.findings.receipt
+        {
+            let group = Group { namespace: pod.metadata.namespace, name: facts.group };
+            by_group.entry(group).or_default().push(Evicted {
+                pod,
+                free_domain: facts.free_domain,
+                newest: facts.newest,
+            });
+            receipts.push(&**receipt);
+        }
+    }
+    (by_group, receipts)
+}
+
+/// What the user should know of the plan as a whole.
+fn remark(
+    spread: &Spread,
+    groups: &[PodGroup],
+    domains: &Domains<'_>,
+    checks_landings: bool,
+    planner: &mut Planner<'_>,
+) {
     if let Some(key) = spread.topology_key {
-        let outside = groups
-            .iter()
-            .flat_map(|group| &group.pods)
-            .filter(|pod| pod.is_bound() && judge.topology.domain_of(pod).is_none());
-        let nodes: std::collections::BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
+        let outside =
+            groups.iter().flat_map(|group| &group.pods).filter(|pod| pod.is_bound() && domains.of(pod).is_none());
+        let nodes: BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
         if !nodes.is_empty() {
             planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(nodes, 5)));
         }
     }
-    Ok(())
-}
-
-pub fn is_available(pod: &Pod, min_ready_seconds: i64, now: Time) -> bool {
-    let has_settled = |since: Option<Time>| {
-        min_ready_seconds <= 0 || since.is_some_and(|since| since.plus_seconds(min_ready_seconds) < now)
-    };
-    pod.is_bound()
-        && !pod.metadata.is_deleting()
-        && pod.condition("Ready").is_some_and(|ready| ready.status == "True" && has_settled(ready.last_transition_time))
-}
-
-/// The group's available pods with their domains, oldest first.
-pub fn available<'a>(group: &'a PodGroup, topology: &Topology<'_>, now: Time) -> Vec<(&'a Arc<Pod>, Text)> {
-    let pods = group.pods.iter().filter(|pod| is_available(pod, group.min_ready_seconds, now));
-    pods.filter_map(|pod| Some((pod, topology.domain_of(pod)?))).collect()
-}
-
-impl Judge<'_, '_> {
-    fn recall_earlier_rounds(&mut self) {
-        for decision in &self.planner.earlier.changes {
-            let Some((pod, facts)) = decision.subject.downcast::<Pod>().zip(decision.facts::<Sharing>()) else {
-                continue;
-            };
-            let Some(eviction) = &facts.eviction else { continue };
-            let group = Group { namespace: pod.metadata.namespace, name: facts.group };
-            self.memory.forget(group);
-            let newest = self.replaced_after.entry(group).or_insert(eviction.newest);
-            *newest = eviction.newest.min(*newest);
-            if let Some((budget, allowance)) = eviction.budget.clone() {
-                self.budgets.recall(budget, allowance);
-            }
-            if let Some(place) = &eviction.place {
-                self.topology.reserve(group, pod, place);
-            }
+    let evicts = planner.decisions.iter().any(|decision| decision.outcome() == Outcome::Act);
+    match (&spread.evictor.guard, spread.goal) {
+        _ if checks_landings => {}
+        (Some(_), Goal::Even) => planner.warn("there are no Nodes, so --even has no domains to level"),
+        (Some(_), Goal::AtMost(_)) => planner.warn("there are no Nodes, so --fit checks nothing"),
+        (None, _) if evicts => {
+            let instead = if spread.ignore_room { ", in place of --ignore-room," } else { "" };
+            planner.advice =
+                Some(format!("A replacement may come straight back: --fit{instead} checks where each would land."));
         }
+        (None, _) => {}
     }
+}
 
-    fn group(&mut self, group: &PodGroup) {
-        let most = self.spread.max_per_domain;
-        let mut available = available(group, &self.topology, self.planner.now);
-        if !self.replaced_after.is_empty()
-            && let Some(newest) = self.replaced_after.get(&group.id())
-        {
+/// One group's turn.
+struct Turn<'t, 'a, 'p> {
+    cluster: Cluster<'a>,
+    domains: &'t Domains<'a>,
+    group: &'t PodGroup,
+    evicted: &'t [Evicted],
+    /// With their domains, oldest first.
+    available: Vec<(&'t Arc<Pod>, Text)>,
+    by_domain: BTreeMap<Text, Arc<[Arc<Pod>]>>,
+    evictor: &'t mut Evictor<'a>,
+    planner: &'t mut Planner<'p>,
+}
+
+/// A pod that should leave its domain.
+struct Candidate<'t> {
+    pod: &'t Arc<Pod>,
+    domain: Text,
+    why: String,
+}
+
+impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
+    fn new(
+        cluster: Cluster<'a>,
+        domains: &'t Domains<'a>,
+        group: &'t PodGroup,
+        evicted: &'t [Evicted],
+        evictor: &'t mut Evictor<'a>,
+        planner: &'t mut Planner<'p>,
+    ) -> Self {
+        let mut available = group.available(domains, planner.now);
+        if let Some(newest) = evicted.iter().map(|it| it.newest).min() {
             // A replacement that came straight back must not have the pod beside it evicted as well.
-            available.retain(|(pod, _)| pod.metadata.creation_timestamp <= *newest);
+            available.retain(|(pod, _)| pod.metadata.creation_timestamp <= newest);
         }
         let mut by_domain: BTreeMap<Text, Vec<Arc<Pod>>> = BTreeMap::new();
         available.iter().for_each(|(pod, domain)| by_domain.entry(*domain).or_default().push((*pod).clone()));
-        let crowded: BTreeMap<Text, Arc<[Arc<Pod>]>> = by_domain
-            .into_iter()
-            .filter(|(_, pods)| pods.len() > most)
-            .map(|(domain, pods)| (domain, pods.into()))
-            .collect();
+        let by_domain = by_domain.into_iter().map(|(domain, pods)| (domain, pods.into())).collect();
+        Self { cluster, domains, group, evicted, available, by_domain, evictor, planner }
+    }
+
+    fn decide(mut self, spread: &Spread) {
+        self.available.retain(|(pod, _)| self.planner.scope.selector.matches(&pod.metadata.labels));
+        match spread.goal {
+            Goal::AtMost(most) => self.cap(most, spread.checks_room(self.cluster)),
+            Goal::Even if self.evictor.checks_landings() => self.level(),
+            Goal::Even => {}
+        }
+    }
+
+    fn cap(&mut self, most: usize, checks_room: bool) {
+        let mut crowded = std::mem::take(&mut self.available);
+        crowded.retain(|(_, domain)| self.by_domain[domain].len() > most);
         if crowded.is_empty() {
             return;
         }
-        let mut taken = self.topology.places_taken_by(group);
-        let id = group.id();
-        for (pod, domain) in available {
-            let Some(sharing) = crowded.get(&domain) else { continue };
-            if !self.planner.scope.selector.matches(&pod.metadata.labels) {
-                continue;
-            }
-            let mut facts = Sharing {
-                group: id.name,
-                domain,
-                available: sharing.len(),
-                pods: sharing.clone(),
-                ..Sharing::default()
-            };
-            let decision = self.pod(group, pod, &mut taken, &mut facts);
-            self.planner.push(decision.with_facts(facts).in_groups([id]));
-        }
-    }
-
-    fn pod(&mut self, group: &PodGroup, pod: &Arc<Pod>, taken: &mut Taken, facts: &mut Sharing) -> Decision {
-        let subject = POD.handle(pod);
-        let covering = budgets::covering(self.cluster, pod);
-        facts.budgets = covering.iter().map(|budget| budget.metadata.name.to_string()).collect();
-        let shares =
-            format!("it shares {} with {} of {}", facts.domain, count(facts.available - 1, "other pod"), group.label);
-        let stays =
-            |reason: PodReason, why: &str| Decision::new(subject.clone(), reason, format!("{shares}, but {why}"));
-
-        if facts.pods.iter().rev().take(self.spread.max_per_domain).any(|kept| Arc::ptr_eq(kept, pod)) {
-            return stays(PodReason::Newest, "the newest stays");
-        }
-        if let Some(why) = self.protection(pod) {
-            return stays(PodReason::Protected, &why);
-        }
-        if let Some(until) = self.cooling_until(group) {
-            return stays(PodReason::Cooldown, &format!("its group had an eviction lately and rests until {until}"));
-        }
-        let place = match self.topology.find(taken, pod) {
-            Ok(place) => place,
-            Err(objections) => return stays(PodReason::NoRoom, &view::no_room(&objections)),
-        };
-        if let Some((reason, why)) = self.budgets.objection(&covering) {
-            return stays(reason.into(), &why);
-        }
-        let actions = vec![Action::evict(&subject)];
-        if let Err(hold) = self.planner.admit(&subject, &actions) {
-            return hold.decision(subject, &shares);
-        }
-
-        self.budgets.charge(&covering);
-        if let Some(place) = &place {
-            self.topology.take(taken, pod, place);
-            facts.free_domain = Some(place.domain);
-        }
-        facts.eviction = Some(Eviction {
-            place,
-            budget: covering.first().map(|budget| (budget.metadata.path(), self.budgets.allowance(budget))),
-            newest: group.pods.last().and_then(|newest| newest.metadata.creation_timestamp),
-        });
-        if pod.metadata.controller().is_none() {
-            self.planner.warn(format!("{subject} has no controller, so nothing will replace it"));
-        }
-        let room = place.map(|place| format!(", and {} has room", place.domain)).unwrap_or_default();
-        Decision::new(subject, PodReason::Duplicate, shares + &room).with_actions(actions)
-    }
-
-    fn protection(&self, pod: &Pod) -> Option<String> {
-        if self.spread.include_protected {
-            return None;
-        }
-        let annotated = |key: &str| {
-            (pod.metadata.annotations.get(key) == Some("false")).then(|| format!("it is annotated {key}: \"false\""))
-        };
-        // Nobody named these pods, so more is spared.
-        let unnamed = || {
-            let class = pod.spec.priority_class_name;
-
-            if matches!(class.as_str(), "system-cluster-critical" | "system-node-critical") {
-                Some(format!("it is {class}"))
-            } else if pod.spec.has_local_data() {
-                Some("it would lose the data in its emptyDir volume".to_owned())
+        let mut counts = self.evictor.checks_landings().then(|| self.predicted_counts());
+        let mut room =
+            (checks_room && counts.is_none()).then(|| Room::new(self.domains, most, self.group, self.evicted));
+        for (pod, domain) in crowded {
+            let sharing = &self.by_domain[&domain];
+            let why =
+                format!("it shares {domain} with {} of {}", count(sharing.len() - 1, "other pod"), self.group.label);
+            let candidate = Candidate { pod, domain, why };
+            if sharing.iter().rev().take(most).any(|kept| Arc::ptr_eq(kept, pod)) {
+                let kept = Decision::new(
+                    POD.handle(pod),
+                    PodReason::Newest,
+                    format!("{}, but the newest stays", candidate.why),
+                );
+                self.push(&candidate, kept, Findings::on(self.cluster, pod), None);
+            } else if let Some(counts) = &mut counts {
+                let no_room = (counts.lowest(self.domains) >= most).then(|| {
+                    format!(
+                        "every domain has, or is about to get, {} of its group (see --max-per-domain and --even)",
+                        count(most, "pod")
+                    )
+                });
+                self.offer_for_a_landing(&candidate, counts, no_room, most);
             } else {
-                annotated(SAFE_TO_EVICT_ANNOTATION)
+                self.offer_for_a_place(&candidate, room.as_mut());
             }
-        };
-        match self.spread.grouping {
-            Grouping::ByOwner => annotated(EVICT_ANNOTATION).or_else(unnamed),
-            Grouping::Selector | Grouping::Workloads(_) => annotated(EVICT_ANNOTATION),
         }
     }
 
-    fn cooling_until(&self, group: &PodGroup) -> Option<Time> {
-        let cooldown = self.spread.cooldown?;
-        Some(self.memory.last_eviction(group)?.plus(cooldown)).filter(|until| self.planner.now < *until)
+    fn level(&mut self) {
+        let (mut counts, mut undecided) = (self.predicted_counts(), Undecided::new(self.available.iter().copied()));
+        loop {
+            let lowest = counts.lowest(self.domains);
+            let Some((pod, domain)) = undecided.take(&counts, lowest) else { return };
+            let own = counts.of(domain);
+            let why = format!("{domain} has {own} pods of {} and the emptiest domain {lowest}", self.group.label);
+            self.offer_for_a_landing(&Candidate { pod, domain, why }, &mut counts, None, own - LEAST_GAP + 1);
+        }
+    }
+
+    fn predicted_domain(&self, pod: &Pod) -> Option<Text> {
+        self.domains.of_node(self.evictor.node_of(pod)?)
+    }
+
+    fn predicted_counts(&self) -> Counts {
+        let gone = self.evicted.iter().map(|it| &it.pod).filter(|pod| !self.group.pods.iter().any(|it| it.is(pod)));
+        self.group.pods.iter().chain(gone).filter_map(|pod| self.predicted_domain(pod)).collect()
+    }
+
+    /// A landing helps in a domain whose count is `below` this.
+    fn offer_for_a_landing(
+        &mut self,
+        candidate: &Candidate<'_>,
+        counts: &mut Counts,
+        no_room: Option<String>,
+        below: usize,
+    ) {
+        let (domains, before) = (self.domains, self.predicted_domain(candidate.pod));
+        let helps = |site: &Site| domains.of_labelled(site.name, &site.labels).is_some_and(|it| counts.of(it) < below);
+        let (decision, findings) = self.offer(candidate, no_room, &helps);
+        let mut free_domain = None;
+        if decision.outcome() == Outcome::Act {
+            free_domain = self.predicted_domain(candidate.pod);
+            before.into_iter().for_each(|domain| counts.remove(domain));
+            free_domain.into_iter().for_each(|domain| counts.add(domain));
+        }
+        self.push(candidate, decision, findings, free_domain);
+    }
+
+    /// `room` is `None` where it is not checked.
+    fn offer_for_a_place(&mut self, candidate: &Candidate<'_>, room: Option<&mut Room<'_>>) {
+        let place = room.as_ref().map(|room| room.find(candidate.pod)).transpose();
+        let (mut decision, findings) = self.offer(candidate, place.clone().err(), &|_| true);
+        let free_domain = place.ok().flatten().filter(|_| decision.outcome() == Outcome::Act);
+        if let Some((room, domain)) = room.zip(free_domain) {
+            room.take(domain);
+            decision.message = format!("{}, and {domain} has room", decision.message).into();
+        }
+        self.push(candidate, decision, findings, free_domain);
+    }
+
+    fn offer(&mut self, candidate: &Candidate<'_>, no_room: Option<String>, helps: Helps<'_>) -> (Decision, Findings) {
+        let offer = Offer {
+            pod: candidate.pod,
+            reason: PodReason::Duplicate.into(),
+            why: &candidate.why,
+            group: self.group.id(),
+            min_ready_seconds: self.group.min_ready_seconds,
+            no_room,
+            helps,
+        };
+        self.evictor.offer(&offer, self.planner)
+    }
+
+    fn push(&mut self, candidate: &Candidate<'_>, decision: Decision, findings: Findings, free_domain: Option<Text>) {
+        let (id, pods) = (self.group.id(), self.by_domain[&candidate.domain].clone());
+        let newest = self.group.pods.last().and_then(|newest| newest.metadata.creation_timestamp);
+        let facts = Sharing {
+            group: id.name,
+            domain: candidate.domain,
+            available: pods.len(),
+            free_domain,
+            findings,
+            newest,
+            pods,
+        };
+        self.planner.push(decision.with_facts(facts).in_groups([id]));
     }
 }

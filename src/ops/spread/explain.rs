@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::domains::Domains;
 use super::groups::{Grouping, PodGroup, WORKLOAD_KINDS};
-use super::reason::PodReason;
-use super::room::Topology;
-use super::view::{Sharing, no_room};
-use super::{Spread, evictions};
+use super::room::Room;
+use super::view::{PodReason, Sharing};
+use super::{Goal, Spread};
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
 use crate::model::{Handle, Text};
-use crate::plan::{Decision, Explanation, Outcome, Question};
+use crate::plan::{Decision, Explanation, Question};
 use crate::scheduling::budgets;
+use crate::scheduling::evictor::{self, Stay};
 
 pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanation>> {
     if !spread.judges_pods(question.snapshot, question.scope) {
@@ -26,7 +27,7 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
     }
     let cluster = question.snapshot.cluster();
     let groups = spread.groups(cluster, question.scope)?;
-    let mut explainer = Explainer { spread, question, topology: Topology::new(spread, cluster) };
+    let explainer = Explainer { spread, question, domains: Domains::new(cluster, spread.topology_key) };
     let mut explanations = Vec::new();
     // A gated pod is `gate`'s to explain.
     for pod in question.objects(&POD).iter().filter(|pod| pod.spec.scheduling_gates.is_empty()) {
@@ -64,7 +65,7 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
 struct Explainer<'a> {
     spread: &'a Spread,
     question: &'a Question<'a>,
-    topology: Topology<'a>,
+    domains: Domains<'a>,
 }
 
 impl Explainer<'_> {
@@ -84,18 +85,23 @@ impl Explainer<'_> {
         explanation.ending(None, remedy)
     }
 
-    fn pod(&mut self, group: &PodGroup, pod: &Arc<Pod>) -> Explanation {
+    fn pod(&self, group: &PodGroup, pod: &Arc<Pod>) -> Explanation {
         let (mut explanation, decision) = self.question.begin(POD.handle(pod));
-        let available = evictions::available(group, &self.topology, self.question.now);
+        let available = group.available(&self.domains, self.question.now);
         let domain = available.iter().find(|(other, _)| Arc::ptr_eq(other, pod)).map(|(_, domain)| *domain);
         let neighbours = available.iter().filter(|(other, there)| Some(*there) == domain && !Arc::ptr_eq(other, pod));
         if decision.is_none() {
-            explanation.say(match domain {
-                Some(domain) if neighbours.clone().count() >= self.spread.max_per_domain => {
+            let is_left_out = !self.question.scope.selector.matches(&pod.metadata.labels);
+            explanation.say(match (domain, self.spread.goal) {
+                (None, _) => "No decision: only pods that are placed, ready and in a domain are judged".to_owned(),
+                (Some(domain), Goal::AtMost(most)) if neighbours.clone().count() >= most => {
                     format!("No decision: {domain} is crowded, but -l leaves this pod out")
                 }
-                Some(domain) => format!("No decision: {domain} does not hold too many of its group"),
-                None => "No decision: only pods that are placed, ready and in a domain are judged".to_owned(),
+                (Some(domain), Goal::AtMost(_)) => format!("No decision: {domain} does not hold too many of its group"),
+                (Some(_), Goal::Even) if is_left_out => "No decision: -l leaves this pod out".to_owned(),
+                (Some(domain), Goal::Even) => {
+                    format!("No decision: after this pass's evictions, {domain} is at most one pod above the emptiest domain")
+                }
             });
         }
         self.describe_group(&mut explanation, group);
@@ -106,10 +112,10 @@ impl Explainer<'_> {
             ));
         }
         self.describe_budgets_and_room(&mut explanation, group, pod, decision);
-        explanation.ending(decision, remedy(decision))
+        explanation.ending(decision, self.remedy(decision))
     }
 
-    fn workload(&mut self, group: &PodGroup, about: Handle) -> Explanation {
+    fn workload(&self, group: &PodGroup, about: Handle) -> Explanation {
         let (mut explanation, _) = self.question.begin(about);
         let is_member = |decision: &Decision| group.pods.iter().any(|pod| decision.subject.is(&POD, &pod.metadata));
         explanation.decisions =
@@ -133,12 +139,12 @@ impl Explainer<'_> {
         {
             self.describe_budgets_and_room(&mut explanation, group, &pod, leading);
         }
-        explanation.ending(leading, remedy(leading))
+        explanation.ending(leading, self.remedy(leading))
     }
 
     fn describe_group(&self, explanation: &mut Explanation, group: &PodGroup) {
         let mut domains: BTreeMap<Text, usize> = BTreeMap::new();
-        for (_, domain) in evictions::available(group, &self.topology, self.question.now) {
+        for (_, domain) in group.available(&self.domains, self.question.now) {
             *domains.entry(domain).or_default() += 1;
         }
         let mut domains: Vec<(Text, usize)> = domains.into_iter().collect();
@@ -148,7 +154,7 @@ impl Explainer<'_> {
     }
 
     fn describe_budgets_and_room(
-        &mut self,
+        &self,
         explanation: &mut Explanation,
         group: &PodGroup,
         pod: &Arc<Pod>,
@@ -161,43 +167,50 @@ impl Explainer<'_> {
             })
             .collect();
         explanation.say(format!("Budgets: {}", some_of(budgets, 5)));
-        if !pod.is_bound() {
-            return;
+        if pod.is_bound() {
+            explanation.lines.extend(self.room_for(group, pod, decision));
         }
-        // The decision knows which places earlier evictions took.
-        let free_domain = match decision {
-            Some(decision) if decision.reason() == Some(PodReason::NoRoom) => return explanation.say("Room: none"),
-            Some(decision) if decision.outcome() == Outcome::Act => {
-                decision.facts::<Sharing>().and_then(|facts| facts.free_domain)
-            }
-            _ => {
-                let taken = self.topology.places_taken_by(group);
-                match self.topology.find(&taken, pod) {
-                    Ok(place) => place.map(|place| place.domain),
-                    Err(objections) => return explanation.say(format!("Room: {}", no_room(&objections))),
-                }
-            }
-        };
-        explanation.say(match free_domain {
-            Some(domain) if self.spread.fit => format!("Room: {domain} could take a replacement"),
-            Some(domain) => format!("Room: {domain} could take a replacement, by labels and taints alone (see --fit)"),
-            None => "Room: not checked".to_owned(),
-        });
     }
-}
 
-fn remedy(decision: Option<&Decision>) -> &'static str {
-    match decision.and_then(Decision::reason) {
-        Some(PodReason::Duplicate) => {
-            "the annotation kubectl-sched/evict: \"false\" on the pod; otherwise the next pass evicts it"
+    /// Under `--fit`, the model is asked only about pods that are offered for eviction.
+    fn room_for(&self, group: &PodGroup, pod: &Pod, decision: Option<&Decision>) -> Option<String> {
+        let facts = decision.and_then(Decision::facts::<Sharing>);
+        if !self.spread.checks_room(self.question.snapshot.cluster()) {
+            return Some("Room: not checked".to_owned());
         }
-        Some(PodReason::Newest) => "a newer pod of its group in the same domain",
-        Some(PodReason::Protected) => "--include-protected",
-        Some(PodReason::Cooldown) => "waiting, or a shorter --cooldown",
-        Some(PodReason::NoRoom) => "another node that can take the pod, or --ignore-room",
-        Some(PodReason::SeveralBudgets) => "narrowing the budgets' selectors until only one covers the pod",
-        Some(PodReason::BudgetStale) => "kube-controller-manager updating the budget's status",
-        Some(PodReason::DisruptionBudget) => "more healthy pods under the budget, or a looser budget",
-        None => "more available pods of its group in one domain than --max-per-domain allows",
+        let (None, Goal::AtMost(most)) = (&self.spread.evictor.guard, self.spread.goal) else {
+            return Some(format!("Landing: {}", facts?.findings.landing.as_ref()?.in_words()?));
+        };
+        // The decision knows which places earlier evictions took.
+        let found = match facts.and_then(|facts| facts.free_domain) {
+            Some(domain) => Ok(domain),
+            None if decision.and_then(Decision::reason) == Some(Stay::NoRoom) => Err("none".to_owned()),
+            None => Room::new(&self.domains, most, group, &[]).find(pod),
+        };
+        Some(match found {
+            Ok(domain) => format!("Room: {domain} could take a replacement, by labels and taints alone (see --fit)"),
+            Err(why) => format!("Room: {why}"),
+        })
+    }
+
+    fn remedy(&self, decision: Option<&Decision>) -> &'static str {
+        let Some(decision) = decision else {
+            return match self.spread.goal {
+                Goal::AtMost(_) => "more available pods of its group in one domain than --max-per-domain allows",
+                Goal::Even => "two more pods of its group in one domain than in another",
+            };
+        };
+        let was_judged = decision.facts::<Sharing>().is_some_and(|facts| facts.findings.landing.is_some());
+        match (decision.reason(), decision.reason()) {
+            (Some(PodReason::Duplicate), _) => {
+                "the annotation kubectl-sched/evict: \"false\" on the pod; otherwise the next pass evicts it"
+            }
+            (Some(PodReason::Newest), _) => "a newer pod of its group in the same domain",
+            (None, Some(Stay::NoRoom)) if self.spread.evictor.guard.is_none() => {
+                "another node that can take the pod, or --ignore-room"
+            }
+            (None, Some(Stay::NoRoom)) if !was_judged => "another domain, a higher --max-per-domain, or --even",
+            (None, _) => evictor::remedy(decision).unwrap_or_default(),
+        }
     }
 }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Spread;
+use super::domains::Domains;
 use crate::error::hinted;
 use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
-use crate::model::{Text, Typed};
+use crate::model::{Text, Time, Typed};
 use crate::plan::{Cluster, Group, Scope};
+use crate::scheduling::workloads::workload_of;
 
 pub static WORKLOAD_KINDS: [&Typed<Workload>; 3] = [&DEPLOYMENT, &REPLICA_SET, &STATEFUL_SET];
 
@@ -33,6 +35,12 @@ pub struct PodGroup {
 impl PodGroup {
     pub fn id(&self) -> Group {
         Group { namespace: self.namespace, name: self.label.as_str().into() }
+    }
+
+    /// With their domains, oldest first.
+    pub fn available(&self, domains: &Domains<'_>, now: Time) -> Vec<(&Arc<Pod>, Text)> {
+        let pods = self.pods.iter().filter(|pod| pod.is_available(self.min_ready_seconds, now));
+        pods.filter_map(|pod| Some((pod, domains.of(pod)?))).collect()
     }
 }
 
@@ -123,10 +131,6 @@ fn owner_of(cluster: Cluster<'_>, pod: &Pod) -> Option<(Text, Text)> {
     if meta.annotations.get(MIRROR_ANNOTATION).is_some() {
         return None;
     }
-    let deployment = || match cluster.get(&REPLICA_SET, &meta.namespace, &owner.name) {
-        Some(set) => set.metadata.controller().filter(|above| above.kind == DEPLOYMENT.name).map(|above| above.name),
-        None => pod.deployment_by_name().map(Text::from),
-    };
-    let deployment = (owner.kind == REPLICA_SET.name).then(deployment).flatten();
-    Some(deployment.map_or((owner.kind, owner.name), |name| (DEPLOYMENT.name.into(), name)))
+    let deployment = workload_of(cluster, pod).filter(|(kind, _)| *kind == DEPLOYMENT.name);
+    Some(deployment.unwrap_or((owner.kind, owner.name)))
 }

@@ -1,51 +1,50 @@
 //! OpenShift's one-pod-per-node controller, for any cluster: evicts a workload's pods that share
 //! a node, so that their replacements land apart.
 
-mod cooldown;
+mod counts;
+mod domains;
+mod even;
 mod evictions;
 mod explain;
-mod fit;
 mod groups;
 mod operator;
-mod reason;
 mod room;
 #[cfg(test)]
 mod tests;
 mod view;
-
-use std::time::Duration;
 
 use anyhow::Result;
 
 pub use self::groups::{Grouping, WORKLOAD_KINDS};
 pub use self::operator::OperatorLink;
 use self::view::Sharing;
-use crate::model::budget::BUDGET;
-use crate::model::event::EVENT;
-use crate::model::node::{NAMESPACE, NODE};
+use crate::model::node::NODE;
 use crate::model::pod::POD;
-use crate::model::storage::{CLAIM, VOLUME};
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,
-    Reads, Scope, Snapshot,
+    Access, Action, ActionResult, Cluster, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question,
+    Reader, Reads, Scope, Snapshot,
 };
-
-/// How long kube-apiserver keeps events unless it is told otherwise.
-const DEFAULT_EVENT_TTL: Duration = Duration::from_secs(3600);
+use crate::scheduling::evictor::{self, cooldown};
 
 pub struct Spread {
     pub grouping: Grouping,
     pub min_ready_seconds: Option<i64>,
     pub topology_key: Option<Text>,
-    pub max_per_domain: usize,
+    pub goal: Goal,
+    /// Never together with the evictor's guard.
     pub ignore_room: bool,
-    /// Never together with `ignore_room`.
-    pub fit: bool,
-    pub cooldown: Option<Duration>,
-    pub include_protected: bool,
+    pub evictor: evictor::Rules,
     pub excluded_namespaces: Vec<Text>,
     pub operator: Option<OperatorLink>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// So many pods of a group in each domain.
+    AtMost(usize),
+    /// No domain has two more than another. It needs the evictor's guard.
+    Even,
 }
 
 impl Spread {
@@ -61,6 +60,10 @@ impl Spread {
         !self.ignore_room || self.topology_key.is_some()
     }
 
+    fn checks_room(&self, cluster: Cluster<'_>) -> bool {
+        !self.ignore_room && cluster.all(&NODE).next().is_some()
+    }
+
     fn judges_pods(&self, snapshot: &Snapshot, scope: &Scope) -> bool {
         // The operator's is the only group without a namespace.
         scope.focus.as_ref().is_none_or(|focus| focus.iter().any(|group| !group.namespace.is_empty()))
@@ -74,26 +77,13 @@ impl Reader for Spread {
     }
 
     fn access(&self) -> Vec<Access> {
-        let mut access = vec![
-            Access::list(&POD),
-            Access::new(&POD, &["create"]).on("eviction"),
-            Access::list(&BUDGET),
-            Access::events(),
-        ];
+        let mut access = vec![Access::list(&POD)];
         access.extend(self.workload_kinds().map(|kind| Access::list(kind).depends_on("--by-owner and the workloads")));
         if self.needs_nodes() {
             let hint = "without --topology-key, --ignore-room evicts without reading nodes";
             access.push(Access::list(&NODE).hint(hint).depends_on("--ignore-room"));
         }
-        if self.fit {
-            // What a node has left depends on every namespace's pods.
-            let all_pods = Access::list(&POD).reach(Reach::Everywhere);
-            let further = [all_pods, Access::list(&CLAIM), Access::list(&VOLUME), Access::list(&NAMESPACE)];
-            access.extend(further.map(|access| access.depends_on("--fit")));
-        }
-        if self.cooldown.is_some() {
-            access.push(Access::list(&EVENT).depends_on("--cooldown"));
-        }
+        access.extend(self.evictor.access());
         access.extend(self.operator.iter().flat_map(OperatorLink::access));
         access
     }
@@ -104,28 +94,12 @@ impl Reader for Spread {
             return Ok(queries.into());
         }
         queries.push(match self.grouping {
-            _ if self.fit => Query::all(&POD),
             Grouping::Selector => scope.list(&POD).labelled(scope.selector.text),
             _ => scope.list(&POD),
         });
-        queries.extend(self.workload_kinds().chain([BUDGET.kind()]).map(|kind| scope.list(kind)));
+        queries.extend(self.workload_kinds().map(|kind| scope.list(kind)));
         queries.extend(self.needs_nodes().then(|| Query::all(&NODE)));
-        if self.cooldown.is_some() {
-            queries.push(scope.list(&EVENT).labelled(cooldown::GROUP_LABEL.into()));
-        }
-        if self.fit {
-            let pods = || have.cluster().all(&POD);
-            let mut claiming = pods().filter(|pod| scope.has_namespace(pod.metadata.namespace));
-            if claiming.any(|pod| pod.spec.volumes.iter().any(|volume| volume.persistent_volume_claim.is_some())) {
-                queries.extend([scope.list(&CLAIM), Query::all(&VOLUME)]);
-            }
-            if pods().any(|pod| {
-                pod.spec.affinity.pod_anti_affinity.required.iter().any(|term| term.namespace_selector.is_some())
-            }) {
-                queries.push(Query::all(&NAMESPACE));
-            }
-        }
-        Ok(queries.into())
+        Ok(self.evictor.reads(have, scope, queries))
     }
 }
 
@@ -135,11 +109,8 @@ impl Pass for Spread {
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
-        if self.cooldown.is_some_and(|cooldown| cooldown > DEFAULT_EVENT_TTL) {
-            planner.warn("--cooldown remembers evictions by their events, which the server drops after its --event-ttl (1h by default)");
-        }
         if self.judges_pods(snapshot, planner.scope) {
-            evictions::decide(self, snapshot.cluster(), planner)?;
+            evictions::decide(self, snapshot, planner)?;
         }
         if let Some(operator) = &self.operator
             && planner.scope.has_group(operator.group())
@@ -164,7 +135,7 @@ impl Pass for Spread {
             Some(ActionResult::Denied(why)) => format!("Asked to leave because {}, but {why}", facts.crowding()),
             _ => return Vec::new(),
         };
-        let label = Some((cooldown::GROUP_LABEL, cooldown::label_value(&facts.group)));
+        let label = Some(cooldown::label(&facts.group));
         vec![Event { label, ..Event::warning(&decision.subject, "MalscheduledPod", message) }]
     }
 

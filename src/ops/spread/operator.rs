@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
-use super::reason::PodReason;
 use crate::model::condition::{Conditions, Wanted};
 use crate::model::pod::POD;
 use crate::model::{Handle, Meta, Text, Time, Typed, objects, slim};
 use crate::plan::{Access, Action, Decision, Facts, Group, Query, Reason, Row, Snapshot, Step, reasons};
+use crate::scheduling::budgets::Block;
 
 slim! {
     pub struct Operator {
@@ -161,6 +161,5 @@ fn plural_of(word: &'static str) -> &'static str {
 
 fn is_blocked(decision: &Decision) -> bool {
     let mut results = decision.actions.iter().filter_map(|action| action.result.as_ref());
-    decision.reason().is_some_and(PodReason::is_a_budgets_objection)
-        || results.any(|result| result.is_failure() || result.is_refusal())
+    decision.reason::<Block>().is_some() || results.any(|result| result.is_failure() || result.is_refusal())
 }

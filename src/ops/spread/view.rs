@@ -1,27 +1,35 @@
-//! `spread`'s facts, as JSON, table rows and events.
+//! `spread`'s own reasons, and its facts as JSON, table rows and events.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::room::{Objections, Place};
 use crate::model::pod::Pod;
-use crate::model::words::{count, some_of};
+use crate::model::words::some_of;
 use crate::model::{Text, Time};
-use crate::plan::{Facts, Row, TableShape};
+use crate::plan::{Facts, Row, TableShape, reasons};
+use crate::scheduling::evictor::{Findings, Landing};
 
 pub const TABLES: &[TableShape] = &[
     TableShape {
         kinds: &["Pod"],
         subject: "POD",
-        columns: &["GROUP", "DOMAIN", "PODS", "ROOM", "BUDGET"],
+        columns: &["GROUP", "DOMAIN", "PODS", "ROOM", "MOVE", "CAUSE", "BUDGET"],
         verb: "evict",
         lists_all: false,
     },
     TableShape { kinds: &[], subject: "OPERATOR", columns: &["STATE"], verb: "update", lists_all: true },
 ];
 
-#[derive(Default, Serialize)]
+reasons! {
+    /// All others are the evictor's.
+    pub enum PodReason {
+        Newest: Skip,
+        Duplicate: Act,
+    }
+}
+
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Sharing {
     pub group: Text,
@@ -29,21 +37,14 @@ pub struct Sharing {
     pub available: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub free_domain: Option<Text>,
-    pub budgets: Vec<String>,
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// When the group's newest pod was created.
     #[serde(skip)]
-    pub eviction: Option<Eviction>,
+    pub newest: Option<Time>,
     /// The group's available pods in the domain, oldest first.
     #[serde(skip)]
     pub pods: Arc<[Arc<Pod>]>,
-}
-
-/// What a later round must know of an eviction.
-pub struct Eviction {
-    pub place: Option<Place>,
-    /// The budget's path, and what it allows the whole pass.
-    pub budget: Option<(String, i64)>,
-    /// When the group's newest pod was created. A newer one is a replacement.
-    pub newest: Option<Time>,
 }
 
 impl Sharing {
@@ -55,18 +56,17 @@ impl Sharing {
 
 impl Facts for Sharing {
     fn rows(&self) -> Vec<Row> {
-        let room = self.free_domain.unwrap_or_default();
+        let landing = self.findings.landing.as_deref();
+        // Where the domains are nodes, the move already says it.
+        let room = self.free_domain.filter(|domain| landing.is_none_or(|landing| landing.node != Some(*domain)));
         Row::one([
             self.group.to_string(),
             self.domain.to_string(),
             self.available.to_string(),
-            room.to_string(),
-            self.budgets.join(","),
+            room.unwrap_or_default().to_string(),
+            landing.map(Landing::arrow).unwrap_or_default(),
+            landing.map(Landing::cause).unwrap_or_default(),
+            self.findings.budgets.join(","),
         ])
     }
-}
-
-pub fn no_room(objections: &Objections) -> String {
-    let reasons = objections.iter().map(|(why, nodes)| format!("{} {why}", count(nodes, "node")));
-    format!("there is no room elsewhere ({})", some_of(reasons, 12))
 }

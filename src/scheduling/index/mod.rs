@@ -8,6 +8,7 @@ mod domains;
 mod images;
 pub mod lookup;
 mod memo;
+mod node_set;
 mod site;
 pub mod storage;
 mod terms;
@@ -21,6 +22,7 @@ use self::crowds::Crowds;
 pub use self::domains::Domains;
 use self::images::Images;
 use self::memo::Memo;
+pub use self::node_set::NodeSet;
 pub use self::site::{Offer, Site};
 use self::storage::{ClaimKey, Storage};
 pub use self::terms::Role;
@@ -141,6 +143,12 @@ impl<'a> Index<'a> {
 
     pub fn residents_of(&self, node: NodeId) -> impl Iterator<Item = &Resident> {
         self.present(&self.sites[node].residents)
+    }
+
+    /// `None` if the pod counts on no node.
+    pub fn id_of(&self, pod: &Pod) -> Option<PodId> {
+        let mut neighbours = self.residents_of(self.node_named(pod.spec.node_name)?);
+        neighbours.find(|resident| resident.pod.is(pod)).map(|resident| resident.id)
     }
 
     /// The pods that match, in one namespace or in all.

@@ -43,8 +43,7 @@ pub struct Site {
 
 impl Site {
     pub fn new(node: Arc<Node>) -> Self {
-        let status = &node.status;
-        let parsed = Amounts::parse(if status.allocatable.is_empty() { &status.capacity } else { &status.allocatable });
+        let parsed = Amounts::parse(node.allocatable());
         let mut allocatable = parsed.as_ref().map(Load::from).unwrap_or_default();
         let most_pods = allocatable.get(Resource::pods());
         allocatable.set(Resource::pods(), 0);
@@ -99,7 +98,7 @@ impl Site {
         self.padded.add(&needs.padded, times.into());
         self.pods += times;
         self.host_ports += times * pod.spec.host_ports().count() as i32;
-        self.volumes += times * pod.spec.volumes.iter().filter(|volume| volume.empty_dir.is_none()).count() as i32;
+        self.volumes += times * pod.spec.scheduled_volumes().count() as i32;
         self.flawed_pods += times * i32::from(needs.flaw.is_some());
     }
 }

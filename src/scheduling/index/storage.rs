@@ -91,8 +91,7 @@ impl<'a> Storage<'a> {
 
     /// The `ReadWriteOncePod` claims that a pod names.
     pub fn exclusive_claims_of(&self, pod: &Pod) -> Vec<ClaimKey> {
-        let named = pod.spec.volumes.iter().filter_map(|volume| volume.persistent_volume_claim.as_ref());
-        let keys = named.map(|source| (pod.metadata.namespace, source.claim_name));
+        let keys = pod.spec.claim_names().map(|name| (pod.metadata.namespace, name));
         keys.filter(|key| self.claim(*key).is_some_and(|claim| claim.is_exclusive())).collect()
     }
 

@@ -14,6 +14,11 @@ use crate::model::Text;
 
 const DEFAULT_NAME: &str = "default-scheduler";
 
+/// Of a pod's `schedulerName`.
+pub fn name_or_default(name: Text) -> Text {
+    if name.is_empty() { DEFAULT_NAME.into() } else { name }
+}
+
 #[derive(Clone)]
 pub struct Profile {
     pub pre_filters: Vec<Plugin>,
@@ -50,6 +55,6 @@ impl Default for Profiles {
 impl Profiles {
     /// By a pod's `schedulerName`.
     pub fn get(&self, name: Text) -> Option<&Profile> {
-        self.by_name.get(&if name.is_empty() { DEFAULT_NAME.into() } else { name })
+        self.by_name.get(&name_or_default(name))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::{Explainer, pending, running};
+use super::{Explainer, pending};
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
 use crate::model::workload::Workload;
@@ -106,8 +106,8 @@ fn explain_pending<'a>(
 fn explain_placed(scheduler: &mut Scheduler<'_>, pods: &[&Arc<Pod>], explanation: &mut Explanation) {
     let mut folded = Folded::default();
     for pod in pods.iter().take(MOST_REPLACEMENTS) {
-        let answer = running::with_replacement(scheduler, pod, |scheduler, replacement, ruling| {
-            match (ruling.node(), &ruling) {
+        let answer =
+            scheduler.with_replacement(pod, &[], |scheduler, replacement, ruling| match (ruling.node(), &ruling) {
                 (Some(node), _) if scheduler.index.names[node] == pod.spec.node_name => {
                     "would return to the same node".to_owned()
                 }
@@ -116,8 +116,7 @@ fn explain_placed(scheduler: &mut Scheduler<'_>, pods: &[&Arc<Pod>], explanation
                 (None, _) => {
                     format!("cannot be judged: {}", placement::in_words(&scheduler.index, replacement, &ruling).1)
                 }
-            }
-        });
+            });
         folded.add(answer, format!("{} ({})", pod.metadata.name, pod.spec.node_name));
     }
     folded.0.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));

@@ -35,6 +35,11 @@ fn each_reason_has_its_own_remedy() {
         ("Protected", "", pair().set("web-1", protected()), "--include-protected"),
         ("Cooldown", "--cooldown 60", pair().and([past_eviction("", 1)]), "--cooldown"),
         ("NoRoom", "", pair().set("b", unready()), "--ignore-room"),
+        ("NoRoom", "--fit", cluster("a", "web-1@a web-2@a"), "--even"),
+        ("NoRoom", "--fit", pair().set("Pod", asking(9)), "--allow NoRoom"),
+        ("NotModelled", "--fit", pair().set("Pod", at("spec.schedulerName", "other")), "--allow NotModelled"),
+        ("WouldReturn", "--fit", pair().set("Pod", preferring("a")), "what draws the replacement"),
+        ("Pace", "--max-unavailable 1", pair().and([pod("web-3", "c").with(unready())]), "--max-unavailable"),
         ("SeveralBudgets", "", pair().and([budget("one", 1), budget("two", 1)]), "only one covers"),
         ("BudgetStale", "", pair().and([stale_budget("one", 1)]), "the budget's status"),
         ("DisruptionBudget", "", pair().and([budget("one", 0)]), "a looser budget"),
@@ -61,12 +66,21 @@ fn the_room_line_allows_for_the_places_that_earlier_evictions_took() {
 }
 
 #[test]
+fn under_fit_only_the_model_speaks_of_room() {
+    let objects = cluster("a b c", "web-1@a web-2@a");
+    assert_eq!(line(&explanation("--fit", &objects, "pod/web-1"), "Landing: "), "b (tied with 1 other node)");
+    let kept = explanation("--fit", &objects, "pod/web-2");
+    assert!(!kept.contains("Room") && !kept.contains("Landing"), "{kept}");
+}
+
+#[test]
 fn a_pod_without_a_decision_is_told_why() {
     let other_app = workload("Deployment", "db", "db");
     for (flags, objects, why, remedy) in [
         ("", cluster("a b", "web-1@a web-2@b"), "a does not hold too many", "--max-per-domain"),
         ("--max-per-domain 2", pair(), "a does not hold too many", "--max-per-domain"),
         ("", pair().set("web-1", unready()), "placed, ready and in a domain", "more available pods"),
+        ("--even", cluster("a b", "web-1@a web-2@a web-3@b"), "at most one pod above the emptiest", "two more pods"),
         ("--exclude-namespace shop", pair(), "its namespace is excluded", "--exclude-namespace"),
         ("", pair().set("web-1", ownerless()), "it has no controller", "with -l"),
         ("deploy/db", pair().and([other_app]), "it does not match the selector", "a selector"),

@@ -3,23 +3,30 @@
 mod availability;
 mod budgets;
 mod cooldown;
+mod even;
 mod explain;
 mod fit;
+mod forbidden;
 mod groups;
+mod holds;
 mod nodes;
 mod operator;
 mod order;
+mod pace;
 mod protection;
 mod report;
 mod room;
 mod rounds;
+mod settling;
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
-use crate::plan::{Action, ActionResult, Decision, Pass, Reader, Scope};
+use super::{Goal, Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
+use crate::plan::{Action, ActionResult, Decision, Pass, Reader, Reason, Scope};
+use crate::scheduling::evictor::{Guard, Protection, Rules, Stay};
+use crate::scheduling::profile;
 use crate::testing::*;
 
 /// The pass for a command line. Without workloads or `-l`, it groups by owner. Durations are in seconds.
@@ -28,11 +35,9 @@ fn spread(flags: &'static str) -> (impl Pass, Given) {
         grouping: Grouping::ByOwner,
         min_ready_seconds: None,
         topology_key: None,
-        max_per_domain: 1,
+        goal: Goal::AtMost(1),
         ignore_room: false,
-        fit: false,
-        cooldown: None,
-        include_protected: false,
+        evictor: Rules { protection: Protection::Wide, cooldown: None, guard: None, max_unavailable: None },
         excluded_namespaces: Vec::new(),
         operator: None,
     };
@@ -48,11 +53,23 @@ fn spread(flags: &'static str) -> (impl Pass, Given) {
             "--by-owner" => by_owner = true,
             "--min-ready-seconds" => pass.min_ready_seconds = Some(value().parse().unwrap()),
             "--topology-key" => pass.topology_key = Some(value().into()),
-            "--max-per-domain" => pass.max_per_domain = value().parse().unwrap(),
+            "--max-per-domain" => pass.goal = Goal::AtMost(value().parse().unwrap()),
             "--ignore-room" => pass.ignore_room = true,
-            "--fit" => pass.fit = true,
-            "--cooldown" => pass.cooldown = Some(Duration::from_secs(value().parse().unwrap())),
-            "--include-protected" => pass.include_protected = true,
+            "--fit" => pass.evictor.guard = Some(Guard { off_switch: Some("--fit=false"), ..Guard::default() }),
+            "--even" => (pass.goal, pass.evictor.guard) = (Goal::Even, Some(Guard::default())),
+            "--allow" => {
+                let name = value();
+                let stay = Stay::LIFTABLE.into_iter().find(|stay| stay.name() == name).unwrap();
+                pass.evictor.guard.as_mut().unwrap().allowed.push(stay);
+            }
+            "--scheduler-config" => {
+                let head = json!({"apiVersion": profile::API_VERSION, "kind": profile::KIND});
+                let file = head.with(serde_json::from_str(value()).unwrap());
+                pass.evictor.guard.as_mut().unwrap().profiles = profile::parse(file).unwrap();
+            }
+            "--max-unavailable" => pass.evictor.max_unavailable = Some(value().parse().unwrap()),
+            "--cooldown" => pass.evictor.cooldown = Some(Duration::from_secs(value().parse().unwrap())),
+            "--include-protected" => pass.evictor.protection = Protection::Off,
             "--exclude-namespace" => pass.excluded_namespaces.push(value().into()),
             "--operator" => operator = value().split_once('/'),
             "--controller-name" => controller = value(),
@@ -67,6 +84,9 @@ fn spread(flags: &'static str) -> (impl Pass, Given) {
         pass.grouping = Grouping::Workloads(workloads);
     } else if !by_owner && !given.selector.is_empty() {
         pass.grouping = Grouping::Selector;
+    }
+    if pass.evictor.protection == Protection::Wide && !matches!(pass.grouping, Grouping::ByOwner) {
+        pass.evictor.protection = Protection::Narrow;
     }
     (pass, given)
 }
@@ -97,7 +117,7 @@ fn namespaced(kind: &str, path: &str, rest: Value) -> Value {
 fn pod(path: &str, node: &str) -> Value {
     let app = path.rsplit(['/', '-']).nth(1).unwrap();
     let status = json!({"conditions": [{"type": "Ready", "status": "True"}]});
-    namespaced("Pod", path, json!({"spec": {"nodeName": node}, "status": status}))
+    namespaced("Pod", path, json!({"spec": {"nodeName": node, "containers": [{"name": "main"}]}, "status": status}))
         .with(labelled(json!({"app": app})))
         .with(owned_by("ReplicaSet", app))
 }
@@ -150,6 +170,65 @@ fn unready() -> Value {
     json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}})
 }
 
+fn asking(cpu: impl Into<Value>) -> Value {
+    json!({"spec": {"containers": [{"name": "main", "resources": {"requests": {"cpu": cpu.into()}}}]}})
+}
+
+fn stateful(name: &str) -> Value {
+    owned_by("StatefulSet", name)
+}
+
+fn pending() -> Value {
+    json!({"spec": {"nodeName": null}, "status": {"conditions": null}})
+}
+
+fn preferring(host: &str) -> Value {
+    let term = json!({"weight": 100, "preference": {"matchExpressions": [{"key": "host", "operator": "In", "values": [host]}]}});
+    at("spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution", [term])
+}
+
+/// A strict constraint with a skew of 1.
+fn evenly(app: &str, key: &str) -> Value {
+    let constraint = json!({"maxSkew": 1, "topologyKey": key, "whenUnsatisfiable": "DoNotSchedule"});
+    at("spec.topologySpreadConstraints", [constraint.with(at("labelSelector.matchLabels.app", app))])
+}
+
+/// `rule` is `podAffinity` or `podAntiAffinity`, by host.
+fn requiring(rule: &str, app: &str) -> Value {
+    let term = json!({"topologyKey": "host", "labelSelector": {"matchLabels": {"app": app}}});
+    at(&format!("spec.affinity.{rule}.requiredDuringSchedulingIgnoredDuringExecution"), [term])
+}
+
+fn claiming(claim: &str) -> Value {
+    at("spec.volumes", [json!({"name": "data", "persistentVolumeClaim": {"claimName": claim}})])
+}
+
+/// A claim and its volume, which every node reaches.
+fn bound_claim(name: &str, mode: &str) -> [Value; 2] {
+    let claim = json!({"spec": {"volumeName": format!("{name}-disk"), "accessModes": [mode]}});
+    [
+        namespaced("PersistentVolumeClaim", name, claim).with(annotated("pv.kubernetes.io/bind-completed", "yes")),
+        object("PersistentVolume", &format!("{name}-disk"), usual()),
+    ]
+}
+
+/// The plan as `name Reason[ from → to]`, without the pods that are kept as the newest.
+fn moves(flags: &'static str, objects: &Objects) -> String {
+    moves_in(&decide(flags, objects))
+}
+
+fn moves_in(decisions: &[Decision]) -> String {
+    let one = |decision: &Decision| {
+        let arrow = rows(decision)[0].split('|').nth(4).unwrap().to_owned();
+        format!("{} {} {arrow}", decision.subject.meta().name, reason(decision)).trim_end().to_owned()
+    };
+    Vec::from_iter(decisions.iter().filter(|decision| reason(decision) != "Newest").map(one)).join(", ")
+}
+
+fn message(flags: &'static str, objects: &Objects) -> String {
+    decide(flags, objects)[0].message.to_string()
+}
+
 fn try_decide(flags: &'static str, objects: &Objects) -> anyhow::Result<Planned> {
     let (pass, given) = spread(flags);
     try_plan(&pass, &objects.0, given)
@@ -200,7 +279,7 @@ fn reads(flags: &'static str, objects: &Objects) -> Vec<String> {
 /// Each declared permission as `verb resource[ NAME] (Reach)`.
 fn permissions(flags: &'static str) -> std::collections::BTreeSet<String> {
     let mut lines = std::collections::BTreeSet::new();
-    for access in spread(flags).0.access() {
+    for access in spread(flags).0.access().into_iter().filter(|access| !access.is_beyond_roles) {
         let name = access.name.map(|name| format!(" {name}")).unwrap_or_default();
         let (resource, reach) = (access.role_resource(), access.reach);
         lines.extend(access.verbs.iter().map(|verb| format!("{verb} {resource}{name} ({reach:?})")));

@@ -3,6 +3,16 @@
 use super::*;
 
 const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
+const PREFER_NO_EVICTION: &str = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
+
+/// With a container and an init container for each of these: whether it mounts the volume read-only.
+fn host_path(containers: &[bool], init_containers: &[bool]) -> Value {
+    let mounting =
+        |read_only: &bool| at("volumeMounts", json!([{"name": "logs", "readOnly": read_only}, {"name": "other"}]));
+    let [containers, init] = [containers, init_containers].map(|all| Vec::from_iter(all.iter().map(mounting)));
+    json!({"spec": {"volumes": [{"name": "logs", "hostPath": {"path": "/var/log"}}], "containers": containers, "initContainers": init}})
+}
 
 fn class(name: &str) -> Value {
     json!({"spec": {"priorityClassName": name}})
@@ -29,6 +39,15 @@ fn protection_is_wider_for_pods_that_nobody_named() {
         class("system-cluster-critical"),
         class("system-node-critical"),
         annotated(SAFE_TO_EVICT, "false"),
+        annotated(DO_NOT_DISRUPT, "true"),
+        annotated(PREFER_NO_EVICTION, ""),
+        annotated(PREFER_NO_EVICTION, "false"),
+        at("spec.restartPolicy", "Never"),
+        at("spec.restartPolicy", "OnFailure"),
+        host_path(&[], &[]),
+        host_path(&[false], &[]),
+        host_path(&[true, false], &[]),
+        host_path(&[true], &[false]),
         volumes(json!([{"emptyDir": {}}])),
         volumes(json!([{"emptyDir": {"medium": "Memory"}}, {"emptyDir": {}}])),
     ] {
@@ -42,6 +61,10 @@ fn other_classes_annotations_and_volumes_do_not_protect() {
         class("high"),
         annotated("kubectl-sched/evict", "true"),
         annotated(SAFE_TO_EVICT, "true"),
+        annotated(DO_NOT_DISRUPT, "false"),
+        at("spec.restartPolicy", "Always"),
+        host_path(&[true, true], &[true]),
+        host_path(&[], &[true]),
         volumes(json!([{"emptyDir": {"medium": "Memory"}}])),
         volumes(json!([{"configMap": {"name": "web"}}, {"persistentVolumeClaim": {"claimName": "data"}}])),
     ] {
@@ -56,11 +79,36 @@ fn the_message_names_the_protection_and_include_protected_lifts_it() {
         (class("system-node-critical"), "system-node-critical"),
         (annotated(SAFE_TO_EVICT, "false"), SAFE_TO_EVICT),
         (volumes(json!([{"emptyDir": {}}])), "emptyDir"),
+        (host_path(&[false], &[]), "hostPath volume logs"),
+        (at("spec.restartPolicy", "Never"), "restartPolicy Never"),
+        (annotated(DO_NOT_DISRUPT, "true"), DO_NOT_DISRUPT),
+        (annotated(PREFER_NO_EVICTION, ""), PREFER_NO_EVICTION),
     ] {
         let objects = pair().set("web-1", patch);
         let message = decision_on(&decide("", &objects), "web-1")["message"].to_string();
         assert!(message.contains(named), "{message}");
         assert_eq!(first_reason("--include-protected", &objects), "Duplicate", "{named}");
+    }
+}
+
+#[test]
+fn an_opt_in_gives_up_local_data_and_lifts_nothing_else() {
+    for opt_in in [
+        annotated("kubectl-sched/evict", "true"),
+        annotated(SAFE_TO_EVICT, "true"),
+        annotated("descheduler.alpha.kubernetes.io/evict", "false"),
+    ] {
+        for (patch, expected) in [
+            (volumes(json!([{"emptyDir": {}}])), "Duplicate"),
+            (host_path(&[false], &[]), "Duplicate"),
+            (at("spec.restartPolicy", "Never"), "Protected"),
+            (class("system-node-critical"), "Protected"),
+            (annotated(DO_NOT_DISRUPT, "true"), "Protected"),
+            (annotated(PREFER_NO_EVICTION, ""), "Protected"),
+        ] {
+            let objects = pair().set("web-1", opt_in.clone()).set("web-1", patch.clone());
+            assert_eq!(first_reason("", &objects), expected, "{opt_in} {patch}");
+        }
     }
 }
 

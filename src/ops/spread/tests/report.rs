@@ -49,15 +49,15 @@ fn a_message_says_who_shares_the_domain_and_what_follows() {
 fn table_rows_fill_their_columns() {
     let flags = "--operator console/cluster";
     let columns: Vec<String> = spread(flags).0.outline().tables.iter().map(|table| table.columns.join("|")).collect();
-    assert_eq!(columns, ["GROUP|DOMAIN|PODS|ROOM|BUDGET", "STATE"]);
+    assert_eq!(columns, ["GROUP|DOMAIN|PODS|ROOM|MOVE|CAUSE|BUDGET", "STATE"]);
     let decisions = decide(flags, &three_under_a_budget().and([console("Managed")]));
     assert_eq!(
         decisions.iter().flat_map(rows).collect::<Vec<_>>(),
-        ["ReplicaSet/web|a|3|b|one", "ReplicaSet/web|a|3||one", "ReplicaSet/web|a|3||one", "Managed"]
+        ["ReplicaSet/web|a|3|b|||one", "ReplicaSet/web|a|3||||one", "ReplicaSet/web|a|3||||one", "Managed"]
     );
     assert_eq!(
         rows(&decide("", &pair().and([budget("one", 1), budget("two", 1)]))[0]),
-        ["ReplicaSet/web|a|2||one,two"]
+        ["ReplicaSet/web|a|2||||one,two"]
     );
 }
 
@@ -82,7 +82,14 @@ fn it_reads_only_what_its_flags_need() {
     for (flags, expected) in [
         ("-l app", "nodes, poddisruptionbudgets, pods labelled app"),
         ("-l app -n shop", "nodes, poddisruptionbudgets in shop, pods in shop labelled app"),
-        ("-l app -n shop --fit", "nodes, poddisruptionbudgets in shop, pods"),
+        (
+            "-l app -n shop --fit",
+            "nodes, poddisruptionbudgets in shop, pods, replicasets, replicationcontrollers, services, statefulsets",
+        ),
+        (
+            "-l app -n shop --max-unavailable 1",
+            "nodes, poddisruptionbudgets in shop, pods in shop, replicasets in shop",
+        ),
         ("sts/web -l app -n shop --ignore-room", "poddisruptionbudgets in shop, pods in shop, statefulsets in shop"),
         ("--by-owner -l app", "deployments, nodes, poddisruptionbudgets, pods, replicasets, statefulsets"),
         (
@@ -114,10 +121,14 @@ fn each_flag_adds_only_the_permissions_that_it_needs() {
             "-l app --ignore-room --operator console/cluster",
             "get consoles cluster (Everywhere), patch consoles/status cluster (Everywhere)",
         ),
+        ("-l app --ignore-room --max-unavailable 1", "list replicasets (Scope), list statefulsets (Scope)"),
         (
             "-l app --fit",
-            "list namespaces (Everywhere), list nodes (Everywhere), list persistentvolumeclaims (Scope), \
-             list persistentvolumes (Everywhere), list pods (Everywhere)",
+            "list csidrivers (Everywhere), list csinodes (Everywhere), list csistoragecapacities (Everywhere), \
+             list namespaces (Everywhere), list nodes (Everywhere), list persistentvolumeclaims (Everywhere), \
+             list persistentvolumes (Everywhere), list pods (Everywhere), list replicasets (Everywhere), \
+             list replicationcontrollers (Everywhere), list services (Everywhere), list statefulsets (Everywhere), \
+             list storageclasses (Everywhere), list volumeattachments (Everywhere)",
         ),
     ] {
         let all = permissions(flags);

@@ -34,12 +34,63 @@ fn the_room_of_an_earlier_eviction_stays_taken_before_its_replacement_exists() {
     let objects = cluster("a b c", "web-1@a web-2@a web-3@a web-4@a");
     assert_eq!(again("", &objects, &[("web-2", conflict())]), "web-2 Duplicate, web-3 NoRoom, web-4 Newest");
 
-    let large = json!({"spec": {"containers": [{"resources": {"requests": {"cpu": 3}}}]}});
-    let objects = cluster("a b c", "api-1@a api-2@a db-1@a db-2@a web-1@a web-2@a zoo-1@a zoo-2@a").set("Pod", large);
+    let objects =
+        cluster("a b c", "api-1@a api-2@a db-1@a db-2@a web-1@a web-2@a zoo-1@a zoo-2@a").set("Pod", asking(3));
     assert_eq!(
         again("--fit", &objects, &[("db-1", rejected())]),
         "db-2 Newest, web-1 Duplicate, web-2 Newest, zoo-1 NoRoom, zoo-2 Newest"
     );
+}
+
+/// A pod that was created after the pass began.
+fn replacement(name: &str, node: &str) -> Value {
+    pod(name, node).with(at("metadata.creationTimestamp", NOW))
+}
+
+#[test]
+fn under_fit_an_earlier_eviction_has_exactly_one_replacement_whether_or_not_that_exists_yet() {
+    let objects = cluster("a b c d", "web-1@a web-2@a web-3@a web-4@a");
+    assert_eq!(moves("--fit", &objects), "web-1 Duplicate a → b, web-2 Duplicate a → c, web-3 Duplicate a → d");
+    let leaving = pod("web-1", "a").with(terminating());
+    for (new, expected) in [
+        (vec![], "d"),
+        (vec![leaving], "d"),
+        (vec![replacement("web-5", "c")], "d"),
+        (vec![replacement("web-5", "b"), replacement("web-6", "").with(pending())], "d"),
+        (vec![replacement("web-5", "d"), replacement("web-6", "c")], "b"),
+    ] {
+        for flags in ["--fit", "--even"] {
+            let (pass, given) = spread(flags);
+            let decisions =
+                plan_again(&pass, &objects.0, given, &[("web-3", conflict())], |after| after.extend(new.clone()));
+            assert_eq!(moves_in(&decisions), format!("web-3 Duplicate a → {expected}"), "{flags} {new:?}");
+        }
+    }
+}
+
+#[test]
+fn an_eviction_that_was_denied_or_is_in_doubt_keeps_its_landing() {
+    // There is room for two of the four replacements, and `db-1` gives its share up.
+    let objects = cluster("a b", "api-1@a api-2@a db-1@a db-2@a web-1@a web-2@a zoo-1@a zoo-2@a").set("Pod", asking(2));
+    for (result, expected) in
+        [(ActionResult::Denied(String::new()), 1), (ActionResult::Failed(String::new()), 1), (rejected(), 2)]
+    {
+        let decided = again("--fit", &objects, &[("api-1", result.clone()), ("db-1", rejected())]);
+        assert_eq!(decided.matches("Duplicate").count(), expected, "{result:?}");
+    }
+}
+
+#[test]
+fn the_pace_allows_a_pass_no_more_than_it_did_at_first_and_no_more_than_it_does_now() {
+    let objects = cluster("", "web-1@a web-2@a web-3@a web-4@a web-5@a");
+    let (pass, given) = spread("--max-unavailable 2");
+    let slow = |name: &str| replacement(name, "b").with(unready());
+    for (new, expected) in
+        [(vec![replacement("web-6", "b")], 1), (vec![slow("web-6")], 1), (vec![slow("web-6"), slow("web-7")], 0)]
+    {
+        let decisions = plan_again(&pass, &objects.0, given, &[("web-1", rejected())], |after| after.extend(new));
+        assert_eq!(decisions.iter().filter(|decision| reason(decision) == "Duplicate").count(), expected);
+    }
 }
 
 #[test]

@@ -4,19 +4,23 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
-use super::groups::PodGroup;
 use crate::model::event::EVENT;
 use crate::model::{Text, Time};
 use crate::plan::{Cluster, Group};
 
-pub const GROUP_LABEL: &str = "kubectl-sched/spread-group";
+pub(super) const GROUP_LABEL: &str = "kubectl-sched/spread-group";
 
 /// A label value for a group, whose own name may be too long or hold a selector's signs.
-pub fn label_value(group: &str) -> String {
+fn label_value(group: &str) -> String {
     Sha256::digest(group).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub struct Memory(HashMap<(Text, Text), Time>);
+/// For the event of an eviction from this group.
+pub fn label(group: &str) -> (&'static str, String) {
+    (GROUP_LABEL, label_value(group))
+}
+
+pub(super) struct Memory(HashMap<(Text, Text), Time>);
 
 impl Memory {
     pub fn new(cluster: Cluster<'_>) -> Self {
@@ -38,7 +42,7 @@ impl Memory {
         self.0.remove(&(group.namespace, label_value(&group.name).into()));
     }
 
-    pub fn last_eviction(&self, group: &PodGroup) -> Option<Time> {
-        self.0.get(&(group.namespace, label_value(&group.label).into())).copied()
+    pub fn last_eviction(&self, group: Group) -> Option<Time> {
+        self.0.get(&(group.namespace, label_value(&group.name).into())).copied()
     }
 }

@@ -1,0 +1,112 @@
+//! What the user asks of the evictor, and what that needs to have read.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::census::is_awaited;
+use super::cooldown::GROUP_LABEL;
+use super::pace::Share;
+use super::protection::Protection;
+use super::reason::Stay;
+use crate::model::budget::BUDGET;
+use crate::model::event::EVENT;
+use crate::model::node::NODE;
+use crate::model::pod::{POD, Pod};
+use crate::model::workload::{REPLICA_SET, STATEFUL_SET};
+use crate::model::{Field, Kind};
+use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
+use crate::scheduling::profile::Profiles;
+use crate::scheduling::reads;
+
+/// How long kube-apiserver keeps events unless it is told otherwise.
+const DEFAULT_EVENT_TTL: Duration = Duration::from_secs(3600);
+
+static SETS: [&Kind; 2] = [REPLICA_SET.kind(), STATEFUL_SET.kind()];
+
+pub struct Rules {
+    pub protection: Protection,
+    pub cooldown: Option<Duration>,
+    /// `None` where landings are not checked.
+    pub guard: Option<Guard>,
+    pub max_unavailable: Option<Share>,
+}
+
+#[derive(Default)]
+pub struct Guard {
+    pub profiles: Profiles,
+    /// Among [`Stay::LIFTABLE`].
+    pub allowed: Vec<Stay>,
+    /// The flag that makes the pass do without the model, if it can.
+    pub off_switch: Option<&'static str>,
+}
+
+impl Rules {
+    /// Without nodes there is nothing to predict.
+    pub(super) fn guard_on(&self, cluster: Cluster<'_>) -> Option<&Guard> {
+        self.guard.as_ref().filter(|_| cluster.all(&NODE).next().is_some())
+    }
+
+    /// Follows the pass's own, so that a read which both declare stays indispensable.
+    pub fn access(&self) -> Vec<Access> {
+        let mut access = vec![Access::new(&POD, &["create"]).on("eviction"), Access::list(&BUDGET), Access::events()];
+        if self.cooldown.is_some() {
+            access.push(Access::list(&EVENT).depends_on("--cooldown"));
+        }
+        if self.guard.is_some() {
+            // What a node has left depends on every namespace's pods.
+            access.push(Access::list(&POD).reach(Reach::Everywhere).depends_on("--fit"));
+            access.extend(reads::access_for_stored_pods());
+        } else if self.max_unavailable.is_some() {
+            access.push(Access::list(&POD).depends_on("--max-unavailable"));
+            access.extend(SETS.map(|kind| Access::list(kind).dispensable()));
+        }
+        access
+    }
+
+    /// Together with the pass's `own`, of which those that a wider read covers are left out.
+    pub fn reads(&self, have: &Snapshot, scope: &Scope, own: Vec<Query>) -> Reads {
+        let mut queries = Vec::new();
+        let mut fields: BTreeSet<Field> = BTreeSet::new();
+        if self.guard.is_some() {
+            let is_judged =
+                |pod: &Pod| scope.has_namespace(pod.metadata.namespace) || pod.is_pending() || is_awaited(pod);
+            queries = reads::queries(have, scope, false, is_judged);
+            fields.extend(SETS.into_iter().flat_map(Kind::later_fields));
+        } else if self.max_unavailable.is_some() {
+            queries.extend([scope.list(&POD), scope.list(&REPLICA_SET)]);
+            if have.cluster().all(&POD).any(|pod| pod.is_controlled_by(STATEFUL_SET.name)) {
+                queries.push(scope.list(&STATEFUL_SET));
+            }
+        }
+        if self.protection == Protection::Wide {
+            fields.extend(POD.kind().later_fields());
+        }
+
+        for query in own {
+            if !queries.iter().any(|wide| wide.covers(&query) && (*wide == query || !have.lacks(wide))) {
+                queries.push(query);
+            }
+        }
+        queries.push(scope.list(&BUDGET));
+        queries.extend(self.cooldown.map(|_| scope.list(&EVENT).labelled(GROUP_LABEL.into())));
+        Reads { queries, fields, ..Reads::default() }
+    }
+
+    pub(super) fn warnings(&self, snapshot: &Snapshot, scope: &Scope) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.cooldown.is_some_and(|cooldown| cooldown > DEFAULT_EVENT_TTL) {
+            warnings.push("--cooldown remembers evictions by their events, which the server drops after its --event-ttl (1h by default)".to_owned());
+        }
+        // In all namespaces is more than it needs, as long as it may list the scope's.
+        let forbidden = snapshot.answers().map(|(query, _)| query);
+        let forbidden = forbidden.filter(|query| **query == scope.list(query.kind) && snapshot.is_forbidden(query));
+        let lists: Vec<String> = forbidden.map(|query| format!("list {}", query.kind.resource())).collect();
+        if !lists.is_empty() {
+            warnings.push(format!(
+                "evictions are checked less exactly, because these are forbidden and taken as empty: {}; `kubectl sched manifests` prints a role that has them",
+                lists.join(", ")
+            ));
+        }
+        warnings
+    }
+}
