@@ -14,6 +14,7 @@ mod gardener;
 mod gate;
 mod generated;
 mod install;
+mod landings;
 mod layering;
 mod netcon;
 mod place;

@@ -1,4 +1,4 @@
-//! `spread` against a real server, and with the real scheduler and controllers.
+//! `spread` against a real server.
 
 use crate::support::*;
 
@@ -127,52 +127,4 @@ fn a_cooldown_is_remembered_in_the_cluster() {
         run(&lab, &format!("--dry-run --cooldown 30m --now 2025-03-10T{time}Z")).ok().decision("web-5c8d-k7tzn")["reason"].clone()
     };
     assert_eq!([at("09:29:59"), at("09:30:00")], ["Cooldown", "Duplicate"]);
-}
-
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "kube-scheduler and kube-controller-manager are built for Linux only")]
-fn with_the_real_scheduler_a_full_node_stops_the_eviction_and_a_free_one_takes_the_replacement() {
-    let lab = Lab::new();
-    let add_node = |name: &str| {
-        let status = json!({"allocatable": {"cpu": "4", "memory": "8Gi", "pods": "20"}, "conditions": [{"type": "Ready", "status": "True"}]});
-        lab.create(&json!({"kind": "Node", "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name}}, "status": status}));
-    };
-    let spec =
-        |cpu: &str| json!({"containers": [{"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu}}}]});
-    let _controllers = Controllers::start(&lab);
-
-    // No kubelet runs, so the test reports the pods as ready.
-    let settle = || {
-        let placed = || -> Vec<Value> {
-            let is_placed =
-                |pod: &Value| pod["spec"]["nodeName"].is_string() && pod["metadata"]["deletionTimestamp"].is_null();
-            lab.list("Pod")
-                .into_iter()
-                .filter(|pod| pod["metadata"]["labels"]["app"] == "web" && is_placed(pod))
-                .collect()
-        };
-        eventually("two placed pods", || placed().len() == 2);
-        let ready = json!({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}});
-        let mut nodes: Vec<String> = placed()
-            .iter()
-            .map(|pod| lab.patch("Pod", &api::path_of(pod), ready.clone())["spec"]["nodeName"].to_string())
-            .collect();
-        nodes.sort();
-        nodes.join(" ")
-    };
-    add_node("one");
-    let template = json!({"metadata": {"labels": {"app": "web"}}, "spec": spec("1")});
-    let deployment = json!({"replicas": 2, "selector": {"matchLabels": {"app": "web"}}, "template": template});
-    lab.create(&json!({"kind": "Deployment", "metadata": {"name": "web", "namespace": "default"}, "spec": deployment}));
-    assert_eq!(settle(), r#""one" "one""#);
-
-    add_node("two");
-    lab.create(&json!({"kind": "Pod", "metadata": {"name": "hog", "namespace": "kube-system"}, "spec": spec("3500m").with(json!({"nodeName": "two"}))}));
-    let guarded = lab.sched("spread deploy/web --fit -o json").ok().shows("1 node too full");
-    assert!(guarded.actions().is_empty() && lab.proxy.saw_only_reads());
-
-    lab.delete("Pod", "kube-system/hog");
-    assert_eq!(lab.sched("spread deploy/web --fit -o json").ok().results(), ["Applied"]);
-    assert_eq!(settle(), r#""one" "two""#);
-    assert!(lab.sched("spread deploy/web -o json").ok().decisions().is_empty());
 }

@@ -8,6 +8,7 @@ pub mod lab;
 pub mod proxy;
 pub mod run;
 pub mod server;
+pub mod stage;
 pub mod terminal;
 pub mod tools;
 pub mod webhook;
