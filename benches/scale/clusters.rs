@@ -6,7 +6,8 @@ use crate::support::api::With;
 
 pub struct Cluster {
     pub objects: Box<dyn Iterator<Item = Value>>,
-    pub flags: &'static str,
+    /// The subcommand and its flags.
+    pub line: &'static str,
     /// The kinds whose download is the floor.
     pub lists: &'static [&'static str],
     /// A word that the table has once for each change, or for each pod that `place` finds a node for.
@@ -16,8 +17,9 @@ pub struct Cluster {
 
 type Generator = fn(usize) -> Cluster;
 
-pub const CLUSTERS: [(&str, Generator); 6] = [
+pub const CLUSTERS: [(&str, Generator); 7] = [
     ("spread", spread),
+    ("spread-fit", spread_fit),
     ("place", place),
     ("gate", gate),
     ("deschedule", deschedule),
@@ -110,19 +112,28 @@ fn services(pods: usize, pending: usize, labels: fn(usize) -> Value) -> Box<dyn 
 fn spread(pods: usize) -> Cluster {
     Cluster {
         objects: services(pods, 0, |_| Value::Null),
-        flags: "--by-owner",
+        line: "spread --by-owner",
         lists: &["Pod", "Node", "ReplicaSet", "Deployment"],
         subject: "Duplicate",
         changes: (pods / 10).div_ceil(10),
     }
 }
 
+fn host_and_zone(number: usize) -> Value {
+    json!({"kubernetes.io/hostname": format!("node-{number}"), "topology.kubernetes.io/zone": format!("zone-{}", number % 3)})
+}
+
+/// Every replacement fits on every node, so all are scored.
+fn spread_fit(pods: usize) -> Cluster {
+    let line = "spread --by-owner --fit --max-unavailable 25%";
+    Cluster { objects: services(pods, 0, host_and_zone), line, ..spread(pods) }
+}
+
 /// One pending pod for every hundred. Each fits on every node, so all are scored, by the default spread constraints too.
 fn place(pods: usize) -> Cluster {
-    let labels = |number: usize| json!({"kubernetes.io/hostname": format!("node-{number}"), "topology.kubernetes.io/zone": format!("zone-{}", number % 3)});
     Cluster {
-        objects: services(pods, 1, labels),
-        flags: "",
+        objects: services(pods, 1, host_and_zone),
+        line: "place",
         lists: &["Pod", "Node", "ReplicaSet"],
         subject: "Fits",
         changes: (pods / 10).div_ceil(10),
@@ -150,7 +161,7 @@ fn gate(pods: usize) -> Cluster {
     };
     Cluster {
         objects: Box::new((0..pods / 100).flat_map(namespace)),
-        flags: "",
+        line: "gate",
         lists: &["Pod"],
         subject: "Fits",
         changes: pods / 100 * 5,
@@ -180,7 +191,7 @@ fn deschedule(pods: usize) -> Cluster {
     };
     Cluster {
         objects: Box::new((0..pods / 5).flat_map(application)),
-        flags: "--member-context east=test",
+        line: "deschedule --member-context east=test",
         lists: &["ResourceBinding", "Pod", "ReplicaSet", "Deployment"],
         subject: "UnschedulableReplicas",
         changes: (pods / 5).div_ceil(4),
@@ -222,7 +233,7 @@ fn assign_seed(pods: usize) -> Cluster {
         (0..200).map(seed).chain((0..NAMESPACES).map(project)).chain([object("CloudProfile", None, "aws", json!({}))]);
     Cluster {
         objects: Box::new(objects.chain((0..pods / 5).map(shoot))),
-        flags: "--strategy MinimalDistance",
+        line: "assign-seed --strategy MinimalDistance",
         lists: &["Shoot", "Seed"],
         subject: "Scheduled",
         changes: (pods / 5).div_ceil(10),
@@ -245,7 +256,7 @@ fn scores(pods: usize) -> Cluster {
         (0..pods / 50).map(move |number| object("ProblemEnvironment", Some(0), &format!("lab-{number}"), spec.clone()));
     Cluster {
         objects: Box::new((0..40).map(worker).chain(environments)),
-        flags: "",
+        line: "scores",
         lists: &["ProblemEnvironment"],
         subject: "  Scheduled  ",
         changes: pods / 50,

@@ -91,7 +91,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 fn time_pass(name: &str, make: fn(usize) -> Cluster, options: &Options, table: &mut Table) {
-    let (server, Cluster { objects, flags, lists, subject, changes }) = (Server::start(), make(options.pods));
+    let (server, Cluster { objects, line, lists, subject, changes }) = (Server::start(), make(options.pods));
     server.store(objects);
     for kind in lists {
         // The server's cache takes a while to catch up with a bulk load.
@@ -100,7 +100,7 @@ fn time_pass(name: &str, make: fn(usize) -> Cluster, options: &Options, table: &
     let (kubeconfig, out) = (server.folder.join("kubeconfig"), server.folder.join("out"));
     fs::write(&kubeconfig, server.kubeconfig(&server.api.url, json!({"token": ADMIN_TOKEN})).to_string()).unwrap();
     let connected = |line: &str| format!("{line} --kubeconfig {}", kubeconfig.display());
-    let pass = format!("{name} -A {flags}");
+    let pass = format!("{line} -A");
 
     let round = |_| (floor(&server, lists), measure(BINARY, &connected(&format!("{pass} --dry-run")), &out));
     let rounds: Vec<(f64, Cost)> = (0..=options.runs).map(round).collect::<Vec<_>>().split_off(1);
