@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Fields, Labels, List, Text, Time, objects, slim};
+use super::{Fields, Labels, List, Shared, Text, Time, objects, slim};
 
 /// Marks an object of which some fields could not be read, and says why. As an annotation, it costs other
 /// objects nothing, and survives in a snapshot.
@@ -20,7 +20,8 @@ slim! {
         generation: i64,
         creation_timestamp: Option<Time>,
         deletion_timestamp: Option<Time>,
-        deletion_grace_period_seconds: Option<i64>,
+        /// Shared, which takes half the room.
+        deletion_grace_period_seconds: Option<Shared<i64>>,
         labels: Labels,
         annotations: Annotations,
         owner_references: List<Owner>,
@@ -89,9 +90,12 @@ impl Meta {
     }
 }
 
-/// Not shared like labels: most are dropped right after reading, and some are huge.
+/// Not shared like labels: most are dropped right after reading, and some are huge. Most objects keep none, and then
+/// it takes one word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Annotations(Box<[(String, String)]>);
+pub struct Annotations(Option<Box<Entries>>);
+
+type Entries = Box<[(String, String)]>;
 
 /// Which keys are kept is for each kind to say.
 impl Fields for Annotations {
@@ -99,31 +103,35 @@ impl Fields for Annotations {
 }
 
 impl Annotations {
+    fn iter(&self) -> impl Iterator<Item = &(String, String)> {
+        self.0.iter().flat_map(|entries| entries.iter())
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
-        let others = self.0.iter().filter(|(name, _)| name != key).cloned();
+        let others = self.iter().filter(|(name, _)| name != key).cloned();
         *self = others.chain([(key.to_owned(), value.to_owned())]).collect();
     }
 
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
-        self.0 = std::mem::take(&mut self.0).into_iter().filter(|(key, _)| keep(key)).collect();
+        *self = self.0.take().into_iter().flat_map(|entries| *entries).filter(|(key, _)| keep(key)).collect();
     }
 }
 
 impl FromIterator<(String, String)> for Annotations {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(entries: I) -> Self {
-        let mut entries: Box<[(String, String)]> = entries.into_iter().collect();
+        let mut entries: Entries = entries.into_iter().collect();
         entries.sort();
-        Self(entries)
+        Self((!entries.is_empty()).then(|| Box::new(entries)))
     }
 }
 
 impl Serialize for Annotations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        serializer.collect_map(self.iter().map(|(key, value)| (key, value)))
     }
 }
 

@@ -10,8 +10,8 @@ use compact_str::CompactString;
 use internment::Intern;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub trait Shareable: Eq + Hash + Send + Sync + 'static {}
-impl<T: Eq + Hash + Send + Sync + 'static> Shareable for T {}
+pub trait Shareable: Clone + Eq + Hash + Send + Sync + 'static {}
+impl<T: Clone + Eq + Hash + Send + Sync + 'static> Shareable for T {}
 
 /// A shared string. Absent and empty are the same, as they are in Kubernetes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -119,10 +119,12 @@ impl<T: Shareable> Default for List<T> {
     }
 }
 
+/// A list that is known already is only looked up. Shrinking the vector to a box first would leave holes between the
+/// objects that are being read, which the allocator seldom fills.
 impl<T: Shareable> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let items: Box<[T]> = items.into_iter().collect();
-        Self((!items.is_empty()).then(|| items.into()))
+        let items: Vec<T> = items.into_iter().collect();
+        Self((!items.is_empty()).then(|| Shared(Intern::from_ref(items.as_slice()))))
     }
 }
 
@@ -163,10 +165,7 @@ impl<V: Shareable> Map<V> {
     }
 
     /// With the entries of `more` whose keys it lacks.
-    pub fn or(&self, more: &Self) -> Self
-    where
-        V: Clone,
-    {
+    pub fn or(&self, more: &Self) -> Self {
         self.iter().chain(more.iter().filter(|(key, _)| self.at(*key).is_none())).cloned().collect()
     }
 

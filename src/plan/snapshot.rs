@@ -50,24 +50,23 @@ pub struct Snapshot {
     pub server_version: Option<Text>,
     answers: BTreeMap<Query, Listing>,
     /// By member and kind; sorted by namespace and name.
-    objects: BTreeMap<(Text, &'static Kind), Vec<AnyObject>>,
+    objects: BTreeMap<(Text, &'static Kind), Arc<[AnyObject]>>,
 }
 
 impl Snapshot {
     pub fn extend(&mut self, answers: Vec<(Query, Listing)>) {
-        for (query, listing) in answers {
-            if let Listing::Found(_, found) = &listing {
-                self.objects.entry((query.member, query.kind)).or_default().extend(found.iter().cloned());
+        for (query, mut listing) in answers {
+            if let Listing::Found(_, found) = &mut listing {
+                *found = in_order(std::mem::take(found));
+                let all = self.objects.entry((query.member, query.kind)).or_default();
+                // Most kinds are read once, and then their list is not held twice. Where reads overlap, the later wins.
+                *all = if all.is_empty() {
+                    found.clone()
+                } else {
+                    in_order(all.iter().chain(&**found).cloned().collect())
+                };
             }
             self.answers.insert(query, listing);
-        }
-        for objects in self.objects.values_mut() {
-            if !objects.is_sorted_by(|a, b| a.meta().place() < b.meta().place()) {
-                // Where reads overlap, the later copy wins.
-                objects.reverse();
-                objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
-                objects.dedup_by(|a, b| a.meta().place() == b.meta().place());
-            }
         }
     }
 
@@ -123,7 +122,7 @@ impl Snapshot {
     }
 
     pub fn by_kind(&self) -> impl Iterator<Item = (Text, &'static Kind, &[AnyObject])> {
-        self.objects.iter().map(|((member, kind), objects)| (*member, *kind, objects.as_slice()))
+        self.objects.iter().map(|((member, kind), objects)| (*member, *kind, &**objects))
     }
 
     /// The cluster that the pass runs against.
@@ -136,6 +135,18 @@ impl Snapshot {
     }
 }
 
+/// By namespace and name, with the last copy of each.
+fn in_order(objects: Arc<[AnyObject]>) -> Arc<[AnyObject]> {
+    if objects.is_sorted_by(|a, b| a.meta().place() < b.meta().place()) {
+        return objects;
+    }
+    let mut sorted: Vec<AnyObject> = objects.iter().rev().cloned().collect();
+    drop(objects);
+    sorted.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
+    sorted.dedup_by(|a, b| a.meta().place() == b.meta().place());
+    sorted.into()
+}
+
 /// One cluster's objects, typed. Lists come by namespace, then name.
 #[derive(Clone, Copy)]
 pub struct Cluster<'a> {
@@ -145,7 +156,7 @@ pub struct Cluster<'a> {
 
 impl<'a> Cluster<'a> {
     fn objects(self, kind: &'static Kind) -> &'a [AnyObject] {
-        self.snapshot.objects.get(&(self.member, kind)).map_or(&[], Vec::as_slice)
+        self.snapshot.objects.get(&(self.member, kind)).map_or(&[], |objects| objects)
     }
 
     pub fn all<T: Object>(self, kind: &'static Typed<T>) -> impl Iterator<Item = Arc<T>> + 'a {

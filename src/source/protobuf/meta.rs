@@ -132,7 +132,7 @@ impl WireMeta {
             generation: self.generation,
             creation_timestamp: self.creation_timestamp.slim(),
             deletion_timestamp: self.deletion_timestamp.slim(),
-            deletion_grace_period_seconds: self.deletion_grace_period_seconds,
+            deletion_grace_period_seconds: self.deletion_grace_period_seconds.map(Into::into),
             labels: labels(&self.labels)?,
             annotations: kept
                 .map(|entry| Ok((str(&entry.key)?.into(), str(&entry.value)?.into())))
