@@ -13,6 +13,10 @@ impl Counts {
         self.0.get(&domain).copied().unwrap_or(0)
     }
 
+    pub fn highest(&self) -> usize {
+        self.0.values().copied().max().unwrap_or(0)
+    }
+
     /// Over the domains of all nodes.
     pub fn lowest(&self, domains: &Domains<'_>) -> usize {
         let occupied = || self.0.iter().filter(|(domain, _)| domains.nodes.contains_key(domain));

@@ -25,14 +25,23 @@ pub fn decide(spread: &Spread, snapshot: &Snapshot, planner: &mut Planner<'_>) -
     if planner.scope.focus.is_some() {
         groups.retain(|group| planner.scope.has_group(group.id()));
     }
+    let domains = Domains::new(cluster, spread.topology_key);
+    warn_of_pods_outside(spread, &groups, &domains, planner);
+    let harmless = match spread.goal {
+        Goal::AtMost(most) => most,
+        Goal::Even => LEAST_GAP - 1,
+    };
+    // The model of a large cluster can use the memory of the others.
+    groups.retain(|group| group.most_in_a_domain(&domains) > harmless);
     let (evicted, receipts) = earlier_evictions(&planner.earlier.changes);
-    let (domains, mut evictor) =
-        (Domains::new(cluster, spread.topology_key), Evictor::new(&spread.evictor, snapshot, &receipts, planner));
+    let mut evictor = Evictor::new(&spread.evictor, snapshot, &receipts, planner);
     for group in &groups {
         let evicted = evicted.get(&group.id()).map_or(&[][..], Vec::as_slice);
         Turn::new(cluster, &domains, group, evicted, &mut evictor, planner).decide(spread);
     }
-    remark(spread, &groups, &domains, evictor.checks_landings(), planner);
+    if !evictor.checks_landings() {
+        say_landings_are_unchecked(spread, planner);
+    }
     Ok(())
 }
 
@@ -55,25 +64,18 @@ fn earlier_evictions(changes: &[Decision]) -> (HashMap<Group, Vec<Evicted>>, Vec
     (by_group, receipts)
 }
 
-/// What the user should know of the plan as a whole.
-fn remark(
-    spread: &Spread,
-    groups: &[PodGroup],
-    domains: &Domains<'_>,
-    checks_landings: bool,
-    planner: &mut Planner<'_>,
-) {
-    if let Some(key) = spread.topology_key {
-        let outside =
-            groups.iter().flat_map(|group| &group.pods).filter(|pod| pod.is_bound() && domains.of(pod).is_none());
-        let nodes: BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
-        if !nodes.is_empty() {
-            planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(nodes, 5)));
-        }
+fn warn_of_pods_outside(spread: &Spread, groups: &[PodGroup], domains: &Domains<'_>, planner: &mut Planner<'_>) {
+    let Some(key) = spread.topology_key else { return };
+    let outside = groups.iter().flat_map(|group| &group.pods).filter(|pod| pod.is_bound() && domains.of(pod).is_none());
+    let nodes: BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
+    if !nodes.is_empty() {
+        planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(nodes, 5)));
     }
+}
+
+fn say_landings_are_unchecked(spread: &Spread, planner: &mut Planner<'_>) {
     let evicts = planner.decisions.iter().any(|decision| decision.outcome() == Outcome::Act);
     match (&spread.evictor.guard, spread.goal) {
-        _ if checks_landings => {}
         (Some(_), Goal::Even) => planner.warn("there are no Nodes, so --even has no domains to level"),
         (Some(_), Goal::AtMost(_)) => planner.warn("there are no Nodes, so --fit checks nothing"),
         (None, _) if evicts => {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Spread;
+use super::counts::Counts;
 use super::domains::Domains;
 use crate::error::hinted;
 use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
@@ -35,6 +36,13 @@ pub struct PodGroup {
 impl PodGroup {
     pub fn id(&self) -> Group {
         Group { namespace: self.namespace, name: self.label.as_str().into() }
+    }
+
+    /// At worst: if all its pods that are on their way land in the fullest one.
+    pub fn most_in_a_domain(&self, domains: &Domains<'_>) -> usize {
+        let (placed, others): (Vec<&Arc<Pod>>, Vec<&Arc<Pod>>) =
+            self.pods.iter().partition(|pod| pod.is_bound() && !pod.metadata.is_deleting());
+        Counts::from_iter(placed.into_iter().filter_map(|pod| domains.of(pod))).highest() + others.len()
     }
 
     /// With their domains, oldest first.

@@ -110,7 +110,8 @@ impl<'a> Index<'a> {
             storage: Storage::new(cluster),
             sites,
             new_replica_set: None,
-            residents: Vec::new(),
+            // With room for those that arrive, since growing it would leave a copy's worth of memory behind.
+            residents: Vec::with_capacity(2 * pods.size_hint().1.unwrap_or(0)),
             crowds: Crowds::default(),
             terms: Terms::default(),
             domains: RefCell::default(),
