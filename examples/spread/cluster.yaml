@@ -1,6 +1,6 @@
 # Three nodes after an upgrade that left most pods on node-1.
 #
-#   kubectl sched spread --by-owner -f examples/spread
+#   kubectl sched spread --by-owner --fit -f examples/spread
 apiVersion: v1
 kind: NodeList
 items:
@@ -55,7 +55,7 @@ items:
   spec: *web-spec
   status: *ready
 
-# db: only node-1 has the disk that it asks for, so there is no room elsewhere.
+# db: only node-1 has the disk that it asks for, so a replacement would come straight back.
 - metadata:
     name: db-0
     creationTimestamp: "2025-03-10T08:00:00Z"
