@@ -32,7 +32,7 @@ pub fn check(
     }
     let landing = match forecast.landing_of(pod, helps) {
         Ok(landing) => judged.insert(landing.into()),
-        Err(unknown) => return unless_allowed(guard, Stay::NotModelled, not_modelled(guard, pod, unknown)),
+        Err(unknown) => return unless_allowed(guard, Stay::NotModelled, not_modelled(pod, unknown)),
     };
     if landing.node.is_none() {
         let why = format!("no node would take its replacement ({})", landing.objections);
@@ -53,17 +53,18 @@ fn unless_allowed(guard: &Guard, stay: Stay, why: String) -> Checked {
     if guard.allowed.contains(&stay) {
         return Ok(());
     }
-    Err((stay, format!("{why}; --allow {} evicts it all the same", stay.name())))
+    let off_switch = guard.off_switch.filter(|_| stay == Stay::NotModelled);
+    let or_else = off_switch.map(|flag| format!(" or {flag}")).unwrap_or_default();
+    Err((stay, format!("{why}; --allow {}{or_else} evicts it all the same", stay.name())))
 }
 
-fn not_modelled(guard: &Guard, pod: &Pod, unknown: Unknown) -> String {
+fn not_modelled(pod: &Pod, unknown: Unknown) -> String {
     let why = match unknown {
         Unknown::OtherScheduler => format!(
-            "its scheduler {} has no profile here; --scheduler-config can give one",
+            "its scheduler {} has no profile (--scheduler-config can give one)",
             profile::name_or_default(pod.spec.scheduler_name)
         ),
         Unknown::NotModelled(why) => why,
     };
-    let way_out = guard.off_switch.map(|flag| format!("; {flag} does without the model")).unwrap_or_default();
-    format!("its landing cannot be predicted: {why}{way_out}")
+    format!("its landing cannot be predicted: {why}")
 }

@@ -89,12 +89,12 @@ fn destination(index: &Index<'_>, pod: &Pod, node: Text) -> String {
 
 /// `rival` is the best node that would help.
 fn outscored(index: &Index<'_>, judgement: &Judgement, failing: NodeId, rival: NodeId) -> (Cause, String) {
-    let name = index.names[rival];
+    let (winner, name) = (index.names[failing], index.names[rival]);
     match judgement.lead(failing, rival) {
         Some(Lead { won, lost, plugin, by }) if won > lost => {
-            (Cause::Score(plugin), format!("that scores {won} and {name} only {lost}, mostly by {plugin} (+{by})"))
+            (Cause::Score(plugin), format!("{winner} scores {won} and {name} only {lost}, mostly by {plugin} (+{by})"))
         }
-        _ => (Cause::Tie, format!("that scores the same as {name}, and the scheduler breaks a tie at random")),
+        _ => (Cause::Tie, format!("{winner} and {name} score the same, and the scheduler breaks a tie at random")),
     }
 }
 

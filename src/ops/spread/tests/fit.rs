@@ -46,12 +46,12 @@ fn a_pod_that_would_return_is_told_which_filter_or_score_decides() {
         (
             pair().set("Pod", preferring("a")),
             "NodeAffinity score",
-            "that scores 592 and b only 397, mostly by NodeAffinity (+200)",
+            "a scores 592 and b only 397, mostly by NodeAffinity (+200)",
         ),
         (
             pair().and([pod("db-1", "b"), pod("zoo-1", "b")]),
             "tied scores",
-            "may return to a: that scores the same as b, and the scheduler breaks a tie at random",
+            "may return to a: a and b score the same, and the scheduler breaks a tie at random",
         ),
         (
             pair().set("b", unready()),
