@@ -176,6 +176,9 @@ pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Res
     plan_round(pass, objects, given, given.scope(), &Earlier::default())
 }
 
+/// The text of a conflict that followed an attempt without a reply.
+pub const IN_DOUBT: &str = "in doubt";
+
 /// The next round's decisions, after the subjects in `results` had their last action end that way and
 /// all others were applied. `Failed` stands for a write in doubt.
 /// `change` says what else has happened to the cluster by then.
@@ -192,7 +195,9 @@ pub fn plan_again(
         decision.actions.iter_mut().for_each(|action| action.result = Some(ActionResult::Applied));
         if let Some((_, result)) = results.iter().find(|(name, _)| decision.subject.meta().name == name) {
             let last = decision.actions.last_mut().unwrap();
-            (last.result, last.in_doubt) = (Some(result.clone()), matches!(result, ActionResult::Failed(_)));
+            last.result = Some(result.clone());
+            last.in_doubt =
+                matches!(result, ActionResult::Failed(_)) || *result == ActionResult::Conflict(IN_DOUBT.to_owned());
             if matches!(result, ActionResult::Conflict(_)) {
                 conflicted.extend(decision.effective_groups());
             }

@@ -56,6 +56,38 @@ fn a_budgets_refusal_is_not_retried_and_degrades_the_operator() {
 }
 
 #[test]
+fn an_eviction_into_the_room_of_another_is_sent_only_once_that_is_made() {
+    let lab = Lab::new();
+    let ready = json!([{"type": "Ready", "status": "True"}]);
+    let node = |name: &str| json!({"kind": "Node", "metadata": {"name": name, "labels": {"host": name}}, "status": {"allocatable": {"cpu": "4"}, "conditions": ready}});
+    let pod = |name: &str, node: &str, wanted: &str| {
+        let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": name[..3], "uid": name[..3], "controller": true});
+        let container = json!({"name": "app", "image": "app", "resources": {"requests": {"cpu": "2"}}});
+        json!({"kind": "Pod", "metadata": {"name": name, "namespace": "shop", "ownerReferences": [owner]},
+            "spec": {"nodeName": node, "nodeSelector": {"host": wanted}, "containers": [container]},
+            "status": {"phase": "Running", "conditions": ready}})
+    };
+    for (fault, exit, results, reason) in [
+        (None, 0, ["Applied", "Applied"], "Duplicate"),
+        (Some(Fault::status(409)), 0, ["Applied", "Applied"], "Duplicate"),
+        (Some(Fault::status(403)), 1, ["Failed", "Stale"], "NoRoom"),
+    ] {
+        lab.empty();
+        lab.store(["a", "b", "c"].map(node));
+        lab.store([pod("api-1", "a", "c"), pod("api-2", "a", "a"), pod("web-1", "b", "a"), pod("web-2", "b", "b")]);
+        lab.proxy.once(|seen| seen.path.ends_with("/api-1/eviction"), move |_| fault);
+        let ran = lab.sched("spread --by-owner -n shop --fit -o json").exits(exit);
+        assert_eq!(
+            (ran.results(), &ran.decision("web-1")["reason"]),
+            (results.map(String::from).to_vec(), &json!(reason))
+        );
+        let is_last = lab.proxy.actions().iter().position(|seen| seen.path.contains("/web-1/"))
+            == Some(lab.proxy.actions().len() - 1);
+        assert_eq!([is_going(&lab, "shop/web-1"), is_last], [reason == "Duplicate"; 2]);
+    }
+}
+
+#[test]
 fn a_pod_that_took_the_name_is_spared() {
     let lab = Example::of("spread").lab();
     let api = lab.clone();

@@ -65,11 +65,13 @@ impl<'a> Executor<'a> {
             if step == Step::Record {
                 self.pass.close(decisions, self.now);
             }
-            let lanes = stream::iter(lanes(decisions, step)).map(|lane| self.run_lane(decisions, lane, &round));
-            let results: Vec<(Position, Written)> = lanes.buffer_unordered(self.concurrency).concat().await;
-            for ((decision, action), Written { result, in_doubt, .. }) in results {
-                let action = &mut decisions[decision].actions[action];
-                (action.result, action.in_doubt) = (Some(result), in_doubt);
+            for wave in waves(decisions, step) {
+                let lanes = stream::iter(lanes(decisions, wave)).map(|lane| self.run_lane(decisions, lane, &round));
+                let results: Vec<(Position, Written)> = lanes.buffer_unordered(self.concurrency).concat().await;
+                for ((decision, action), Written { result, in_doubt, .. }) in results {
+                    let action = &mut decisions[decision].actions[action];
+                    (action.result, action.in_doubt) = (Some(result), in_doubt);
+                }
             }
         }
         round.into_inner().conflicted
@@ -136,19 +138,32 @@ impl<'a> Executor<'a> {
     }
 }
 
-/// The step's pending actions by their first group, in the plan's order.
-fn lanes(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
-    let (mut lanes, mut lane_of) = (Vec::<Vec<Position>>::new(), HashMap::new());
+/// The step's pending actions in the plan's order. A dependent one begins a new wave.
+fn waves(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
+    let mut waves = Vec::<Vec<Position>>::new();
     for (index, decision) in decisions.iter().enumerate() {
-        for (place, _) in
-            decision.actions.iter().enumerate().filter(|(_, action)| action.step == step && action.result.is_none())
-        {
-            let lane = *lane_of.entry(decision.effective_groups().first().copied()).or_insert_with(|| {
-                lanes.push(Vec::new());
-                lanes.len() - 1
-            });
-            lanes[lane].push((index, place));
+        for (place, action) in decision.actions.iter().enumerate() {
+            if action.step != step || action.result.is_some() {
+                continue;
+            }
+            match waves.last_mut() {
+                Some(wave) if action.role != Role::Dependent => wave.push((index, place)),
+                _ => waves.push(vec![(index, place)]),
+            }
         }
+    }
+    waves
+}
+
+/// A wave's actions by their first group.
+fn lanes(decisions: &[Decision], wave: Vec<Position>) -> Vec<Vec<Position>> {
+    let (mut lanes, mut lane_of) = (Vec::<Vec<Position>>::new(), HashMap::new());
+    for position in wave {
+        let lane = *lane_of.entry(decisions[position.0].effective_groups().first().copied()).or_insert_with(|| {
+            lanes.push(Vec::new());
+            lanes.len() - 1
+        });
+        lanes[lane].push(position);
     }
     lanes
 }
@@ -158,7 +173,7 @@ impl Round {
     fn obstacle(&mut self, decision: &Decision, action: &Action, groups: &[Group]) -> Option<&'static str> {
         let is_outdated = match action.role {
             Role::Summary => !self.conflicted.is_empty() && !self.is_last,
-            Role::Independent | Role::Prerequisite => {
+            Role::Independent | Role::Prerequisite | Role::Dependent => {
                 action.step != Step::Change && groups.iter().any(|group| self.conflicted.contains(group))
             }
         };
@@ -175,6 +190,9 @@ impl Round {
             Some("another change was turned down, so it may not have to wait")
         } else if let Some(why) = groups.iter().find_map(|group| self.blocked.get(group)) {
             Some(why)
+        } else if action.role == Role::Dependent && !self.incomplete.is_empty() {
+            self.conflicted.extend(groups);
+            Some("an earlier change that it may count on was not applied")
         } else if action.step == Step::Finish && groups.iter().any(|group| self.incomplete.contains(group)) {
             Some("an earlier write was not applied, so this is left for the next pass")
         } else if action.change == Change::Patch && self.imagined.contains(&action.target.key()) {

@@ -54,6 +54,8 @@ pub enum Role {
     Independent,
     /// The rest of its group is not tried unless this is applied.
     Prerequisite,
+    /// Counts on the plan's earlier changes, of any group. It waits for them, and is planned again unless all were applied.
+    Dependent,
     /// Describes the whole pass, so it is left for the next round while any group has a conflict.
     Summary,
 }
@@ -143,6 +145,10 @@ impl Action {
 
     pub fn prerequisite(self) -> Self {
         Self { role: Role::Prerequisite, ..self }
+    }
+
+    pub fn dependent(self) -> Self {
+        Self { role: Role::Dependent, ..self }
     }
 
     pub fn summary(self) -> Self {

@@ -46,7 +46,7 @@ impl<'a> Forecast<'a> {
     /// `earlier` are the moves of earlier rounds.
     pub fn new(snapshot: &'a Snapshot, profiles: &'a Profiles, earlier: &[&Move], census: &mut Census<'_>) -> Self {
         let mut scheduler = Scheduler::new(snapshot, profiles);
-        // Roles and snapshots from before the model must keep working, so any other kind that is unread counts as empty.
+        // Released roles and snapshots lack most kinds and must keep working, so any other that is unread counts as empty.
         scheduler.unread.mind_only(&[CLAIM.kind(), VOLUME.kind()]);
         for node in scheduler.index.nodes() {
             if scheduler.index.sites[node].node.allocatable().get("pods").is_none() {
@@ -90,6 +90,8 @@ impl<'a> Forecast<'a> {
             });
         }
         expected.into_iter().for_each(|Move { pod, to, .. }| self.replace(pod, *to));
+        // A pod whose eviction was denied or is in doubt keeps its landing, but may never give up its room.
+        self.leaving.retain(|id| self.scheduler.index.resident(*id).pod.metadata.is_deleting());
     }
 
     /// The nodes whose room is unknown, in words.
@@ -116,6 +118,14 @@ impl<'a> Forecast<'a> {
             Ruling::Gated => Err(Unknown::NotModelled("it would wait at a scheduling gate".to_owned())),
             Ruling::NotModelled(why) => Err(Unknown::NotModelled(why)),
         })
+    }
+
+    /// Whether a replacement that has this landing would have none if the pods that are leaving stayed.
+    pub fn counts_on_others(&mut self, pod: &Pod, landing: &Landing) -> bool {
+        landing.node.is_some()
+            && landing.is_after_departures
+            && !self.leaving.is_empty()
+            && self.scheduler.with_replacement(pod, &[], |_, _, ruling| ruling.node().is_none())
     }
 
     /// A claim of the pod's that only one node can mount, and another live pod that keeps it on the pod's node.

@@ -27,6 +27,9 @@ pub struct Landing {
     /// `None` if all of `best` help.
     #[serde(skip)]
     pub(super) setback: Option<Setback>,
+    /// Whether it was judged with the pod gone, and those that left before it.
+    #[serde(skip)]
+    pub(super) is_after_departures: bool,
 }
 
 fn is_helpful(index: &Index<'_>, node: NodeId, helps: Helps<'_>) -> bool {
@@ -43,6 +46,7 @@ impl Landing {
             objections: Tally::default(),
             from: pod.spec.node_name,
             setback,
+            is_after_departures: false,
         }
     }
 
@@ -61,6 +65,7 @@ impl Landing {
             objections: judgement.tally(),
             from: pod.spec.node_name,
             setback: Setback::find(scheduler, pod, replacement, judgement, &is_helpful),
+            is_after_departures: index.id_of(pod).is_none(),
         }
     }
 

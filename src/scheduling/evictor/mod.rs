@@ -151,11 +151,14 @@ impl<'a> Evictor<'a> {
         if let Some((verdict, why)) = objection {
             return (Decision::new(subject, verdict, format!("{}, but {why}", offer.why)), findings);
         }
-        let actions = vec![Action::evict(&subject)];
+        let landing = findings.landing.as_deref();
+        let is_dependent =
+            self.forecast.as_mut().zip(landing).is_some_and(|(forecast, it)| forecast.counts_on_others(offer.pod, it));
+        let eviction = Action::evict(&subject);
+        let actions = vec![if is_dependent { eviction.dependent() } else { eviction }];
         if let Err(hold) = planner.admit(&subject, &actions) {
             return (hold.decision(subject, offer.why), findings);
         }
-        let landing = findings.landing.as_deref();
         let message = match self.forecast {
             Some(_) => format!("{}, and {}", offer.why, landing::outlook(landing)),
             None => offer.why.to_owned(),

@@ -1,6 +1,7 @@
 //! Deciding again after an eviction was not made.
 
 use super::*;
+use crate::plan::Role;
 
 fn again(flags: &'static str, objects: &Objects, results: &[(&str, ActionResult)]) -> String {
     let (pass, given) = spread(flags);
@@ -78,6 +79,46 @@ fn an_eviction_that_was_denied_or_is_in_doubt_keeps_its_landing() {
         let decided = again("--fit", &objects, &[("api-1", result.clone()), ("db-1", rejected())]);
         assert_eq!(decided.matches("Duplicate").count(), expected, "{result:?}");
     }
+}
+
+/// `web-1` fits only where `api-1` was, and `api-1` and `zoo-1` fit on `c`.
+fn chain() -> Objects {
+    let only_on = |host: &str| json!({"spec": {"nodeSelector": {"host": host}}});
+    cluster("a b c", "api-1@a api-2@a web-1@b web-2@b zoo-1@b zoo-2@b")
+        .set("Pod", asking(2))
+        .set("zoo-1", asking(0))
+        .set("zoo-2", asking(0))
+        .set("web-1", only_on("a"))
+        .set("zoo-1", only_on("c"))
+}
+
+#[test]
+fn only_an_eviction_that_needs_the_room_of_an_earlier_one_depends_on_it() {
+    for owner in ["ReplicaSet", "StatefulSet"].map(|kind| owned_by(kind, "zoo")) {
+        let (pass, given) = spread("--fit");
+        let decisions = plan_given(&pass, &chain().set("zoo-1", owner.clone()).set("zoo-2", owner).0, given);
+        assert_eq!(moves_in(&decisions), "api-1 Duplicate a → c, web-1 Duplicate b → a, zoo-1 Duplicate b → c");
+        let roles: Vec<Role> = decisions.iter().flat_map(|it| &it.actions).map(|action| action.role).collect();
+        assert_eq!(roles, [Role::Independent, Role::Dependent, Role::Independent]);
+    }
+}
+
+#[test]
+fn a_pod_that_may_not_have_left_frees_no_room() {
+    for (result, expected) in [
+        (ActionResult::Applied, "web-1 Duplicate"),
+        (rejected(), "web-1 NoRoom"),
+        (ActionResult::Denied(String::new()), "web-1 NoRoom"),
+        (ActionResult::Failed(String::new()), "web-1 NoRoom"),
+    ] {
+        assert_says(&again("--fit", &chain(), &[("api-1", result), ("web-1", conflict())]), &[expected]);
+    }
+}
+
+#[test]
+fn a_pod_that_is_still_there_after_a_conflict_in_doubt_has_not_moved() {
+    let decided = again("--fit", &pair(), &[("web-1", ActionResult::Conflict(IN_DOUBT.to_owned()))]);
+    assert_eq!(decided, "web-1 Duplicate, web-2 Newest");
 }
 
 #[test]
