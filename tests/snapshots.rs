@@ -88,6 +88,17 @@ fn a_released_snapshot_for_fit_replays_with_one_warning_and_its_claims_bound() {
     );
     let ran = ran.says("spec.topologySpreadConstraints").says("services in namespace shop");
     assert!(ran.err.lines().count() == 1 && !ran.err.contains("statefulsets.apps in"), "{}", ran.err);
+    assert!(!ran.err.contains("bind-completed"), "{}", ran.err);
+}
+
+#[test]
+fn a_released_snapshot_for_fit_serves_every_command_line_that_it_did() {
+    let scratch = Scratch::new();
+    let more = scratch.write("node.json", json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node-9"}}));
+    for flags in ["sts/db".to_owned(), "-l app=db".to_owned(), format!("--by-owner -f {more}")] {
+        let ran = sched(&format!("spread {flags} --fit -f tests/fixtures/released/spread-fit.snapshot.json -o json"));
+        assert_eq!(ran.ok().says("(taken as empty)").decision("db-0")["reason"], "Duplicate", "{flags}");
+    }
 }
 
 #[test]
@@ -145,6 +156,7 @@ fn what_only_other_flags_would_read_is_refused() {
         ("spread --by-owner --ignore-room", "spread", "spread --by-owner", "--ignore-room"),
         ("spread --by-owner", "spread", "spread --by-owner --operator console/cluster", "--operator"),
         ("spread -l app=web", "spread", "spread --fit -l app=web", "--fit"),
+        ("spread --by-owner -A", "spread", "spread --by-owner -A --fit", "--fit"),
         ("spread -l app=web", "spread", "spread -l app=web --max-unavailable 1", "--max-unavailable"),
         ("spread deploy/web", "spread", "spread --by-owner", "--by-owner"),
         ("assign-seed", "assign-seed", "assign-seed --strategy MinimalDistance", "--strategy"),

@@ -170,15 +170,16 @@ impl Session {
         let gaps = Gaps::of(&real, header_of);
         // Objects from another file may call for reads that the snapshot's own did not.
         let is_mixed = matches!(&self.source.origin, Origin::Files(files) if files.are_several());
-        gaps.check(&declared, |header| !is_mixed && header.was_saved_by(reader.name(), &self.scope, &declared))?;
+        let pass = reader.name();
+        gaps.check(pass, &declared, |header| !is_mixed && header.was_saved_by(pass, &self.scope, &declared))?;
         let imagined = self.imagine(reader, now, &mut real).await?;
         if imagined.is_some() {
             // What only the overlay calls for is a new flag's want.
-            Gaps::of(&real, header_of).beyond(&gaps, &declared).check(&declared, |_| false)?;
+            Gaps::of(&real, header_of).beyond(&gaps, &declared).check(pass, &declared, |_| false)?;
         }
         gaps.warn(&real);
         if let Some(path) = &self.flags.save_snapshot {
-            output::to_file(path, false, |out| saved::write(out, reader.name(), &self.scope, now, &real, &gaps))?;
+            output::to_file(path, false, |out| saved::write(out, pass, &self.scope, now, &real, &gaps))?;
         }
         Ok((real, imagined))
     }

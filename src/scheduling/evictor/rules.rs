@@ -12,7 +12,7 @@ use crate::model::budget::BUDGET;
 use crate::model::event::EVENT;
 use crate::model::node::NODE;
 use crate::model::pod::{POD, Pod};
-use crate::model::workload::{REPLICA_SET, STATEFUL_SET};
+use crate::model::workload::{REPLICA_SET, SERVICE, STATEFUL_SET};
 use crate::model::{Field, Kind};
 use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
 use crate::scheduling::profile::Profiles;
@@ -55,6 +55,10 @@ impl Rules {
         if self.guard.is_some() {
             // What a node has left depends on every namespace's pods.
             access.push(Access::list(&POD).reach(Reach::Everywhere).depends_on("--fit"));
+            // Every snapshot for `--fit` has these, so one without them was saved under other flags.
+            access.push(
+                Access::list(SERVICE.kind().detailed()).reach(Reach::Everywhere).dispensable().depends_on("--fit"),
+            );
             access.extend(reads::access_for_stored_pods());
         } else if self.max_unavailable.is_some() {
             access.push(Access::list(&POD).depends_on("--max-unavailable"));

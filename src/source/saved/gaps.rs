@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 use tracing::warn;
 
-use super::Header;
+use super::{Header, migrate};
 use crate::model::fields::annotation_key;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Field, Text};
@@ -21,7 +21,7 @@ pub struct Gaps<'a> {
     fields: BTreeMap<Field, &'a Header>,
     /// Those of `fields` that the pass requested.
     requested: BTreeSet<Field>,
-    /// Lacking too, but of no use to this pass.
+    /// Lacking too, but filled in, or of no use to this pass.
     spared: BTreeSet<Field>,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Gaps<'a> {
                 if is_harmless {
                     continue;
                 }
-                if kind.can_spare(path, &snapshot.fields) {
+                if kind.can_spare(path, &snapshot.fields) || migrate::fills_in(kind, path) {
                     gaps.spared.insert(kind.field(path));
                     continue;
                 }
@@ -60,17 +60,18 @@ impl<'a> Gaps<'a> {
 
     /// Leaves only the gaps that `others` does not have, and that the pass would not speak of by itself.
     pub fn beyond(mut self, others: &Self, declared: &Declaration) -> Self {
-        let is_dispensable =
-            |query: &Query| declared.find(Attempt::read(query)).is_some_and(|access| access.dispensable);
-        self.reads.retain(|query, _| !others.reads.contains_key(query) && !is_dispensable(query));
+        self.reads.retain(|query, _| !others.reads.contains_key(query) && !is_dispensable(query, declared));
         self.requested.retain(|field| !others.has_field(*field));
         self
     }
 
     /// Refuses the gaps that no later rule explains. `is_same_run` says whether a snapshot was saved by
     /// this very command line, as far as its header tells.
-    pub fn check(&self, declared: &Declaration, is_same_run: impl Fn(&Header) -> bool) -> Result<()> {
+    pub fn check(&self, pass: &str, declared: &Declaration, is_same_run: impl Fn(&Header) -> bool) -> Result<()> {
         for (query, header) in &self.reads {
+            if header.pass == pass && header.knows_no_dispensable_reads() && is_dispensable(query, declared) {
+                continue;
+            }
             let flag = declared.allowing(Attempt::read(query)).find_map(|access| access.depends_on);
             if !is_same_run(header) {
                 return Err(header.refusal(&describe_read(query), None));
@@ -113,6 +114,10 @@ impl<'a> Gaps<'a> {
             );
         }
     }
+}
+
+fn is_dispensable(query: &Query, declared: &Declaration) -> bool {
+    declared.find(Attempt::read(query)).is_some_and(|access| access.dispensable)
 }
 
 /// A snapshot may hold a field that it does not list: the first ones listed no requested field, and objects

@@ -7,6 +7,10 @@ use crate::model::fields::annotation_path;
 use crate::model::storage::{BIND_COMPLETED, CLAIM, Claim};
 use crate::model::{AnyObject, Handle, Kind};
 
+pub fn fills_in(kind: &Kind, path: &str) -> bool {
+    kind == CLAIM.kind() && path == annotation_path(BIND_COMPLETED)
+}
+
 pub fn migrate(header: &Header, kind: &'static Kind, objects: &mut [AnyObject]) {
     if kind != CLAIM.kind() || header.kept_paths(kind).contains(&annotation_path(BIND_COMPLETED)) {
         return;

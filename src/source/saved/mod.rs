@@ -13,6 +13,7 @@ pub use self::write::write;
 use super::documents::Found;
 use crate::error::hinted;
 use crate::model::fields::annotation_path;
+use crate::model::pod::POD;
 use crate::model::{Keep, Kind, Text, Time, slim};
 use crate::plan::{API_VERSION, Declaration, Listing, Query, Scope};
 
@@ -85,6 +86,11 @@ impl Header {
             paths.extend(self.selected_annotations.iter().map(|key| annotation_path(key)));
         }
         paths
+    }
+
+    /// Whether its pass could not have made them, whatever its flags. They came with this field.
+    fn knows_no_dispensable_reads(&self) -> bool {
+        !self.kept_paths(POD.kind()).contains("spec.restartPolicy")
     }
 
     /// Whether this pass saved it, on this scope or a wider one, and with no flag that it now lacks for a read.
