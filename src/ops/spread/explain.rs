@@ -17,6 +17,8 @@ use crate::plan::{Decision, Explanation, Question};
 use crate::scheduling::budgets;
 use crate::scheduling::evictor::{self, Stay};
 
+const NO_DOMAINS: &str = "No decision: there are no Nodes, so --even has no domains to level";
+
 pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanation>> {
     if !spread.judges_pods(question.snapshot, question.scope) {
         // Nothing but the operator was read.
@@ -69,6 +71,10 @@ struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
+    fn lacks_domains(&self) -> bool {
+        matches!(self.spread.goal, Goal::Even) && !self.spread.checks_room(self.question.snapshot.cluster())
+    }
+
     fn ungrouped(&self, about: Handle) -> Explanation {
         let (why, remedy) = match self.spread.grouping {
             _ if self.spread.excluded_namespaces.contains(&about.meta().namespace) => {
@@ -99,7 +105,8 @@ impl Explainer<'_> {
                 }
                 (Some(domain), Goal::AtMost(_)) => format!("No decision: {domain} does not hold too many of its group"),
                 (Some(_), Goal::Even) if is_left_out => "No decision: -l leaves this pod out".to_owned(),
-                (Some(domain), Goal::Even) => {
+                (Some(_), Goal::Even) if self.lacks_domains() => NO_DOMAINS.to_owned(),
+(Some(domain), Goal::Even) => {
                     format!("No decision: after this pass's evictions, {domain} is at most one pod above the emptiest domain")
                 }
             });
@@ -122,7 +129,9 @@ impl Explainer<'_> {
             (0..self.question.decisions.len()).filter(|index| is_member(&self.question.decisions[*index])).collect();
         let decisions: Vec<&Decision> =
             explanation.decisions.iter().map(|index| &self.question.decisions[*index]).collect();
-        if decisions.is_empty() {
+        if self.lacks_domains() {
+            explanation.say(NO_DOMAINS);
+        } else if decisions.is_empty() {
             explanation.say("No decision: no domain holds too many of its pods");
         }
         for decision in decisions.iter().take(10) {
@@ -197,6 +206,7 @@ impl Explainer<'_> {
         let Some(decision) = decision else {
             return match self.spread.goal {
                 Goal::AtMost(_) => "more available pods of its group in one domain than --max-per-domain allows",
+                Goal::Even if self.lacks_domains() => "the Nodes among its input",
                 Goal::Even => "two more pods of its group in one domain than in another",
             };
         };

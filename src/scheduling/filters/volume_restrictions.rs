@@ -20,9 +20,7 @@ struct VolumeRestrictions<'a> {
 
 pub fn missing_claim(turn: Turn<'_>) -> Option<Outright> {
     let (pod, storage) = (turn.pod(), &turn.index.storage);
-    let mut names =
-        pod.spec.volumes.iter().filter_map(|volume| Some(volume.persistent_volume_claim.as_ref()?.claim_name));
-    let name = names.find(|name| storage.claim((pod.metadata.namespace, *name)).is_none())?;
+    let name = pod.spec.claim_names().find(|name| storage.claim((pod.metadata.namespace, *name)).is_none())?;
     Some(Outright {
         text: format!("persistentvolumeclaim \"{name}\" not found"),
         miss: Miss::new(format!("namespace {} has no claim {name}", pod.metadata.namespace), Change::DropClaim(name)),

@@ -153,3 +153,11 @@ fn under_an_operator_that_is_not_managed_that_is_the_whole_answer() {
     assert!(said("Unmanaged").starts_with("No decision: the operator is missing or not Managed\nRemedy"));
     assert!(said("Managed").starts_with("Act (Duplicate)"));
 }
+
+#[test]
+fn even_says_when_it_has_no_nodes_to_level() {
+    for about in ["pod/web-1", "deploy/web"] {
+        let text = explanation("--even", &deployed(cluster("", "web-1@a web-2@a web-3@a")), about);
+        assert_says(&text, &["No decision: there are no Nodes", "the Nodes among its input"]);
+    }
+}
