@@ -12,6 +12,21 @@ fn is_going(lab: &Lab, pod: &str) -> bool {
     lab.get("Pod", pod)["metadata"]["deletionTimestamp"].is_string()
 }
 
+fn node(name: &str) -> Value {
+    let status = json!({"allocatable": {"cpu": "4"}, "conditions": [{"type": "Ready", "status": "True"}]});
+    json!({"kind": "Node", "metadata": {"name": name, "labels": {"host": name}}, "status": status})
+}
+
+/// A ready pod of the ReplicaSet that its name begins with. Its replacement can only go to `wanted`.
+fn pod(name: &str, node: &str, wanted: &str, cpu: &str) -> Value {
+    let set = &name[..3];
+    let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": set, "uid": set, "controller": true});
+    let container = json!({"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu}}});
+    json!({"kind": "Pod", "metadata": {"name": name, "namespace": "shop", "ownerReferences": [owner]},
+        "spec": {"nodeName": node, "nodeSelector": {"host": wanted}, "containers": [container]},
+        "status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}})
+}
+
 #[test]
 fn evicts_by_uid_and_records_why() {
     let lab = Example::of("spread").lab();
@@ -58,15 +73,6 @@ fn a_budgets_refusal_is_not_retried_and_degrades_the_operator() {
 #[test]
 fn an_eviction_into_the_room_of_another_is_sent_only_once_that_is_made() {
     let lab = Lab::new();
-    let ready = json!([{"type": "Ready", "status": "True"}]);
-    let node = |name: &str| json!({"kind": "Node", "metadata": {"name": name, "labels": {"host": name}}, "status": {"allocatable": {"cpu": "4"}, "conditions": ready}});
-    let pod = |name: &str, node: &str, wanted: &str| {
-        let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": name[..3], "uid": name[..3], "controller": true});
-        let container = json!({"name": "app", "image": "app", "resources": {"requests": {"cpu": "2"}}});
-        json!({"kind": "Pod", "metadata": {"name": name, "namespace": "shop", "ownerReferences": [owner]},
-            "spec": {"nodeName": node, "nodeSelector": {"host": wanted}, "containers": [container]},
-            "status": {"phase": "Running", "conditions": ready}})
-    };
     for (fault, exit, results, reason) in [
         (None, 0, ["Applied", "Applied"], "Duplicate"),
         (Some(Fault::status(409)), 0, ["Applied", "Applied"], "Duplicate"),
@@ -74,7 +80,12 @@ fn an_eviction_into_the_room_of_another_is_sent_only_once_that_is_made() {
     ] {
         lab.empty();
         lab.store(["a", "b", "c"].map(node));
-        lab.store([pod("api-1", "a", "c"), pod("api-2", "a", "a"), pod("web-1", "b", "a"), pod("web-2", "b", "b")]);
+        lab.store([
+            pod("api-1", "a", "c", "2"),
+            pod("api-2", "a", "a", "2"),
+            pod("web-1", "b", "a", "2"),
+            pod("web-2", "b", "b", "2"),
+        ]);
         lab.proxy.once(|seen| seen.path.ends_with("/api-1/eviction"), move |_| fault);
         let ran = lab.sched("spread --by-owner -n shop --fit -o json").exits(exit);
         assert_eq!(
@@ -85,6 +96,22 @@ fn an_eviction_into_the_room_of_another_is_sent_only_once_that_is_made() {
             == Some(lab.proxy.actions().len() - 1);
         assert_eq!([is_going(&lab, "shop/web-1"), is_last], [reason == "Duplicate"; 2]);
     }
+}
+
+#[test]
+fn predicted_evictions_are_sent_in_the_plans_order_although_one_is_slow() {
+    let lab = Lab::new();
+    lab.store(["a", "b"].map(node));
+    lab.store(["api-1", "api-2", "web-1", "web-2"].map(|name| pod(name, "a", "b", "1")));
+    let api = lab.clone();
+    lab.proxy.once(
+        |seen| seen.path.ends_with("/api-1/eviction"),
+        move |_| {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            api.get("Pod", "shop/web-1")["metadata"]["deletionTimestamp"].is_string().then(|| Fault::status(403))
+        },
+    );
+    assert_eq!(lab.sched("spread --by-owner -n shop --fit -o json").ok().results(), ["Applied", "Applied"]);
 }
 
 #[test]

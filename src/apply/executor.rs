@@ -138,7 +138,7 @@ impl<'a> Executor<'a> {
     }
 }
 
-/// The step's pending actions in the plan's order. A dependent one begins a new wave.
+/// The step's pending actions in the plan's order. One that waits for the earlier ones begins a new wave.
 fn waves(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
     let mut waves = Vec::<Vec<Position>>::new();
     for (index, decision) in decisions.iter().enumerate() {
@@ -147,7 +147,7 @@ fn waves(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
                 continue;
             }
             match waves.last_mut() {
-                Some(wave) if action.role != Role::Dependent => wave.push((index, place)),
+                Some(wave) if !matches!(action.role, Role::InTurn | Role::Dependent) => wave.push((index, place)),
                 _ => waves.push(vec![(index, place)]),
             }
         }
@@ -173,7 +173,7 @@ impl Round {
     fn obstacle(&mut self, decision: &Decision, action: &Action, groups: &[Group]) -> Option<&'static str> {
         let is_outdated = match action.role {
             Role::Summary => !self.conflicted.is_empty() && !self.is_last,
-            Role::Independent | Role::Prerequisite | Role::Dependent => {
+            Role::Independent | Role::Prerequisite | Role::InTurn | Role::Dependent => {
                 action.step != Step::Change && groups.iter().any(|group| self.conflicted.contains(group))
             }
         };

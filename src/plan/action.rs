@@ -54,7 +54,9 @@ pub enum Role {
     Independent,
     /// The rest of its group is not tried unless this is applied.
     Prerequisite,
-    /// Counts on the plan's earlier changes, of any group. It waits for them, and is planned again unless all were applied.
+    /// Waits for the plan's earlier changes, of any group.
+    InTurn,
+    /// Waits for them too, and is planned again unless all were applied.
     Dependent,
     /// Describes the whole pass, so it is left for the next round while any group has a conflict.
     Summary,
@@ -143,12 +145,12 @@ impl Action {
         Self { step, ..self }
     }
 
-    pub fn prerequisite(self) -> Self {
-        Self { role: Role::Prerequisite, ..self }
+    pub fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
-    pub fn dependent(self) -> Self {
-        Self { role: Role::Dependent, ..self }
+    pub fn prerequisite(self) -> Self {
+        Self { role: Role::Prerequisite, ..self }
     }
 
     pub fn summary(self) -> Self {

@@ -29,7 +29,7 @@ use super::budgets::{self, Ledger};
 use crate::model::Text;
 use crate::model::budget::Budget;
 use crate::model::pod::{POD, Pod};
-use crate::plan::{Action, Cluster, Decision, Group, Planner, Snapshot, Verdict};
+use crate::plan::{Action, Cluster, Decision, Group, Planner, Role, Snapshot, Verdict};
 
 /// A pod that a pass wants gone.
 pub struct Offer<'o> {
@@ -152,10 +152,7 @@ impl<'a> Evictor<'a> {
             return (Decision::new(subject, verdict, format!("{}, but {why}", offer.why)), findings);
         }
         let landing = findings.landing.as_deref();
-        let is_dependent =
-            self.forecast.as_mut().zip(landing).is_some_and(|(forecast, it)| forecast.counts_on_others(offer.pod, it));
-        let eviction = Action::evict(&subject);
-        let actions = vec![if is_dependent { eviction.dependent() } else { eviction }];
+        let actions = vec![Action::evict(&subject).with_role(self.role_of(offer.pod, landing))];
         if let Err(hold) = planner.admit(&subject, &actions) {
             return (hold.decision(subject, offer.why), findings);
         }
@@ -166,6 +163,16 @@ impl<'a> Evictor<'a> {
         let receipt = self.charge(offer, &covering, landing.and_then(|landing| landing.node), planner);
         findings.receipt = Some(receipt.into());
         (Decision::new(subject, offer.reason, message).with_actions(actions), findings)
+    }
+
+    /// A prediction holds for replacements that reach the scheduler in the plan's order.
+    fn role_of(&mut self, pod: &Pod, landing: Option<&Landing>) -> Role {
+        let Some(forecast) = &mut self.forecast else { return Role::Independent };
+        if landing.is_some_and(|landing| forecast.counts_on_others(pod, landing)) {
+            Role::Dependent
+        } else {
+            Role::InTurn
+        }
     }
 
     /// The first that applies, short of budgets and limits.

@@ -99,7 +99,7 @@ fn only_an_eviction_that_needs_the_room_of_an_earlier_one_depends_on_it() {
         let decisions = plan_given(&pass, &chain().set("zoo-1", owner.clone()).set("zoo-2", owner).0, given);
         assert_eq!(moves_in(&decisions), "api-1 Duplicate a → c, web-1 Duplicate b → a, zoo-1 Duplicate b → c");
         let roles: Vec<Role> = decisions.iter().flat_map(|it| &it.actions).map(|action| action.role).collect();
-        assert_eq!(roles, [Role::Independent, Role::Dependent, Role::Independent]);
+        assert_eq!(roles, [Role::InTurn, Role::Dependent, Role::InTurn]);
     }
 }
 
