@@ -8,7 +8,7 @@ use crate::model::pod::{POD, Pod};
 use crate::model::workload::{REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Text, Time};
 use crate::plan::Cluster;
-use crate::scheduling::workloads::workload_of;
+use crate::scheduling::workloads::{set_of, workload_of};
 
 const REVISION_LABEL: &str = "controller-revision-hash";
 
@@ -55,7 +55,6 @@ impl<'a> Census<'a> {
         id_of(self.cluster, pod)
     }
 
-    /// The ReplicaSet or StatefulSet that controls a pod, if it is known.
     pub fn set_of(&self, pod: &Pod) -> Option<Arc<Workload>> {
         set_of(self.cluster, pod)
     }
@@ -111,12 +110,6 @@ impl Household {
 /// Whether its StatefulSet waits for it to go before it makes the replacement.
 pub fn is_awaited(pod: &Pod) -> bool {
     pod.metadata.is_deleting() && !pod.has_ended() && pod.is_controlled_by(STATEFUL_SET.name)
-}
-
-pub fn set_of(cluster: Cluster<'_>, pod: &Pod) -> Option<Arc<Workload>> {
-    let owner = pod.metadata.controller()?;
-    let kind = [&REPLICA_SET, &STATEFUL_SET].into_iter().find(|kind| owner.kind == kind.name)?;
-    cluster.get(kind, &pod.metadata.namespace, &owner.name)
 }
 
 fn id_of(cluster: Cluster<'_>, pod: &Pod) -> Option<WorkloadId> {

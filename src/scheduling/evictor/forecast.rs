@@ -11,6 +11,7 @@ use crate::model::{Key, Text, Time};
 use crate::plan::Snapshot;
 use crate::scheduling::index::{PodId, Presence, Resident};
 use crate::scheduling::profile::Profiles;
+use crate::scheduling::workloads::pinned_node;
 use crate::scheduling::{Ruling, Scheduler};
 
 /// With the UID, since a StatefulSet's replacement takes the name.
@@ -108,8 +109,7 @@ impl<'a> Forecast<'a> {
     /// Where the replacement would go if the pod were evicted next.
     pub fn landing_of(&mut self, pod: &Pod, helps: Helps<'_>) -> Result<Landing, Unknown> {
         let index = &self.scheduler.index;
-        let named = census::set_of(index.cluster, pod).map(|set| set.spec.template.node_name);
-        if let Some(node) = named.filter(|node| !node.is_empty()) {
+        if let Some(node) = pinned_node(index.cluster, pod) {
             return Ok(Landing::by_template(index, pod, node, helps));
         }
         self.scheduler.with_replacement(pod, &self.leaving, |scheduler, replacement, ruling| match ruling {

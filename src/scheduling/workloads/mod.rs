@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::maker::{Made, Maker};
 use crate::model::pod::{POD, Pod};
-use crate::model::workload::{DEPLOYMENT, REPLICA_SET};
+use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Kind, Meta, Text};
 use crate::plan::Cluster;
 
@@ -21,6 +21,18 @@ pub fn workload_of(cluster: Cluster<'_>, pod: &Pod) -> Option<(Text, Text)> {
         None => pod.deployment_by_name().map(|name| (DEPLOYMENT.name.into(), name.into())),
     };
     Some((owner.kind == REPLICA_SET.name).then(above).flatten().unwrap_or((owner.kind, owner.name)))
+}
+
+/// The ReplicaSet or StatefulSet that controls a pod, if it is known.
+pub fn set_of(cluster: Cluster<'_>, pod: &Pod) -> Option<Arc<Workload>> {
+    let owner = pod.metadata.controller()?;
+    let kind = [&REPLICA_SET, &STATEFUL_SET].into_iter().find(|kind| owner.kind == kind.name)?;
+    cluster.get(kind, &pod.metadata.namespace, &owner.name)
+}
+
+/// The node that its template gives every replacement, without the scheduler.
+pub fn pinned_node(cluster: Cluster<'_>, pod: &Pod) -> Option<Text> {
+    set_of(cluster, pod).map(|set| set.spec.template.node_name).filter(|node| !node.is_empty())
 }
 
 /// The live pods of each workload, and of each ReplicaSet, by namespace, kind and name.

@@ -10,6 +10,7 @@ use crate::plan::Explanation;
 use crate::scheduling::diagnosis::fact_on;
 use crate::scheduling::index::NodeId;
 use crate::scheduling::judgement::{Judgement, Lead};
+use crate::scheduling::workloads::pinned_node;
 use crate::scheduling::{Ruling, Scheduler, Subject};
 
 pub fn explain(scheduler: &mut Scheduler<'_>, pod: &Arc<Pod>, per_node: bool, explanation: &mut Explanation) {
@@ -35,6 +36,11 @@ pub fn explain(scheduler: &mut Scheduler<'_>, pod: &Arc<Pod>, per_node: bool, ex
     if pod.metadata.annotations.get(MIRROR_ANNOTATION).is_some() {
         explanation.say("It mirrors a static pod, which the kubelet runs without the scheduler");
         explanation.remedy = format!("editing its manifest on {home}");
+        return;
+    }
+    if let Some(node) = pinned_node(scheduler.index.cluster, pod) {
+        explanation.say(format!("A replacement would get {node} from its template's nodeName, without the scheduler"));
+        explanation.remedy = "removing nodeName from its workload's template".to_owned();
         return;
     }
     let it = if pod.metadata.controller().is_some() { "A replacement" } else { "Nothing would replace it, but a copy" };

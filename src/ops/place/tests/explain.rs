@@ -52,6 +52,12 @@ fn each_state_of_a_pod_has_its_answer() {
     let pair = || cluster("a b", "web-1@a");
     for (objects, wanted) in [
         (pair(), "A replacement would go to b, the best of 2 feasible nodes\nb scores 473 and a 447, mostly by "),
+        (
+            pair()
+                .set("web-1", owned_by("ReplicaSet", "web"))
+                .and([workload("ReplicaSet", "web", json!({})).with(at("spec.template.spec.nodeName", "a"))]),
+            "would get a from its template's nodeName",
+        ),
         (pair().set("a", tainted("gpu")), "Not a: untolerated taint (gpu=yes:NoSchedule)"),
         (pair().set("web-1", owned_by("StatefulSet", "web")), "would return to a, tied with 1 other node"),
         (
