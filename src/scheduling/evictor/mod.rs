@@ -220,6 +220,9 @@ impl<'a> Evictor<'a> {
         if pod.metadata.controller().is_none() {
             planner.warn(format!("{subject} has no controller, so nothing will replace it"));
         }
+        if let Some(why) = protection::misspelt_opt_out(pod) {
+            planner.warn(format!("{subject} {why}"));
+        }
         if let Some(charge) = pace.filter(|charge| charge.is_last) {
             planner.warn(format!("{subject} is the only available pod of {}, which goes down for a while", charge.of));
         }

@@ -48,6 +48,12 @@ impl Protection {
     }
 }
 
+/// A value that was perhaps meant to protect the pod, in words.
+pub(super) fn misspelt_opt_out(pod: &Pod) -> Option<String> {
+    let value = pod.metadata.annotations.get(EVICT_ANNOTATION).filter(|value| !matches!(*value, "true" | "false"))?;
+    Some(format!("is annotated {EVICT_ANNOTATION}: {value:?}, but only \"false\" protects a pod"))
+}
+
 fn annotated(pod: &Pod, (key, wanted): Mark) -> Option<String> {
     let value = pod.metadata.annotations.get(key)?;
     match wanted {

@@ -125,3 +125,13 @@ fn evicting_a_pod_without_a_controller_warns() {
     assert_eq!(warnings("-l app=web --max-changes 0", &bare), [""; 0]);
     assert_eq!(warnings("-l app=web", &pair()), [""; 0]);
 }
+
+#[test]
+fn evicting_a_pod_whose_opt_out_is_misspelt_warns() {
+    let marked = |value| pair().set("web-1", annotated("kubectl-sched/evict", value));
+    assert_eq!(
+        warnings("", &marked("False")),
+        [r#"pod shop/web-1 is annotated kubectl-sched/evict: "False", but only "false" protects a pod"#]
+    );
+    assert_eq!(warnings("", &marked("true")), [""; 0]);
+}
