@@ -16,7 +16,7 @@ use crate::model::Text;
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
 use crate::plan::{Cluster, Decision, Group, Outcome, Planner, Snapshot};
-use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Receipt};
+use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Receipt, Stay};
 use crate::scheduling::index::Site;
 
 pub fn decide(spread: &Spread, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
@@ -173,12 +173,15 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
 
     fn level(&mut self) {
         let (mut counts, mut undecided) = (self.predicted_counts(), Undecided::new(self.available.iter().copied()));
+        let mut has_moved = false;
         loop {
             let lowest = counts.lowest(self.domains);
             let Some((pod, domain)) = undecided.take(&counts, lowest) else { return };
             let own = counts.of(domain);
-            let why = format!("{domain} has {own} pods of {} and the emptiest domain {lowest}", self.group.label);
+            let has = if has_moved { "would still have" } else { "has" };
+            let why = format!("{domain} {has} {own} pods of {} and the emptiest domain {lowest}", self.group.label);
             self.offer_for_a_landing(&Candidate { pod, domain, why }, &mut counts, None, own - LEAST_GAP + 1);
+            has_moved |= counts.of(domain) < own;
         }
     }
 
@@ -201,7 +204,13 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
     ) {
         let (domains, before) = (self.domains, self.predicted_domain(candidate.pod));
         let helps = |site: &Site| domains.of_labelled(site.name, &site.labels).is_some_and(|it| counts.of(it) < below);
-        let (decision, findings) = self.offer(candidate, no_room, &helps);
+        let (mut decision, findings) = self.offer(candidate, no_room, &helps);
+        if decision.reason() == Some(Stay::WouldReturn)
+            && let Some(node) = findings.landing.as_ref().and_then(|landing| landing.failing_node())
+            && let Some(why) = self.why_no_better(candidate, node, counts, below)
+        {
+            decision.message = format!("{}; {why}", decision.message).into();
+        }
         let mut free_domain = None;
         if decision.outcome() == Outcome::Act {
             free_domain = self.predicted_domain(candidate.pod);
@@ -209,6 +218,14 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
             free_domain.into_iter().for_each(|domain| counts.add(domain));
         }
         self.push(candidate, decision, findings, free_domain);
+    }
+
+    /// `None` where the evictor's own words tell.
+    fn why_no_better(&self, candidate: &Candidate<'_>, node: Text, counts: &Counts, below: usize) -> Option<String> {
+        let Some(domain) = self.domains.of_node(node) else { return Some(format!("{node} is in no domain")) };
+        let pods = counts.of(domain);
+        (domain != candidate.domain && pods >= below)
+            .then(|| format!("{domain} would already hold {} of its group", count(pods, "pod")))
     }
 
     /// `room` is `None` where it is not checked.

@@ -216,6 +216,9 @@ impl Explainer<'_> {
                 "the annotation kubectl-sched/evict: \"false\" on the pod; otherwise the next pass evicts it"
             }
             (Some(PodReason::Newest), _) => "a newer pod of its group in the same domain",
+            (None, Some(Stay::Protected)) if matches!(self.spread.grouping, Grouping::ByOwner) => {
+                "--include-protected; most protections also lapse where spread is given its workload or -l"
+            }
             (None, Some(Stay::NoRoom)) if self.spread.evictor.guard.is_none() => {
                 "another node that can take the pod, or --ignore-room"
             }

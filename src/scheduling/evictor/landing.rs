@@ -69,9 +69,14 @@ impl Landing {
         }
     }
 
+    /// A landing that does not help.
+    pub fn failing_node(&self) -> Option<Text> {
+        self.setback.as_ref().map(|setback| setback.node)
+    }
+
     /// `node-1 → node-4`, to a landing that fails if there is one. Empty without a landing.
     pub fn arrow(&self) -> String {
-        let to = self.setback.as_ref().map(|setback| setback.node).or(self.node);
+        let to = self.failing_node().or(self.node);
         to.map(|to| format!("{} → {to}", self.from)).unwrap_or_default()
     }
 
@@ -99,7 +104,7 @@ impl Landing {
 pub fn outlook(landing: Option<&Landing>) -> String {
     match landing.map(Landing::in_words) {
         Some(Some(node)) => format!("its replacement would land on {node}"),
-        Some(None) => "its replacement has to wait for room (--allow NoRoom)".to_owned(),
+        Some(None) => "no node would take its replacement yet (--allow NoRoom)".to_owned(),
         None => "where its replacement lands is unknown (--allow NotModelled)".to_owned(),
     }
 }

@@ -91,9 +91,10 @@ fn destination(index: &Index<'_>, pod: &Pod, node: Text) -> String {
 fn outscored(index: &Index<'_>, judgement: &Judgement, failing: NodeId, rival: NodeId) -> (Cause, String) {
     let (winner, name) = (index.names[failing], index.names[rival]);
     match judgement.lead(failing, rival) {
-        Some(Lead { won, lost, plugin, by }) if won > lost => {
-            (Cause::Score(plugin), format!("{winner} scores {won} and {name} only {lost}, mostly by {plugin} (+{by})"))
-        }
+        Some(Lead { won, lost, plugin, by }) if won > lost => (
+            Cause::Score(plugin),
+            format!("{winner} scores {won} and {name} only {lost}, chiefly because {plugin} gives it {by} more"),
+        ),
         _ => (Cause::Tie, format!("{winner} and {name} score the same, and the scheduler breaks a tie at random")),
     }
 }
@@ -110,7 +111,7 @@ fn filtered(
     refusals.iter().for_each(|(_, objection)| tally.add(*objection, 1));
     let commonest = tally.ranked().first().map(|(objection, _)| *objection);
     let Some((node, objection)) = refusals.iter().copied().find(|(_, raised)| Some(*raised) == commonest) else {
-        return (Cause::NoBetterNode, "no ready node would be better".to_owned());
+        return (Cause::NoBetterNode, "there is no ready node that would help".to_owned());
     };
     let name = scheduler.index.names[node];
     let Some(plugin) = objection.filter() else {

@@ -23,6 +23,7 @@ fn it_takes_from_the_fullest_domain_until_none_is_two_above_another() {
     assert!(
         message("--even", &placed([7, 1, 1])).starts_with("a has 7 pods of ReplicaSet/web and the emptiest domain 1")
     );
+    assert!(decide("--even", &placed([7, 1, 1]))[1].message.starts_with("a would still have 6 pods"));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_pod_that_would_return_is_told_which_filter_or_score_decides() {
         (
             pair().set("Pod", preferring("a")),
             "NodeAffinity score",
-            "a scores 592 and b only 397, mostly by NodeAffinity (+200)",
+            "a scores 592 and b only 397, chiefly because NodeAffinity gives it 200 more",
         ),
         (
             pair().and([pod("db-1", "b"), pod("zoo-1", "b")]),
@@ -56,7 +56,7 @@ fn a_pod_that_would_return_is_told_which_filter_or_score_decides() {
         (
             pair().set("b", unready()),
             "node not ready",
-            "would go to b, which is not ready: no ready node would be better",
+            "would go to b, which is not ready: there is no ready node that would help",
         ),
         (
             pair().set("b", at("status.allocatable.cpu", "many")),
@@ -80,7 +80,10 @@ fn a_profile_without_scores_ties_every_node() {
 fn one_tied_node_that_is_no_better_holds_the_pod() {
     let objects = cluster("a b c", "web-1@a web-2@a web-3@c db-1@b");
     assert_eq!(moves("--fit", &objects), "web-1 WouldReturn a → c");
-    assert_says(&message("--fit", &objects), &["may go to c, which is no better"]);
+    assert_says(
+        &message("--fit", &objects),
+        &["may go to c, which is no better", "; c would already hold 1 pod of its group"],
+    );
     assert_eq!(facts("--fit", &objects, "web-1")["landing"]["node"], "b");
 }
 
@@ -181,6 +184,12 @@ fn where_no_domain_is_below_the_limit_the_model_is_not_asked_and_nothing_lifts_t
         assert_eq!((reason(&decision), &json!(decision)["facts"]["landing"]), ("NoRoom", &Value::Null));
         assert_says(&decision.message, &["--max-per-domain", "--even"]);
     }
+}
+
+#[test]
+fn a_landing_outside_the_domains_is_called_so() {
+    let objects = pair().and([node("x")]).set("x", at("metadata.labels.zone", Value::Null)).set("Pod", preferring("x"));
+    assert_says(&message("--fit --topology-key zone", &objects), &["would go to x", "; x is in no domain"]);
 }
 
 #[test]
