@@ -7,7 +7,7 @@ use crate::support::run::source;
 use crate::support::*;
 
 /// Parts of the paths that no pass reads.
-const UNREAD: [&str; 14] = [
+const UNREAD: [&str; 13] = [
     ".env.",
     "volumes.name",
     "hostPath.path",
@@ -21,11 +21,10 @@ const UNREAD: [&str; 14] = [
     "template",
     "volumeClaimTemplate",
     "serviceName",
-    "restartCount",
 ];
 
-/// Parts of the paths that only the model of kube-scheduler reads.
-const DETAILS: [&str; 24] = [
+/// Parts of the paths that only the passes which model kube-scheduler read.
+const DETAILS: [&str; 31] = [
     "spec.schedulerName",
     "spec.topologySpreadConstraints",
     "spec.hostNetwork",
@@ -50,6 +49,13 @@ const DETAILS: [&str; 24] = [
     "status.capacity",
     "status.images",
     "scale-down-disabled",
+    "metadata.finalizers",
+    "config.source",
+    "spec.terminationGracePeriodSeconds",
+    "status.reason",
+    "status.startTime",
+    "Statuses.restartCount",
+    "Statuses.state",
 ];
 
 /// Every value, and its path without list positions. An empty object is a value.

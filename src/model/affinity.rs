@@ -7,7 +7,7 @@ use super::{Labels, List, Text, slim};
 
 slim! {
     pub struct Affinity {
-        node_affinity: NodeAffinity,
+        node_affinity: Option<NodeAffinity>,
         pod_affinity: PodTerms,
         pod_anti_affinity: PodTerms,
     }
@@ -72,6 +72,16 @@ slim! {
         operator: Text,
         value: Text,
         effect: Text,
+    }
+}
+
+impl Affinity {
+    pub fn required_nodes(&self) -> Option<&NodeSelector> {
+        self.node_affinity.as_ref()?.required.as_ref()
+    }
+
+    pub fn preferred_nodes(&self) -> &[Preference] {
+        self.node_affinity.as_ref().map_or(&[], |affinity| &affinity.preferred)
     }
 }
 

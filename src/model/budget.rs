@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::selector::LabelSelector;
-use super::{Meta, Typed, objects, slim};
+use super::{Meta, Text, Typed, objects, slim};
 
-pub static BUDGET: Typed<Budget> =
-    Typed::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets").short(&["pdb"]);
+pub static BUDGET: Typed<Budget> = Typed::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets")
+    .short(&["pdb"])
+    .later_paths(&[&["spec.unhealthyPodEvictionPolicy", "status.currentHealthy", "status.desiredHealthy"]]);
 
 slim! {
     pub struct Budget {
@@ -17,11 +18,14 @@ slim! {
 
     pub struct Spec {
         selector: Option<LabelSelector>,
+        unhealthy_pod_eviction_policy: Text,
     }
 
     pub struct Status {
         observed_generation: i64,
         disruptions_allowed: i32,
+        current_healthy: i32,
+        desired_healthy: i32,
         disrupted_pods: BTreeMap<String, Option<String>>,
     }
 }

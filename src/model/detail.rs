@@ -1,25 +1,39 @@
-//! Fields that only the model of kube-scheduler reads. Other passes skip them, and so never store them.
+//! Fields that only the passes which model kube-scheduler read. The others skip them, and so never store them.
 
 use std::cell::Cell;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
-thread_local! {
-    /// A thread-local, because derived deserializers take no arguments.
-    static IS_WANTED: Cell<bool> = const { Cell::new(true) };
+/// How much of an object is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Plain,
+    /// Also the fields that are marked as detail.
+    Detailed,
+    /// Also the conditions that no rule knows by name, which make a pod half as large again.
+    Exhaustive,
 }
 
-/// Runs `decode` with or without the detail.
-pub fn wanting<T>(is_wanted: bool, decode: impl FnOnce() -> T) -> T {
-    let before = IS_WANTED.replace(is_wanted);
+thread_local! {
+    /// A thread-local, because derived deserializers take no arguments.
+    static WANTED: Cell<Depth> = const { Cell::new(Depth::Detailed) };
+}
+
+/// Runs `decode` at this depth.
+pub fn wanting<T>(depth: Depth, decode: impl FnOnce() -> T) -> T {
+    let before = WANTED.replace(depth);
     let decoded = decode();
-    IS_WANTED.set(before);
+    WANTED.set(before);
     decoded
 }
 
 pub fn is_wanted() -> bool {
-    IS_WANTED.get()
+    WANTED.get() >= Depth::Detailed
+}
+
+pub fn is_exhaustive() -> bool {
+    WANTED.get() == Depth::Exhaustive
 }
 
 /// For `deserialize_with`, on each field that `slim!` marks as detail.

@@ -14,8 +14,11 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::detail::Depth;
 use super::fields::{annotation_key, annotation_path};
 use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text, detail};
+
+const LATER_IN_ANY_KIND: [&str; 1] = ["metadata.finalizers"];
 
 /// A slim API object.
 pub trait Object: Any + Send + Sync + erased_serde::Serialize {
@@ -49,15 +52,14 @@ pub struct Kind {
     pub annotations: Keep,
     /// Whether every rule that relies on such objects minds [`Meta::flaw`], so that a bad one need not end the pass.
     pub is_salvageable: bool,
-    /// Whether the fields that only the model of kube-scheduler reads are kept too.
-    pub is_detailed: bool,
-    /// The annotations that go with those fields.
+    pub depth: Depth,
+    /// The annotations that go with the fields that are marked as detail.
     detail_annotations: &'static [&'static str],
     /// The paths that cost too much to keep for a pass that does not request them.
     on_request: &'static [&'static str],
     /// The beginnings of paths that released snapshots lack. They are always kept, but only a pass that requests them
     /// misses them there.
-    later_paths: &'static [&'static str],
+    later_paths: &'static [&'static [&'static str]],
     paths: fn(&str, &mut Vec<String>),
     decode: fn(&Kind, &str) -> Result<AnyObject>,
 }
@@ -97,7 +99,15 @@ impl Kind {
 
     /// This kind with the fields that are marked as detail. It equals the plain one.
     pub fn detailed(&self) -> &'static Kind {
-        Box::leak(Box::new(Kind { is_detailed: true, ..*self }))
+        self.at_least(Depth::Detailed)
+    }
+
+    pub fn at_least(&self, depth: Depth) -> &'static Kind {
+        Box::leak(Box::new(Kind { depth: depth.max(self.depth), ..*self }))
+    }
+
+    pub fn is_detailed(&self) -> bool {
+        self.depth >= Depth::Detailed
     }
 
     /// Whether an object that says this `apiVersion` and `kind` is one of these.
@@ -121,7 +131,7 @@ impl Kind {
     pub fn keeps_annotation(&self, key: &str) -> bool {
         match self.annotations {
             _ if key == FLAW_ANNOTATION => self.is_salvageable,
-            Keep::Only(keys) => keys.contains(&key) || self.is_detailed && self.detail_annotations.contains(&key),
+            Keep::Only(keys) => keys.contains(&key) || self.is_detailed() && self.detail_annotations.contains(&key),
             Keep::All => true,
         }
     }
@@ -132,7 +142,7 @@ impl Kind {
 
     /// For a pass to request.
     pub fn later_fields(&'static self) -> impl Iterator<Item = Field> {
-        self.later_paths.iter().map(|beginning| self.field(beginning))
+        self.later_paths.iter().copied().flatten().chain(&LATER_IN_ANY_KIND).map(|beginning| self.field(beginning))
     }
 
     /// Whether a pass with these requests has no use for a path, although it is kept.
@@ -143,10 +153,10 @@ impl Kind {
     /// The paths of the fields that are kept for a pass with these requests.
     pub fn kept_paths(&self, requested: &BTreeSet<Field>) -> BTreeSet<String> {
         let mut all = Vec::new();
-        detail::wanting(self.is_detailed, || (self.paths)("", &mut all));
+        detail::wanting(self.depth, || (self.paths)("", &mut all));
         let own: Vec<&str> = requested.iter().filter(|field| field.kind == self).map(|field| &*field.path).collect();
         all.retain(|path| !self.on_request.contains(&path.as_str()) || own.contains(&path.as_str()));
-        if self.is_detailed {
+        if self.is_detailed() {
             all.extend(self.detail_annotations.iter().map(|key| annotation_path(key)));
         }
         match self.annotations {
@@ -158,7 +168,7 @@ impl Kind {
 
     /// Reduces one JSON object to this kind's slim type.
     pub fn decode(&self, json: &str) -> Result<AnyObject> {
-        detail::wanting(self.is_detailed, || (self.decode)(self, json))
+        detail::wanting(self.depth, || (self.decode)(self, json))
     }
 
     /// Points at an object that was not read, and may not exist.
@@ -241,7 +251,7 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
             platform: "",
             annotations: Keep::Only(&[]),
             is_salvageable: false,
-            is_detailed: false,
+            depth: Depth::Plain,
             detail_annotations: &[],
             on_request: &[],
             later_paths: &[],
@@ -276,7 +286,7 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
         self
     }
 
-    pub const fn later_paths(mut self, beginnings: &'static [&'static str]) -> Self {
+    pub const fn later_paths(mut self, beginnings: &'static [&'static [&'static str]]) -> Self {
         self.0.later_paths = beginnings;
         self
     }

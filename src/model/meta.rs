@@ -25,6 +25,7 @@ slim! {
         labels: Labels,
         annotations: Annotations,
         owner_references: List<Owner>,
+        finalizers: List<Text> = detail,
     }
 
     pub struct Owner {

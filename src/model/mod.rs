@@ -12,6 +12,7 @@ mod macros;
 mod meta;
 pub mod node;
 pub mod pod;
+pub mod pod_status;
 pub mod policy;
 pub mod quantity;
 pub mod requests;

@@ -6,7 +6,8 @@ use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::affinity::{Affinity, SpreadConstraint, Toleration};
-use super::quantity::Quantities;
+use super::pod_status::{PodCondition, PodStatus};
+use super::quantity::{Quantities, Resources};
 use super::storage::Disk;
 use super::{Fields, Keep, Labels, List, Meta, Named, Present, Shared, Text, Time, Typed, objects, slim};
 
@@ -16,6 +17,7 @@ pub const DO_NOT_DISRUPT_ANNOTATION: &str = "karpenter.sh/do-not-disrupt";
 pub const DESCHEDULER_OPT_IN_ANNOTATION: &str = "descheduler.alpha.kubernetes.io/evict";
 pub const DESCHEDULER_OPT_OUT_ANNOTATION: &str = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
 pub const MIRROR_ANNOTATION: &str = "kubernetes.io/config.mirror";
+pub const SOURCE_ANNOTATION: &str = "kubernetes.io/config.source";
 pub const MIGRATION_ANNOTATION: &str = "kubevirt.io/migrationJobName";
 
 pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
@@ -29,15 +31,32 @@ pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
         MIRROR_ANNOTATION,
         MIGRATION_ANNOTATION,
     ]))
-    .later_paths(&[
-        "metadata.annotations[karpenter.sh/",
-        "metadata.annotations[descheduler.",
-        "spec.restartPolicy",
-        "spec.volumes.hostPath",
-        "spec.volumes.name",
-        "spec.containers.volumeMounts",
-        "spec.initContainers.volumeMounts",
-    ]);
+    .detail_annotations(&[SOURCE_ANNOTATION])
+    .later_paths(&[PROTECTION_PATHS, HISTORY_PATHS]);
+
+/// What tells whether a pod may be evicted unasked.
+pub const PROTECTION_PATHS: &[&str] = &[
+    "metadata.annotations[karpenter.sh/",
+    "metadata.annotations[descheduler.",
+    "spec.restartPolicy",
+    "spec.volumes.hostPath",
+    "spec.volumes.name",
+    "spec.containers.volumeMounts",
+    "spec.initContainers.volumeMounts",
+];
+
+/// What tells how a pod began, how it has fared, and how it would end.
+const HISTORY_PATHS: &[&str] = &[
+    "metadata.annotations[kubernetes.io/config.source",
+    "spec.terminationGracePeriodSeconds",
+    "status.startTime",
+    "status.reason",
+    "status.containerStatuses.restartCount",
+    "status.containerStatuses.state",
+    "status.initContainerStatuses.restartCount",
+    "status.initContainerStatuses.state",
+    "status.ephemeralContainerStatuses",
+];
 
 slim! {
     pub struct Pod {
@@ -69,6 +88,7 @@ slim! {
         runtime_class_name: Text = detail,
         resource_claims: List<Named> = detail,
         preemption_policy: Text = detail,
+        termination_grace_period_seconds: Option<i64> = detail,
     }
 
     pub struct Container {
@@ -85,11 +105,6 @@ slim! {
     pub struct Mount {
         name: Text,
         read_only: bool,
-    }
-
-    pub struct Resources {
-        requests: Quantities,
-        limits: Quantities,
     }
 
     pub struct Port {
@@ -120,32 +135,6 @@ slim! {
 
     pub struct ClaimSource {
         claim_name: Text,
-    }
-
-    pub struct PodStatus {
-        phase: Text,
-        qos_class: Text,
-        #[serde(deserialize_with = "read_conditions")]
-        conditions: Box<[PodCondition]>,
-        #[serde(deserialize_with = "read_statuses")]
-        container_statuses: List<ContainerStatus>,
-        #[serde(deserialize_with = "read_statuses")]
-        init_container_statuses: List<ContainerStatus>,
-        nominated_node_name: Text = detail,
-    }
-
-    pub struct PodCondition {
-        r#type: Text,
-        status: Text,
-        reason: Text,
-        message: Text,
-        last_transition_time: Option<Time>,
-    }
-
-    pub struct ContainerStatus {
-        name: Text,
-        resources: Option<Resources>,
-        allocated_resources: Quantities,
     }
 }
 
@@ -197,6 +186,10 @@ impl Pod {
     /// Neither ended nor on its way out.
     pub fn is_live(&self) -> bool {
         !self.has_ended() && !self.metadata.is_deleting()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.condition("Ready").is_some_and(|ready| ready.status == "True")
     }
 
     /// Placed, not on its way out, and ready for long enough.
@@ -344,38 +337,6 @@ pub fn kept_ports(all: impl IntoIterator<Item = Port>) -> List<Port> {
     all.into_iter().filter(|port| port.host_port > 0 || port.container_port > 0).collect()
 }
 
-pub fn kept_statuses(all: impl IntoIterator<Item = ContainerStatus>) -> List<ContainerStatus> {
-    all.into_iter().filter(|status| status.resources.is_some()).collect()
-}
-
-/// The scheduler's message is the only one kept: `explain` quotes it.
-pub fn kept_condition(
-    name: &str,
-    status: &str,
-    reason: &str,
-    message: &str,
-    since: Option<Time>,
-) -> Option<PodCondition> {
-    let message = match (name, status) {
-        ("PodScheduled", "False") => message,
-        ("Ready" | "PodResizePending", _) => "",
-        _ => return None,
-    };
-    Some(PodCondition {
-        r#type: name.into(),
-        status: status.into(),
-        reason: reason.into(),
-        message: message.into(),
-        last_transition_time: since,
-    })
-}
-
-/// A copy of the exact size. Shrinking the vector in place would leave a hole beside every pod, which the allocator
-/// seldom fills.
-pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
-    conditions.as_slice().into()
-}
-
 fn read_volumes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Volume>, D::Error> {
     Vec::deserialize(deserializer).map(kept_volumes)
 }
@@ -393,14 +354,4 @@ fn read_mounts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Mount>
 
 fn read_ports<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Port>, D::Error> {
     Vec::deserialize(deserializer).map(kept_ports)
-}
-
-fn read_statuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<ContainerStatus>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_statuses)
-}
-
-fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<[PodCondition]>, D::Error> {
-    let all = Vec::<PodCondition>::deserialize(deserializer)?;
-    let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
-    Ok(boxed(all.iter().filter_map(keep).collect()))
 }

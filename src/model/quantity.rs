@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{Fields, Map, Text};
+use super::{Fields, Map, Text, slim};
 
 /// A quantity as it was written. It is parsed by the rule that needs it, so that one absurd
 /// value cannot stop a pass that never looks at it.
@@ -16,6 +16,13 @@ use super::{Fields, Map, Text};
 pub struct Quantity(pub Text);
 
 pub type Quantities = Map<Quantity>;
+
+slim! {
+    pub struct Resources {
+        requests: Quantities,
+        limits: Quantities,
+    }
+}
 
 impl Fields for Quantity {}
 

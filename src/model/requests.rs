@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::Text;
-use super::pod::{Container, Pod, Resources};
-use super::quantity::{Amount, Amounts, Quantities};
+use super::pod::{Container, Pod};
+use super::quantity::{Amount, Amounts, Quantities, Resources};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {

@@ -162,7 +162,7 @@ mod tests {
     fn a_node_name_reads_back_with_or_without_a_digest() {
         for digest in [Some(TemplateDigest::of(json!({}))), None] {
             let template = Template { digest, pod: None, node_name: "n1".into() };
-            assert_eq!(detail::wanting(false, || from_json::<Template>(json!(template))), template);
+            assert_eq!(detail::wanting(detail::Depth::Plain, || from_json::<Template>(json!(template))), template);
         }
     }
 }

@@ -8,6 +8,9 @@ use super::{Labels, List, Meta, Shared, Text, Typed, objects, slim};
 /// Its digest is taken of the JSON form, which is slower to read than protobuf.
 pub const TEMPLATE: &str = "spec.template";
 
+/// What tells where, and of which revision, a replacement would be.
+pub const SET_PATHS: &[&str] = &["spec.template.spec.nodeName", "status."];
+
 pub static DEPLOYMENT: Typed<Workload> = workload("apps", "Deployment", "deployments").short(&["deploy"]);
 pub static REPLICA_SET: Typed<Workload> = workload("apps", "ReplicaSet", "replicasets").short(&["rs"]);
 pub static STATEFUL_SET: Typed<Workload> = workload("apps", "StatefulSet", "statefulsets").short(&["sts"]);
@@ -21,9 +24,7 @@ pub static REPLICATION_CONTROLLER: Typed<Selecting> =
 pub static SERVICE: Typed<Selecting> = Typed::new("", "v1", "Service", "services").short(&["svc"]);
 
 const fn workload(group: &'static str, name: &'static str, plural: &'static str) -> Typed<Workload> {
-    Typed::new(group, "v1", name, plural)
-        .on_request(&[TEMPLATE])
-        .later_paths(&["spec.template.spec.nodeName", "status."])
+    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE]).later_paths(&[SET_PATHS])
 }
 
 slim! {

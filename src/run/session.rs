@@ -1,5 +1,6 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::time::Instant;
@@ -188,8 +189,8 @@ impl Session {
 fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wanted {
     let read = declared.filter(|access| access.is_read());
     let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
-    // Of a kind that several passes read, the detailed form serves all.
-    kinds.sort_by_key(|kind| (*kind, !kind.is_detailed));
+    // Of a kind that several passes read, the deepest form serves all.
+    kinds.sort_by_key(|kind| (*kind, Reverse(kind.depth)));
     kinds.dedup();
     Wanted { kinds, namespace, ..Wanted::default() }
 }

@@ -88,7 +88,7 @@ impl Change {
             Self::DropSelector(dropped, _) => {
                 shape.node_selector = shape.node_selector.iter().copied().filter(|(key, _)| key != dropped).collect();
             }
-            Self::DropNodeAffinity => affinity.node_affinity.required = None,
+            Self::DropNodeAffinity => affinity.node_affinity.get_or_insert_default().required = None,
             Self::DropHostPort(number) => {
                 let closed = |it: &Container| Container {
                     ports: without(&it.ports, |port| port.host_port == *number),

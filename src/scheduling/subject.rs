@@ -9,8 +9,9 @@ use anyhow::Result;
 
 use super::admission::Admission;
 use super::load::Load;
-use crate::model::pod::{Container, ContainerStatus, Pod, PodStatus, Resources};
-use crate::model::quantity::{Amount, Amounts, Quantities};
+use crate::model::pod::{Container, Pod};
+use crate::model::pod_status::{ContainerStatus, PodStatus};
+use crate::model::quantity::{Amount, Amounts, Quantities, Resources};
 use crate::model::requests::{self, Side};
 use crate::model::{List, Text};
 use crate::plan::Cluster;
@@ -74,8 +75,7 @@ impl<'a> Intake<'a> {
         let (mut pod, refusal) = self.admission.admit(pod);
         if !pod.is_bound() && pod.status.container_statuses.len() + pod.status.init_container_statuses.len() > 0 {
             // They are left from the running pod that a manifest was copied from, and hold nothing.
-            let status = &mut Arc::make_mut(&mut pod).status;
-            (status.container_statuses, status.init_container_statuses) = Default::default();
+            Arc::make_mut(&mut pod).status.drop_container_statuses();
         }
         let add_up =
             || Needs::of(&pod).unwrap_or_else(|why| Needs { flaw: Some(format!("{why:#}")), ..Needs::default() });

@@ -18,7 +18,7 @@ pub struct Turn<'a> {
 /// Whether a node satisfies a pod's node selector and required node affinity.
 pub fn wants(shape: &Shape, name: &str, labels: &Labels) -> bool {
     includes(labels, &shape.node_selector)
-        && shape.affinity.node_affinity.required.as_ref().is_none_or(|required| required.matches(name, labels))
+        && shape.affinity.required_nodes().is_none_or(|required| required.matches(name, labels))
 }
 
 /// The first taint that keeps a pod away.

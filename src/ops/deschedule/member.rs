@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::binding::{Binding, Short};
-use crate::model::pod::{POD, Pod, PodCondition};
+use crate::model::pod::{POD, Pod};
+use crate::model::pod_status::PodCondition;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
 use crate::model::{Meta, Object, Text, Time, Typed};
 use crate::plan::{Cluster, reasons};

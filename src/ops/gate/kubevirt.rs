@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::model::node::Phase;
-use crate::model::pod::Resources;
-use crate::model::quantity::{Amount, Quantity};
+use crate::model::quantity::{Amount, Quantity, Resources};
 use crate::model::{List, Meta, Named, Present, Text, Typed, objects, slim};
 
 pub static VMI: Typed<Machine> = Typed::new("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances")

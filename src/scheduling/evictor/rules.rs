@@ -11,8 +11,8 @@ use super::reason::Stay;
 use crate::model::budget::BUDGET;
 use crate::model::event::EVENT;
 use crate::model::node::NODE;
-use crate::model::pod::{POD, Pod};
-use crate::model::workload::{REPLICA_SET, SERVICE, STATEFUL_SET};
+use crate::model::pod::{POD, PROTECTION_PATHS, Pod};
+use crate::model::workload::{REPLICA_SET, SERVICE, SET_PATHS, STATEFUL_SET};
 use crate::model::{Field, Kind};
 use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
 use crate::scheduling::profile::Profiles;
@@ -75,7 +75,7 @@ impl Rules {
             let is_judged =
                 |pod: &Pod| scope.has_namespace(pod.metadata.namespace) || pod.is_pending() || is_awaited(pod);
             queries = reads::queries(have, scope, false, is_judged);
-            fields.extend(SETS.into_iter().flat_map(Kind::later_fields));
+            fields.extend(SETS.into_iter().flat_map(|kind| SET_PATHS.iter().map(|path| kind.field(path))));
         } else if self.max_unavailable.is_some() {
             queries.extend([scope.list(&POD), scope.list(&REPLICA_SET)]);
             if have.cluster().all(&POD).any(|pod| pod.is_controlled_by(STATEFUL_SET.name)) {
@@ -83,7 +83,7 @@ impl Rules {
             }
         }
         if self.protection == Protection::Wide {
-            fields.extend(POD.kind().later_fields());
+            fields.extend(PROTECTION_PATHS.iter().map(|path| POD.field(path)));
         }
 
         for query in own {

@@ -16,14 +16,14 @@ struct NodeAffinity<'a>(Turn<'a>);
 pub fn prepare(turn: Turn<'_>) -> Prepared<'_> {
     let spec = &turn.pod().spec;
     let is_free = spec.node_selector.is_empty()
-        && spec.affinity.node_affinity.required.is_none()
+        && spec.affinity.required_nodes().is_none()
         && turn.arguments().added_affinity.required.is_none();
     if is_free { None } else { Some(Box::new(NodeAffinity(turn))) }
 }
 
 /// `None` unless every term names nodes.
 pub fn names(turn: Turn<'_>) -> Option<BTreeSet<Text>> {
-    let terms = &turn.pod().spec.affinity.node_affinity.required.as_ref()?.node_selector_terms;
+    let terms = &turn.pod().spec.affinity.required_nodes()?.node_selector_terms;
     let mut names = BTreeSet::new();
     for term in terms.iter() {
         let lists = || term.match_fields.iter().filter(|rule| rule.key == "metadata.name" && rule.operator == "In");
@@ -53,19 +53,19 @@ impl Filter for NodeAffinity<'_> {
     fn miss(&self, node: NodeId, _: Nominees<'_>, objection: Objection) -> Miss {
         let (site, spec) = (self.0.site(node), &self.0.pod().spec);
         if objection == Objection::AddedAffinity {
-            return Miss::new(nearest_term(&self.0.arguments().added_affinity.required, site), None);
+            return Miss::new(nearest_term(self.0.arguments().added_affinity.required.as_ref(), site), None);
         }
         match spec.node_selector.iter().find(|label| !site.labels.contains(label)) {
             Some((key, value)) => {
                 Miss::new(unmet(&Requirement::new(*key, "In", *value), site), Change::DropSelector(*key, *value))
             }
-            None => Miss::new(nearest_term(&spec.affinity.node_affinity.required, site), Change::DropNodeAffinity),
+            None => Miss::new(nearest_term(spec.affinity.required_nodes(), site), Change::DropNodeAffinity),
         }
     }
 }
 
 /// What the node lacks for the term that it comes closest to.
-fn nearest_term(selector: &Option<NodeSelector>, site: &Site) -> String {
+fn nearest_term(selector: Option<&NodeSelector>, site: &Site) -> String {
     let failures = |term: &NodeTerm| -> Vec<String> {
         let labels = term.match_expressions.iter().filter(|rule| !rule.matches(&site.labels));
         let fields = term.match_fields.iter().filter(|rule| !rule.holds(Some(&site.name)));

@@ -6,7 +6,7 @@ use crate::scheduling::index::NodeId;
 use crate::scheduling::turn::Turn;
 
 pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
-    let (own, added) = (&turn.pod().spec.affinity.node_affinity.preferred, &turn.arguments().added_affinity.preferred);
+    let (own, added) = (turn.pod().spec.affinity.preferred_nodes(), &turn.arguments().added_affinity.preferred);
     let terms: Vec<&Preference> = own.iter().chain(added.iter()).collect();
     let weight = |node: &NodeId| {
         let site = turn.site(*node);

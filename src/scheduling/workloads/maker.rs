@@ -188,7 +188,7 @@ impl<'a> Maker<'a> {
             tolerate_as_a_daemon(shape);
             let match_fields = List::from_iter([Requirement::new("metadata.name".into(), "In", node)]);
             let node_selector_terms = List::from_iter([NodeTerm { match_fields, ..NodeTerm::default() }]);
-            shape.affinity.node_affinity.required = Some(NodeSelector { node_selector_terms });
+            shape.affinity.node_affinity.get_or_insert_default().required = Some(NodeSelector { node_selector_terms });
         })
     }
 }
@@ -198,7 +198,7 @@ fn node_of_daemon(pod: &Pod) -> Option<Text> {
     if pod.is_bound() {
         return Some(pod.spec.node_name);
     }
-    let term = pod.spec.affinity.node_affinity.required.as_ref()?.node_selector_terms.first()?;
+    let term = pod.spec.affinity.required_nodes()?.node_selector_terms.first()?;
     term.match_fields.first()?.values.first().copied()
 }
 

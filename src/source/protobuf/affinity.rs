@@ -12,8 +12,8 @@ use crate::model::affinity::{
 
 #[derive(Message)]
 pub struct WireAffinity {
-    #[prost(message, required, tag = "1")]
-    node_affinity: WireNodeAffinity,
+    #[prost(message, optional, tag = "1")]
+    node_affinity: Option<WireNodeAffinity>,
     #[prost(message, required, tag = "2")]
     pod_affinity: WirePodTerms,
     #[prost(message, required, tag = "3")]
@@ -117,12 +117,18 @@ pub struct WireToleration {
 impl WireAffinity {
     pub fn slim(&self) -> Result<Affinity> {
         Ok(Affinity {
-            node_affinity: NodeAffinity {
-                required: self.node_affinity.required.as_ref().map(WireNodeSelector::slim).transpose()?,
-                preferred: detail(|| later(&self.node_affinity.preferred, WirePreference::slim))?,
-            },
+            node_affinity: self.node_affinity.as_ref().map(WireNodeAffinity::slim).transpose()?,
             pod_affinity: self.pod_affinity.slim()?,
             pod_anti_affinity: self.pod_anti_affinity.slim()?,
+        })
+    }
+}
+
+impl WireNodeAffinity {
+    fn slim(&self) -> Result<NodeAffinity> {
+        Ok(NodeAffinity {
+            required: self.required.as_ref().map(WireNodeSelector::slim).transpose()?,
+            preferred: detail(|| later(&self.preferred, WirePreference::slim))?,
         })
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use crate::model::quantity::{Quantities, Quantity};
+use crate::model::quantity::{Quantities, Quantity, Resources};
 use crate::model::selector::{LabelSelector, Requirement};
 use crate::model::{Kind, Labels, List, Meta, Owner, Shareable, Text, Time};
 
@@ -68,6 +68,20 @@ pub fn quantities(entries: &[QuantityEntry]) -> Result<Quantities> {
     entries.iter().map(|entry| Ok((text(&entry.key)?, Quantity(text(&entry.value.text)?)))).collect()
 }
 
+#[derive(Message)]
+pub struct WireResources {
+    #[prost(message, repeated, tag = "1")]
+    limits: Vec<QuantityEntry>,
+    #[prost(message, repeated, tag = "2")]
+    requests: Vec<QuantityEntry>,
+}
+
+impl WireResources {
+    pub fn slim(&self) -> Result<Resources> {
+        Ok(Resources { requests: quantities(&self.requests)?, limits: quantities(&self.limits)? })
+    }
+}
+
 /// JSON has whole seconds only, so the nanoseconds are left out here too.
 #[derive(Message)]
 pub struct WireTime {
@@ -105,6 +119,8 @@ pub struct WireMeta {
     annotations: Vec<Entry>,
     #[prost(message, repeated, tag = "13")]
     owner_references: Vec<WireOwner>,
+    #[prost(bytes = "bytes", repeated, tag = "14")]
+    finalizers: Vec<Bytes>,
 }
 
 #[derive(Message)]
@@ -146,6 +162,7 @@ impl WireMeta {
                     controller: owner.controller,
                 })
             })?,
+            finalizers: detail(|| list(&self.finalizers, text))?,
         })
     }
 }

@@ -5,6 +5,7 @@ mod affinity;
 mod meta;
 mod node;
 mod pod;
+mod pod_status;
 mod volume;
 mod workload;
 
@@ -29,7 +30,7 @@ pub type Decode = fn(&Kind, Bytes) -> Result<AnyObject>;
 /// `None` where the kind, or one of the requested fields, can only be read as JSON.
 pub fn decoder_for(kind: &'static Kind, requested: &BTreeSet<Field>) -> Option<Decode> {
     let is_workload = WORKLOADS.iter().any(|workload| workload.kind() == kind);
-    if is_workload && (kind.is_detailed || requested.contains(&kind.field(TEMPLATE))) {
+    if is_workload && (kind.is_detailed() || requested.contains(&kind.field(TEMPLATE))) {
         return None;
     }
     let known: [(&Kind, Decode); 5] = [
@@ -135,7 +136,7 @@ impl PageDecoder {
         match field {
             1 if self.token.is_none() => self.token = Some(Third::decode(content)?.text),
             2 => {
-                let object = detail::wanting(self.kind.is_detailed, || (self.decode)(self.kind, content))?;
+                let object = detail::wanting(self.kind.depth, || (self.decode)(self.kind, content))?;
                 ensure!(!object.meta().name.is_empty(), "an item has no name");
                 self.objects.push(object);
             }

@@ -8,10 +8,11 @@ use prost::Message;
 
 use super::affinity::{WireAffinity, WireConstraint, WireToleration};
 use super::meta::{
-    Entry, First, QuantityEntry, WireMeta, WireTime, detail, each, labels, later, list, quantities, str, text,
+    Entry, First, QuantityEntry, WireMeta, WireResources, detail, each, labels, later, list, quantities, str, text,
 };
+use super::pod_status::WireStatus;
 use super::volume::WireVolume;
-use crate::model::pod::{self, Container, ContainerStatus, Pod, PodStatus, Port, Resources, Shape};
+use crate::model::pod::{self, Container, Pod, Port, Shape};
 use crate::model::{AnyObject, Kind, Named};
 
 #[derive(Message)]
@@ -66,6 +67,8 @@ struct WireSpec {
     topology_spread_constraints: Vec<Bytes>,
     #[prost(message, repeated, tag = "39")]
     resource_claims: Vec<First>,
+    #[prost(int64, optional, tag = "4")]
+    termination_grace_period_seconds: Option<i64>,
 }
 
 #[derive(Message)]
@@ -104,60 +107,12 @@ struct WirePort {
     host_ip: Bytes,
 }
 
-#[derive(Message)]
-struct WireResources {
-    #[prost(message, repeated, tag = "1")]
-    limits: Vec<QuantityEntry>,
-    #[prost(message, repeated, tag = "2")]
-    requests: Vec<QuantityEntry>,
-}
-
-#[derive(Message)]
-struct WireStatus {
-    #[prost(bytes = "bytes", tag = "1")]
-    phase: Bytes,
-    #[prost(message, repeated, tag = "2")]
-    conditions: Vec<WireCondition>,
-    #[prost(message, repeated, tag = "8")]
-    container_statuses: Vec<WireContainerStatus>,
-    #[prost(bytes = "bytes", tag = "9")]
-    qos_class: Bytes,
-    #[prost(message, repeated, tag = "10")]
-    init_container_statuses: Vec<WireContainerStatus>,
-    #[prost(bytes = "bytes", tag = "11")]
-    nominated_node_name: Bytes,
-}
-
-#[derive(Message)]
-struct WireCondition {
-    #[prost(bytes = "bytes", tag = "1")]
-    name: Bytes,
-    #[prost(bytes = "bytes", tag = "2")]
-    status: Bytes,
-    #[prost(message, required, tag = "4")]
-    last_transition_time: WireTime,
-    #[prost(bytes = "bytes", tag = "5")]
-    reason: Bytes,
-    #[prost(bytes = "bytes", tag = "6")]
-    message: Bytes,
-}
-
-#[derive(Message)]
-struct WireContainerStatus {
-    #[prost(bytes = "bytes", tag = "1")]
-    name: Bytes,
-    #[prost(message, repeated, tag = "10")]
-    allocated_resources: Vec<QuantityEntry>,
-    #[prost(message, optional, tag = "11")]
-    resources: Option<WireResources>,
-}
-
 pub fn decode(kind: &Kind, bytes: Bytes) -> Result<AnyObject> {
     let wire = WirePod::decode(bytes)?;
     Ok(Arc::new(Pod {
         metadata: wire.metadata.slim(kind)?,
         spec: wire.spec.slim()?.into(),
-        status: wire.status.slim()?,
+        status: wire.status.slim()?.into(),
     }))
 }
 
@@ -185,6 +140,7 @@ impl WireSpec {
             runtime_class_name: detail(|| text(&self.runtime_class_name))?,
             resource_claims: detail(|| list(&self.resource_claims, named))?,
             preemption_policy: detail(|| text(&self.preemption_policy))?,
+            termination_grace_period_seconds: detail(|| Ok(self.termination_grace_period_seconds))?,
         })
     }
 }
@@ -207,46 +163,6 @@ impl WireContainer {
             ports: pod::kept_ports(each(&self.ports, port)?),
             volume_mounts: mounts.into_iter().flatten().collect(),
             image: detail(|| text(&self.image))?,
-        })
-    }
-}
-
-impl WireResources {
-    fn slim(&self) -> Result<Resources> {
-        Ok(Resources { requests: quantities(&self.requests)?, limits: quantities(&self.limits)? })
-    }
-}
-
-impl WireStatus {
-    fn slim(&self) -> Result<PodStatus> {
-        let conditions = self.conditions.iter().filter_map(|condition| condition.slim().transpose());
-        Ok(PodStatus {
-            phase: text(&self.phase)?,
-            qos_class: text(&self.qos_class)?,
-            nominated_node_name: detail(|| text(&self.nominated_node_name))?,
-            conditions: pod::boxed(conditions.collect::<Result<_>>()?),
-            container_statuses: pod::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
-            init_container_statuses: pod::kept_statuses(each(
-                &self.init_container_statuses,
-                WireContainerStatus::slim,
-            )?),
-        })
-    }
-}
-
-impl WireCondition {
-    fn slim(&self) -> Result<Option<pod::PodCondition>> {
-        let since = self.last_transition_time.slim();
-        Ok(pod::kept_condition(str(&self.name)?, str(&self.status)?, str(&self.reason)?, str(&self.message)?, since))
-    }
-}
-
-impl WireContainerStatus {
-    fn slim(&self) -> Result<ContainerStatus> {
-        Ok(ContainerStatus {
-            name: text(&self.name)?,
-            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
-            allocated_resources: quantities(&self.allocated_resources)?,
         })
     }
 }

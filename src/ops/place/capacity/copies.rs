@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::CapacityReason;
 use crate::error::hinted;
-use crate::model::pod::{Container, POD, Pod, Resources, Shape};
-use crate::model::quantity::Quantities;
+use crate::model::pod::{Container, POD, Pod, Shape};
+use crate::model::quantity::{Quantities, Resources};
 use crate::model::words::{count, some_of};
 use crate::model::workload::Workload;
 use crate::model::{Bare, Handle, List, Meta, Object, Text, Typed};

@@ -1,0 +1,160 @@
+//! A pod's status. Healthy pods differ only in its times, so the rest is shared.
+
+use std::ops::Deref;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::quantity::{Quantities, Resources};
+use super::{Fields, List, Shared, Text, Time, detail, slim};
+
+slim! {
+    /// A pod's status as Kubernetes writes it. [`PodStatus`] shares all of it but `conditions` and `start_time`.
+    pub struct Standing {
+        phase: Text,
+        qos_class: Text,
+        #[serde(deserialize_with = "read_conditions")]
+        conditions: Box<[PodCondition]>,
+        #[serde(deserialize_with = "read_statuses")]
+        container_statuses: List<ContainerStatus>,
+        #[serde(deserialize_with = "read_statuses")]
+        init_container_statuses: List<ContainerStatus>,
+        ephemeral_container_statuses: List<EphemeralStatus> = detail,
+        nominated_node_name: Text = detail,
+        reason: Text = detail,
+        start_time: Option<Time> = detail,
+    }
+
+    pub struct PodCondition {
+        r#type: Text,
+        status: Text,
+        reason: Text,
+        message: Text,
+        last_transition_time: Option<Time>,
+    }
+
+    pub struct ContainerStatus {
+        name: Text,
+        resources: Option<Resources>,
+        allocated_resources: Quantities,
+        restart_count: i32 = detail,
+        state: ContainerState = detail,
+    }
+
+    pub struct EphemeralStatus {
+        state: ContainerState,
+    }
+
+    /// Empty while the container runs.
+    pub struct ContainerState {
+        waiting: Option<Waiting>,
+        terminated: Option<Terminated>,
+    }
+
+    pub struct Waiting {
+        reason: Text,
+    }
+
+    pub struct Terminated {
+        reason: Text,
+        exit_code: i32,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Standing", into = "Standing")]
+pub struct PodStatus {
+    pub conditions: Box<[PodCondition]>,
+    pub start_time: Option<Time>,
+    standing: Shared<Standing>,
+}
+
+impl From<Standing> for PodStatus {
+    fn from(mut standing: Standing) -> Self {
+        let (conditions, start_time) = (std::mem::take(&mut standing.conditions), standing.start_time.take());
+        Self { conditions, start_time, standing: standing.into() }
+    }
+}
+
+impl From<PodStatus> for Standing {
+    fn from(PodStatus { conditions, start_time, standing }: PodStatus) -> Self {
+        Self { conditions, start_time, ..Self::clone(&standing) }
+    }
+}
+
+impl Fields for PodStatus {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        Standing::paths(path, all);
+        if detail::is_exhaustive() {
+            all.push(format!("{path}.conditions of every type"));
+        }
+    }
+}
+
+impl Deref for PodStatus {
+    type Target = Standing;
+
+    fn deref(&self) -> &Standing {
+        &self.standing
+    }
+}
+
+impl PodStatus {
+    pub fn drop_container_statuses(&mut self) {
+        let (container_statuses, init_container_statuses) = Default::default();
+        self.standing = Standing { container_statuses, init_container_statuses, ..Standing::clone(self) }.into();
+    }
+}
+
+impl ContainerState {
+    /// Why it waits, and why it ended.
+    pub fn reasons(&self) -> impl Iterator<Item = Text> {
+        self.waiting.iter().map(|waiting| waiting.reason).chain(self.terminated.iter().map(|ended| ended.reason))
+    }
+}
+
+// The `kept_*` functions drop the list entries that no rule reads, for every wire format.
+
+pub fn kept_statuses(all: impl IntoIterator<Item = ContainerStatus>) -> List<ContainerStatus> {
+    let says_something =
+        |it: &ContainerStatus| it.resources.is_some() || it.restart_count != 0 || it.state != ContainerState::default();
+    all.into_iter().filter(says_something).collect()
+}
+
+/// The scheduler's message is the only one kept: `explain` quotes it.
+pub fn kept_condition(
+    name: &str,
+    status: &str,
+    reason: &str,
+    message: &str,
+    since: Option<Time>,
+) -> Option<PodCondition> {
+    let message = match (name, status) {
+        ("PodScheduled", "False") => message,
+        ("Ready" | "PodResizePending", _) => "",
+        _ if detail::is_exhaustive() => "",
+        _ => return None,
+    };
+    Some(PodCondition {
+        r#type: name.into(),
+        status: status.into(),
+        reason: reason.into(),
+        message: message.into(),
+        last_transition_time: since,
+    })
+}
+
+/// A copy of the exact size. Shrinking the vector in place would leave a hole beside every pod, which the allocator
+/// seldom fills.
+pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
+    conditions.as_slice().into()
+}
+
+fn read_statuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<ContainerStatus>, D::Error> {
+    Vec::deserialize(deserializer).map(kept_statuses)
+}
+
+fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<[PodCondition]>, D::Error> {
+    let all = Vec::<PodCondition>::deserialize(deserializer)?;
+    let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
+    Ok(boxed(all.iter().filter_map(keep).collect()))
+}
