@@ -117,6 +117,9 @@ impl Writer {
         if self.server_dry_run {
             options["dryRun"] = json!(["All"]);
         }
+        if let Some(seconds) = action.grace_period_seconds {
+            options["gracePeriodSeconds"] = json!(seconds);
+        }
         match action.change {
             Change::Patch => {
                 let url = Url::object(target).segment(action.subresource.unwrap_or_default());

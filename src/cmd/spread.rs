@@ -164,7 +164,12 @@ impl Rules {
             Grouping::ByOwner => Protection::Wide,
             Grouping::Selector | Grouping::Workloads(_) => Protection::Narrow,
         };
-        let guard = Guard { profiles, allowed: self.allow.clone(), off_switch: (!self.even).then_some("--fit=false") };
+        let guard = Guard {
+            profiles,
+            allowed: self.allow.clone(),
+            flag: "--fit",
+            off_switch: (!self.even).then_some("--fit=false"),
+        };
         Ok(Spread {
             grouping,
             min_ready_seconds: self.min_ready_seconds.map(i64::from),
@@ -176,6 +181,8 @@ impl Rules {
                 cooldown: values::limit(self.cooldown),
                 guard: self.checks_landings().then_some(guard),
                 max_unavailable: self.max_unavailable,
+                has_exemptions: false,
+                grace_period_seconds: None,
             },
             excluded_namespaces: self.exclude_namespace.clone(),
             operator: self

@@ -88,6 +88,8 @@ pub struct Action {
     /// A JSON pointer to the [`GENERATED`] in the body.
     pub secret: Option<&'static str>,
     pub limits: List<Limit>,
+    /// Of an eviction, in place of the pod's own.
+    pub grace_period_seconds: Option<i64>,
     /// Its prerequisite invites another actor to make it, so even a rejection does not undo it.
     pub is_handed_on: bool,
     pub result: Option<ActionResult>,
@@ -107,6 +109,7 @@ impl Action {
             bookkeeping: false,
             secret: None,
             limits: List::default(),
+            grace_period_seconds: None,
             is_handed_on: false,
             result: None,
             in_doubt: false,
@@ -159,6 +162,10 @@ impl Action {
 
     pub fn limited_by(self, limits: impl IntoIterator<Item = Limit>) -> Self {
         Self { limits: limits.into_iter().collect(), ..self }
+    }
+
+    pub fn with_grace_period(self, grace_period_seconds: Option<i64>) -> Self {
+        Self { grace_period_seconds, ..self }
     }
 
     pub fn bookkeeping(self) -> Self {
@@ -230,6 +237,9 @@ impl Serialize for Action {
             map.serialize_entry("subresource", subresource)?;
         }
         map.serialize_entry(self.change.body_field(), &self.body())?;
+        if let Some(seconds) = self.grace_period_seconds {
+            map.serialize_entry("gracePeriodSeconds", &seconds)?;
+        }
         if self.bookkeeping {
             map.serialize_entry("bookkeeping", &true)?;
         }

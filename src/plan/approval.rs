@@ -194,7 +194,8 @@ pub fn fingerprint(subject: &Handle, action: &Action) -> String {
 fn essence(subject_uid: &str, mut action: Value) -> String {
     if let Value::Object(fields) = &mut action {
         fields.retain(|name, _| {
-            ["verb", "target", "subresource", "patch", "object", "preconditions"].contains(&name.as_str())
+            ["verb", "target", "subresource", "patch", "object", "preconditions", "gracePeriodSeconds"]
+                .contains(&name.as_str())
         });
         fields.insert("subjectUid".to_owned(), subject_uid.into());
         // A new object is compared whole: its template may use any word as a key.

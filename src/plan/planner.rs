@@ -152,7 +152,12 @@ impl<'a> Planner<'a> {
     }
 
     fn charge(&mut self, action: &Action) {
-        action.limits.iter().for_each(|limit| *self.used.entry(*limit).or_default() += 1);
+        self.spend(&action.limits);
+    }
+
+    /// Takes one from each. An action that is admitted has done so already.
+    pub fn spend(&mut self, limits: &[Limit]) {
+        limits.iter().for_each(|limit| *self.used.entry(*limit).or_default() += 1);
     }
 
     /// Of several creates or deletes, those that were approved.

@@ -28,6 +28,17 @@ pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
     cluster.within(&BUDGET, pod.metadata.namespace).filter(covers).collect()
 }
 
+/// Whether the server evicts a pod without asking these budgets, or charging them.
+pub fn are_bypassed(covering: &[Arc<Budget>], pod: &Pod) -> bool {
+    let lets_unready_pods_go = |Budget { spec, status, .. }: &Budget| {
+        spec.unhealthy_pod_eviction_policy == "AlwaysAllow"
+            || status.current_healthy >= status.desired_healthy && status.desired_healthy > 0
+    };
+    pod.status.phase == "Pending"
+        || pod.has_ended()
+        || !pod.is_ready() && matches!(covering, [only] if lets_unready_pods_go(only))
+}
+
 /// This pass's evictions under each budget.
 #[derive(Default)]
 pub struct Ledger {

@@ -16,7 +16,7 @@ use crate::model::Text;
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
 use crate::plan::{Cluster, Decision, Group, Outcome, Planner, Snapshot};
-use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Receipt, Stay};
+use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Receipt, Reservations, Stay};
 use crate::scheduling::index::Site;
 
 pub fn decide(spread: &Spread, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
@@ -247,8 +247,8 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
             why: &candidate.why,
             group: self.group.id(),
             min_ready_seconds: self.group.min_ready_seconds,
-            no_room,
             helps,
+            reservations: Reservations { no_room, ..Reservations::default() },
         };
         self.evictor.offer(&offer, self.planner)
     }

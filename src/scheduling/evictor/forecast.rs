@@ -9,7 +9,7 @@ use crate::model::pod::{POD, Pod};
 use crate::model::storage::{CLAIM, VOLUME};
 use crate::model::{Key, Text, Time};
 use crate::plan::Snapshot;
-use crate::scheduling::index::{PodId, Presence, Resident};
+use crate::scheduling::index::{Index, Mark, PodId, Presence, Resident};
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::workloads::pinned_node;
 use crate::scheduling::{Ruling, Scheduler};
@@ -35,12 +35,19 @@ pub enum Unknown {
     NotModelled(String),
 }
 
+/// A point to go back to after a rehearsal.
+pub struct Savepoint {
+    mark: Mark,
+    leaving: usize,
+}
+
 pub struct Forecast<'a> {
     scheduler: Scheduler<'a>,
     /// The pods that are making way for a replacement.
     leaving: Vec<PodId>,
     /// For the pods that are not where their spec says: where they, or their replacements, will be.
     whereabouts: HashMap<Identity, Option<Text>>,
+    moves: Vec<(Arc<Pod>, Option<Text>)>,
 }
 
 impl<'a> Forecast<'a> {
@@ -54,7 +61,7 @@ impl<'a> Forecast<'a> {
                 scheduler.index.edit_node(node, |offer| offer.most_pods = i32::MAX.into());
             }
         }
-        let mut forecast = Self { scheduler, leaving: Vec::new(), whereabouts: HashMap::new() };
+        let mut forecast = Self { scheduler, leaving: Vec::new(), whereabouts: HashMap::new(), moves: Vec::new() };
         forecast.place_pending();
         forecast.repeat(earlier, census);
         for pod in snapshot.cluster().all(&POD).filter(|pod| census::is_awaited(pod)) {
@@ -98,6 +105,15 @@ impl<'a> Forecast<'a> {
     /// The nodes whose room is unknown, in words.
     pub fn flaws(&self) -> impl Iterator<Item = String> {
         self.scheduler.flaws()
+    }
+
+    pub fn index(&self) -> &Index<'a> {
+        &self.scheduler.index
+    }
+
+    /// The pods that were given a replacement or evicted, each with its replacement's node, if it has one.
+    pub fn moves(&self) -> &[(Arc<Pod>, Option<Text>)] {
+        &self.moves
     }
 
     /// Where a pod, or its replacement, is live.
@@ -150,7 +166,24 @@ impl<'a> Forecast<'a> {
         Move { pod: pod.clone(), to, newest: census.newest_beside(pod) }
     }
 
-    fn replace(&mut self, pod: &Pod, to: Option<Text>) {
+    fn replace(&mut self, pod: &Arc<Pod>, to: Option<Text>) {
+        self.shift(pod, to);
+        self.whereabouts.insert(identity(pod), to);
+        self.moves.push((pod.clone(), to));
+    }
+
+    pub fn savepoint(&self) -> Savepoint {
+        Savepoint { mark: self.scheduler.index.mark(), leaving: self.leaving.len() }
+    }
+
+    /// Undoes every [`Self::shift`] since.
+    pub fn return_to(&mut self, Savepoint { mark, leaving }: Savepoint) {
+        self.scheduler.index.undo_to(mark);
+        self.leaving.truncate(leaving);
+    }
+
+    /// A move, as far as later landings depend on it.
+    pub fn shift(&mut self, pod: &Pod, to: Option<Text>) {
         if let Some(id) = self.scheduler.index.id_of(pod) {
             self.scheduler.index.set_presence(id, Presence::Terminating);
             self.leaving.push(id);
@@ -158,6 +191,5 @@ impl<'a> Forecast<'a> {
         if let Some(node) = to.and_then(|name| self.scheduler.index.node_named(name)) {
             self.scheduler.bind(&self.scheduler.replacement(pod), node);
         }
-        self.whereabouts.insert(identity(pod), to);
     }
 }

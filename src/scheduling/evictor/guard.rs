@@ -9,17 +9,10 @@ use crate::model::pod::Pod;
 use crate::plan::Reason;
 use crate::scheduling::profile;
 
-type Checked = Result<(), (Stay, String)>;
+pub type Checked = Result<(), (Stay, String)>;
 
-/// Leaves in `judged` what the model said, if it was asked.
-pub fn check(
-    guard: &Guard,
-    forecast: &mut Forecast<'_>,
-    census: &mut Census<'_>,
-    pod: &Pod,
-    helps: Helps<'_>,
-    judged: &mut Option<Box<Landing>>,
-) -> Checked {
+/// What speaks against taking an available pod from its workload just now.
+pub fn check_timing(guard: &Guard, census: &mut Census<'_>, pod: &Pod) -> Checked {
     if let Some(workload) = census.rollout_of(pod) {
         let why = format!("{workload} is being rolled out, and an eviction would upgrade the pod");
         unless_allowed(guard, Stay::RollingOut, why)?;
@@ -30,6 +23,17 @@ pub fn check(
             format!("pod {name} waits at a scheduling gate, and the replacement could lose its quota to that queue");
         unless_allowed(guard, Stay::QueueAhead, why)?;
     }
+    Ok(())
+}
+
+/// Leaves in `judged` what the model said, if it was asked.
+pub fn check_landing(
+    guard: &Guard,
+    forecast: &mut Forecast<'_>,
+    pod: &Pod,
+    helps: Helps<'_>,
+    judged: &mut Option<Box<Landing>>,
+) -> Checked {
     let landing = match forecast.landing_of(pod, helps) {
         Ok(landing) => judged.insert(landing.into()),
         Err(unknown) => return unless_allowed(guard, Stay::NotModelled, not_modelled(pod, unknown)),

@@ -6,6 +6,7 @@ pub mod cooldown;
 mod forecast;
 mod guard;
 mod landing;
+mod offer;
 mod pace;
 mod protection;
 mod reason;
@@ -14,58 +15,23 @@ mod setback;
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use self::census::Census;
 use self::cooldown::Memory;
 use self::forecast::{Forecast, Move};
+use self::guard::Checked;
 pub use self::landing::{Helps, Landing};
+pub use self::offer::{Findings, Offer, Receipt, Reservations};
 use self::pace::Pace;
 pub use self::pace::Share;
 pub use self::protection::Protection;
 pub use self::reason::{Stay, remedy};
 pub use self::rules::{Guard, Rules};
 use super::budgets::{self, Ledger};
-use crate::model::Text;
+use super::index::Index;
 use crate::model::budget::Budget;
 use crate::model::pod::{POD, Pod};
-use crate::plan::{Action, Cluster, Decision, Group, Planner, Role, Snapshot, Verdict};
-
-/// A pod that a pass wants gone.
-pub struct Offer<'o> {
-    pub pod: &'o Arc<Pod>,
-    /// The reason of its eviction.
-    pub reason: Verdict,
-    /// The first half of the decision's message.
-    pub why: &'o str,
-    /// What rests under a cooldown.
-    pub group: Group,
-    pub min_ready_seconds: i64,
-    /// Why it has nowhere to go by the pass's own rules, if so.
-    pub no_room: Option<String>,
-    pub helps: Helps<'o>,
-}
-
-/// The evictor's part of a decision's facts.
-#[derive(Default, Serialize)]
-pub struct Findings {
-    pub budgets: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub landing: Option<Box<Landing>>,
-    /// Of an eviction.
-    #[serde(skip)]
-    pub receipt: Option<Box<Receipt>>,
-}
-
-/// What a later round must know of an eviction, since the cluster may not show all its effects yet.
-pub struct Receipt {
-    pod: Arc<Pod>,
-    group: Group,
-    /// The budget's path, and what it allows the whole pass.
-    budget: Option<(String, i64)>,
-    pace: Option<pace::Charge>,
-    moved: Option<Move>,
-}
+use crate::model::{Text, Time};
+use crate::plan::{Action, Cluster, Decision, Planner, Role, Snapshot, Verdict};
 
 pub struct Evictor<'a> {
     rules: &'a Rules,
@@ -76,17 +42,6 @@ pub struct Evictor<'a> {
     forecast: Option<Forecast<'a>>,
     pace: Option<Pace>,
     budgets: Ledger,
-}
-
-impl Findings {
-    /// For a pod that is not offered.
-    pub fn on(cluster: Cluster<'_>, pod: &Pod) -> Self {
-        Self::under(&budgets::covering(cluster, pod))
-    }
-
-    fn under(covering: &[Arc<Budget>]) -> Self {
-        Self { budgets: covering.iter().map(|budget| budget.metadata.name.to_string()).collect(), ..Self::default() }
-    }
 }
 
 impl<'a> Evictor<'a> {
@@ -105,13 +60,7 @@ impl<'a> Evictor<'a> {
         planner.warnings.extend(rules.warnings(snapshot, planner.scope));
         earlier.iter().for_each(|receipt| evictor.recall(receipt));
         if let Some(guard) = rules.guard_on(cluster) {
-            // A pod that is still there, and may be tried again, has not moved.
-            let is_undone = |pod: &Pod| {
-                let now = cluster.get(&POD, &pod.metadata.namespace, &pod.metadata.name);
-                now.is_some_and(|now| now.is_live() && now.is(pod))
-                    && !planner.earlier.settled.contains(&POD.key(&pod.metadata))
-            };
-            let made = earlier.iter().filter(|receipt| !is_undone(&receipt.pod));
+            let made = earlier.iter().filter(|receipt| receipt.stands(cluster, planner.earlier));
             let moves: Vec<&Move> = made.filter_map(|receipt| receipt.moved.as_ref()).collect();
             let forecast = Forecast::new(snapshot, &guard.profiles, &moves, &mut evictor.census);
             planner.warnings.extend(forecast.flaws());
@@ -139,35 +88,88 @@ impl<'a> Evictor<'a> {
         self.forecast.as_ref()?.node_of(pod)
     }
 
+    /// The cluster once the evictions so far have been made. `None` where landings are not checked.
+    pub fn prediction(&self) -> Option<&Index<'a>> {
+        self.forecast.as_ref().map(Forecast::index)
+    }
+
+    /// The pods that have left their nodes in that cluster, each with the node of its replacement.
+    pub fn moves(&self) -> &[(Arc<Pod>, Option<Text>)] {
+        self.forecast.as_ref().map_or(&[], Forecast::moves)
+    }
+
     /// The decision comes without facts and groups, which are the pass's to add.
     pub fn offer(&mut self, offer: &Offer<'_>, planner: &mut Planner<'_>) -> (Decision, Findings) {
-        let (subject, covering) = (POD.handle(offer.pod), budgets::covering(self.cluster, offer.pod));
-        let mut findings = Findings::under(&covering);
-        let stay = self.reason_to_stay(offer, covering.is_empty(), &mut findings, planner);
+        let (pod, subject) = (offer.pod, POD.handle(offer.pod));
+        let covering = budgets::covering(self.cluster, pod);
+        let (binding, mut findings) = (self.binding(&covering, pod), Findings::under(&covering));
+        let stay = self
+            .check_pod(offer, &mut findings, planner.now)
+            .and_then(|()| self.check_quantity(offer, covering.is_empty(), &mut findings, planner));
         let objection = match stay {
             Err((stay, why)) => Some((Verdict::from(stay), why)),
-            Ok(()) => self.budgets.objection(&covering).map(|(block, why)| (block.into(), why)),
+            Ok(()) if offer.reservations.is_leaving => {
+                planner.spend(&offer.reservations.limits);
+                findings.is_counted = true;
+                Some((Stay::Protected.into(), "it is terminating already".to_owned()))
+            }
+            Ok(()) => self.budgets.objection(binding).map(|(block, why)| (block.into(), why)),
         };
         if let Some((verdict, why)) = objection {
             return (Decision::new(subject, verdict, format!("{}, but {why}", offer.why)), findings);
         }
         let landing = findings.landing.as_deref();
-        let actions = vec![Action::evict(&subject).with_role(self.role_of(offer.pod, landing))];
+        let eviction = Action::evict(&subject)
+            .with_role(self.role_of(pod, landing))
+            .with_grace_period(self.rules.grace_period_seconds)
+            .limited_by(offer.reservations.limits.iter().copied());
+        let actions = vec![eviction];
         if let Err(hold) = planner.admit(&subject, &actions) {
             return (hold.decision(subject, offer.why), findings);
         }
-        let message = match self.forecast {
+        let message = match self.forecast_for(pod) {
             Some(_) => format!("{}, and {}", offer.why, landing::outlook(landing)),
             None => offer.why.to_owned(),
         };
-        let receipt = self.charge(offer, &covering, landing.and_then(|landing| landing.node), planner);
-        findings.receipt = Some(receipt.into());
+        let receipt = self.charge(offer, binding, landing.and_then(|landing| landing.node), planner);
+        (findings.receipt, findings.is_counted) = (Some(receipt.into()), true);
         (Decision::new(subject, offer.reason, message).with_actions(actions), findings)
+    }
+
+    /// Tries whether all these pods could move, one after the other, and undoes that. It spends no budget, and minds
+    /// neither pace nor limits. Returns the first that could not, and why.
+    pub fn rehearse<'o>(&mut self, offers: &[Offer<'o>], now: Time) -> Option<(&'o Arc<Pod>, String)> {
+        let savepoint = self.forecast.as_ref()?.savepoint();
+        let obstacle = offers.iter().find_map(|offer| Some((offer.pod, self.try_move(offer, now).err()?)));
+        self.forecast.as_mut()?.return_to(savepoint);
+        obstacle
+    }
+
+    fn try_move(&mut self, offer: &Offer<'_>, now: Time) -> Result<(), String> {
+        let (covering, mut findings) = (budgets::covering(self.cluster, offer.pod), Findings::default());
+        self.check_pod(offer, &mut findings, now).map_err(|(_, why)| why)?;
+        if let Some((_, why)) = self.budgets.objection(self.binding(&covering, offer.pod)) {
+            return Err(why);
+        }
+        if let Some(forecast) = self.forecast_for(offer.pod) {
+            forecast.shift(offer.pod, findings.landing.and_then(|landing| landing.node));
+        }
+        Ok(())
+    }
+
+    /// Those of a pod's budgets that have a say.
+    fn binding<'b>(&self, covering: &'b [Arc<Budget>], pod: &Pod) -> &'b [Arc<Budget>] {
+        if self.rules.has_exemptions && budgets::are_bypassed(covering, pod) { &[] } else { covering }
+    }
+
+    /// `None` where its eviction is no bet on a landing.
+    fn forecast_for(&mut self, pod: &Pod) -> Option<&mut Forecast<'a>> {
+        self.forecast.as_mut().filter(|_| !self.rules.needs_no_landing(pod))
     }
 
     /// A prediction holds for replacements that reach the scheduler in the plan's order.
     fn role_of(&mut self, pod: &Pod, landing: Option<&Landing>) -> Role {
-        let Some(forecast) = &mut self.forecast else { return Role::Independent };
+        let Some(forecast) = self.forecast_for(pod) else { return Role::Independent };
         if landing.is_some_and(|landing| forecast.counts_on_others(pod, landing)) {
             Role::Dependent
         } else {
@@ -175,49 +177,70 @@ impl<'a> Evictor<'a> {
         }
     }
 
-    /// The first that applies, short of budgets and limits.
-    fn reason_to_stay(
+    /// The checks of whether this pod should go at all.
+    fn check_pod(&mut self, offer: &Offer<'_>, findings: &mut Findings, now: Time) -> Checked {
+        let (pod, own) = (offer.pod, &offer.reservations);
+        if let Some(why) = own.protection.clone().or_else(|| self.rules.protection.of(pod, self.checks_landings())) {
+            return Err((Stay::Protected, why));
+        }
+        let rest = self.rules.cooldown.zip(self.memory.last_eviction(offer.group));
+        if let Some(until) = rest.map(|(cooldown, last)| last.plus(cooldown)).filter(|until| now < *until) {
+            return Err((Stay::Cooldown, format!("its group had an eviction lately and rests until {until}")));
+        }
+        if let Some(why) = &own.no_room {
+            return Err((Stay::NoRoom, why.clone()));
+        }
+        if let Some((guard, forecast)) = self.rules.guard.as_ref().zip(self.forecast.as_mut())
+            && !self.rules.needs_no_landing(pod)
+            && !own.is_leaving
+        {
+            if pod.is_available(offer.min_ready_seconds, now) {
+                guard::check_timing(guard, &mut self.census, pod)?;
+            }
+            guard::check_landing(guard, forecast, pod, offer.helps, &mut findings.landing)?;
+        }
+        own.node_in_use.clone().map_or(Ok(()), |why| Err((Stay::NodeNotEmptied, why)))
+    }
+
+    /// The checks of whether one more pod may go, short of budgets.
+    fn check_quantity(
         &mut self,
         offer: &Offer<'_>,
         is_paced: bool,
         findings: &mut Findings,
         planner: &Planner<'_>,
-    ) -> Result<(), (Stay, String)> {
-        if let Some(why) = self.rules.protection.of(offer.pod, self.checks_landings()) {
-            return Err((Stay::Protected, why));
-        }
-        let rest = self.rules.cooldown.zip(self.memory.last_eviction(offer.group));
-        if let Some(until) = rest.map(|(cooldown, last)| last.plus(cooldown)).filter(|until| planner.now < *until) {
-            return Err((Stay::Cooldown, format!("its group had an eviction lately and rests until {until}")));
-        }
-        if let Some(why) = &offer.no_room {
-            return Err((Stay::NoRoom, why.clone()));
-        }
-        if let Some((guard, forecast)) = self.rules.guard.as_ref().zip(self.forecast.as_mut()) {
-            guard::check(guard, forecast, &mut self.census, offer.pod, offer.helps, &mut findings.landing)?;
-        }
+    ) -> Checked {
         if is_paced
+            && !self.rules.needs_no_landing(offer.pod)
+            && !offer.reservations.is_leaving
             && let Some(pace) = &mut self.pace
             && let Some(why) = pace.objection(&mut self.census, offer.pod, offer.min_ready_seconds)
         {
             return Err((Stay::Pace, why));
         }
-        Ok(())
+        let Some(limit) = offer.reservations.limits.iter().find(|limit| planner.left(**limit) == 0) else {
+            return Ok(());
+        };
+        findings.limit = Some(limit.name);
+        Err((Stay::EvictionLimit, format!("{} allows no more than {}", limit.name, limit.most)))
     }
 
     fn charge(
         &mut self,
         offer: &Offer<'_>,
-        covering: &[Arc<Budget>],
+        binding: &[Arc<Budget>],
         landing: Option<Text>,
         planner: &mut Planner<'_>,
     ) -> Receipt {
         let (pod, subject) = (offer.pod, POD.handle(offer.pod));
-        self.budgets.charge(covering);
-        let budget = covering.first().map(|budget| (budget.metadata.path(), self.budgets.allowance(budget)));
-        let pace = self.pace.as_mut().and_then(|pace| pace.charge(&mut self.census, pod, offer.min_ready_seconds));
-        let moved = self.forecast.as_mut().map(|forecast| forecast.evict(pod, landing, &mut self.census));
-        if pod.metadata.controller().is_none() {
+        self.budgets.charge(binding);
+        let budget = binding.first().map(|budget| (budget.metadata.path(), self.budgets.allowance(budget)));
+        let (mut pace, mut moved) = (None, None);
+        if !self.rules.needs_no_landing(pod) {
+            pace = self.pace.as_mut().and_then(|pace| pace.charge(&mut self.census, pod, offer.min_ready_seconds));
+            moved = self.forecast.as_mut().map(|forecast| forecast.evict(pod, landing, &mut self.census));
+        }
+        if pod.metadata.controller().is_none() && !pod.has_ended() {
             planner.warn(format!("{subject} has no controller, so nothing will replace it"));
         }
         if let Some(why) = protection::misspelt_opt_out(pod) {

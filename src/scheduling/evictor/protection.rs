@@ -29,7 +29,7 @@ pub enum Protection {
 
 impl Protection {
     /// What protects a pod, in words. `must_be_replaced` where the eviction is a bet on its replacement.
-    pub(super) fn of(self, pod: &Pod, must_be_replaced: bool) -> Option<String> {
+    pub fn of(self, pod: &Pod, must_be_replaced: bool) -> Option<String> {
         if self == Self::Off {
             return None;
         }

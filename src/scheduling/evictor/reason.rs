@@ -4,7 +4,7 @@ use crate::plan::{Decision, reasons};
 use crate::scheduling::budgets::Block;
 
 reasons! {
-    /// In the order in which they are tried. Budgets and limits follow.
+    /// In the order in which they are tried. Budgets and `--max-changes` follow.
     pub enum Stay {
         Protected: Skip,
         Cooldown: Wait,
@@ -14,7 +14,9 @@ reasons! {
         NoRoom: Wait,
         VolumeInUse: Wait,
         WouldReturn: Wait,
+        NodeNotEmptied: Wait,
         Pace: Wait,
+        EvictionLimit: Wait,
     }
 }
 
@@ -32,7 +34,9 @@ impl Stay {
             Self::NoRoom => "a node that can take the replacement, or --allow NoRoom if an autoscaler would add one",
             Self::VolumeInUse => "a claim of its own for each pod, or one that is ReadWriteMany",
             Self::WouldReturn => "changing what draws the replacement there, or what keeps it off the better nodes",
+            Self::NodeNotEmptied => "every pod of its node being free to move",
             Self::Pace => "more available pods of its workload, or a higher --max-unavailable",
+            Self::EvictionLimit => "a higher limit, or the next pass",
         }
     }
 }

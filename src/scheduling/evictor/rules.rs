@@ -29,13 +29,19 @@ pub struct Rules {
     /// `None` where landings are not checked.
     pub guard: Option<Guard>,
     pub max_unavailable: Option<Share>,
+    /// For a pass that also offers pods which are not there to be moved. One that is finished, fixed to its node or
+    /// without a controller needs no landing, and budgets hold only the pods for which the server asks them.
+    pub has_exemptions: bool,
+    pub grace_period_seconds: Option<i64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Guard {
     pub profiles: Profiles,
     /// Among [`Stay::LIFTABLE`].
     pub allowed: Vec<Stay>,
+    /// The flag that says whether landings are checked.
+    pub flag: &'static str,
     /// The flag that makes the pass do without the model, if it can.
     pub off_switch: Option<&'static str>,
 }
@@ -46,19 +52,22 @@ impl Rules {
         self.guard.as_ref().filter(|_| cluster.all(&NODE).next().is_some())
     }
 
+    pub(super) fn needs_no_landing(&self, pod: &Pod) -> bool {
+        self.has_exemptions && (!pod.is_live() || pod.is_fixed() || pod.metadata.controller().is_none())
+    }
+
     /// Follows the pass's own, so that a read which both declare stays indispensable.
     pub fn access(&self) -> Vec<Access> {
         let mut access = vec![Access::new(&POD, &["create"]).on("eviction"), Access::list(&BUDGET), Access::events()];
         if self.cooldown.is_some() {
             access.push(Access::list(&EVENT).depends_on("--cooldown"));
         }
-        if self.guard.is_some() {
+        if let Some(Guard { flag, .. }) = self.guard {
             // What a node has left depends on every namespace's pods.
-            access.push(Access::list(&POD).reach(Reach::Everywhere).depends_on("--fit"));
-            // Every snapshot for `--fit` has these, so one without them was saved under other flags.
-            access.push(
-                Access::list(SERVICE.kind().detailed()).reach(Reach::Everywhere).dispensable().depends_on("--fit"),
-            );
+            access.push(Access::list(&POD).reach(Reach::Everywhere).depends_on(flag));
+            // Every snapshot for landings has these, so one without them was saved under other flags.
+            access
+                .push(Access::list(SERVICE.kind().detailed()).reach(Reach::Everywhere).dispensable().depends_on(flag));
             access.extend(reads::access_for_stored_pods());
         } else if self.max_unavailable.is_some() {
             access.push(Access::list(&POD).depends_on("--max-unavailable"));

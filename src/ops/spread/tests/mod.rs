@@ -37,7 +37,14 @@ fn spread(flags: &'static str) -> (impl Pass, Given) {
         topology_key: None,
         goal: Goal::AtMost(1),
         ignore_room: false,
-        evictor: Rules { protection: Protection::Wide, cooldown: None, guard: None, max_unavailable: None },
+        evictor: Rules {
+            protection: Protection::Wide,
+            cooldown: None,
+            guard: None,
+            max_unavailable: None,
+            has_exemptions: false,
+            grace_period_seconds: None,
+        },
         excluded_namespaces: Vec::new(),
         operator: None,
     };
