@@ -35,6 +35,9 @@ const RESERVED: &[(&str, &[&str])] = &[
     ("tracing", &["cmd", "run", "apply", "deploy", "source", "report", "client"]),
 ];
 
+/// Plain parsers, although their crates are clients.
+const UNRESERVED: &[&str] = &["kube::core::Duration"];
+
 /// The paths in one file, outside its tests.
 #[derive(Default)]
 struct Module {
@@ -129,8 +132,8 @@ fn each_folder_imports_only_from_the_rows_below_it() {
     let (mut checked, mut wrong) = (0, BTreeSet::new());
     for (name, module) in &modules() {
         for path in &module.paths {
-            let is_reserved =
-                RESERVED.iter().any(|(start, users)| is_within(path, start) && !users.contains(&folder(name)));
+            let is_reserved = !UNRESERVED.contains(&path.as_str())
+                && RESERVED.iter().any(|(start, users)| is_within(path, start) && !users.contains(&folder(name)));
             let is_ours = path.starts_with("crate::");
             let goes_up = is_ours && folder(path) != folder(name) && row(path) <= row(name);
             let crosses_systems =

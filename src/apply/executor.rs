@@ -128,6 +128,10 @@ impl<'a> Executor<'a> {
         if self.writer.server_dry_run {
             return;
         }
+        let waiting = decisions.iter().filter(|decision| decision.outcome() == Outcome::Wait);
+        stream::iter(waiting.filter_map(|decision| self.pass.event_of_waiting(decision)))
+            .for_each_concurrent(self.concurrency, async |event| events::record(&self.writer, &event, self.now).await)
+            .await;
         let mut by_reason: BTreeMap<&'static str, Vec<&Decision>> = BTreeMap::new();
         for decision in decisions.iter().filter(|decision| decision.announced) {
             by_reason.entry(decision.verdict.name()).or_default().push(decision);

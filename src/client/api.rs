@@ -105,6 +105,10 @@ impl Api {
         self.server.config.default_namespace.trim()
     }
 
+    pub fn request_timeout(&self) -> Option<Duration> {
+        self.request_timeout
+    }
+
     /// Without any credentials in the URL.
     pub fn address(&self) -> String {
         let url = &self.server.config.cluster_url;

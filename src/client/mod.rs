@@ -5,14 +5,16 @@ mod credentials;
 pub mod envelope;
 mod failure;
 mod kubeconfig;
+mod outside;
 mod retry;
 mod url;
 
 pub use api::{Api, Identity, JSON, METADATA_ONLY, Request, causes};
 pub use failure::{Failure, Status};
 pub use kubeconfig::{Connection, environment_proxy};
+pub use outside::{Outside, ServiceAccount};
 pub use retry::Retries;
-pub use url::Url;
+pub use url::{Url, http_url};
 
 use crate::model::Time;
 

@@ -1,5 +1,6 @@
 //! Request paths in which names stay names, whatever characters they hold.
 
+use http::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::model::{Handle, Kind};
@@ -50,6 +51,13 @@ impl Url {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// Not a clap parser, whose error would print a password in the URL.
+pub fn http_url(text: &str) -> Option<Uri> {
+    text.parse::<Uri>().ok().filter(|url| {
+        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
+    })
 }
 
 #[cfg(test)]

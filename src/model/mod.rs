@@ -3,6 +3,7 @@
 pub mod affinity;
 pub mod budget;
 pub mod condition;
+pub mod config_map;
 pub mod detail;
 pub mod event;
 pub mod fields;
@@ -21,6 +22,7 @@ mod shared;
 pub mod storage;
 pub mod template;
 mod time;
+pub mod usage;
 pub mod words;
 pub mod workload;
 
@@ -29,7 +31,7 @@ pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed, from_va
 pub(crate) use macros::{objects, slim};
 pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};
-pub use time::Time;
+pub use time::{Time, duration};
 
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

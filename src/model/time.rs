@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use compact_str::CompactString;
 use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::date;
@@ -89,9 +89,27 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
+/// Go's syntax. kube's parser also takes nothing at all, and drops a minus sign.
+pub fn duration(text: &str) -> Result<Duration> {
+    ensure!(!text.contains('-'), "a duration cannot be negative");
+    match text.parse::<kube::core::Duration>() {
+        Ok(duration) if text.contains(|c: char| c.is_ascii_digit()) => Ok(duration.into()),
+        _ => bail!("expected a duration with units, such as 90s, 5m or 1h30m"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn durations_are_gos() {
+        assert_eq!(duration("1h30m").unwrap(), Duration::from_secs(5400));
+        assert_eq!(duration("0").unwrap(), Duration::ZERO);
+        for bad in ["", "+", "-5m", "+-5m", "5", "5d", "m", "1e400h", "99999999999999999999999h"] {
+            assert!(duration(bad).is_err(), "{bad}");
+        }
+    }
 
     #[test]
     fn keeps_microseconds_and_order() {

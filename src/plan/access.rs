@@ -47,6 +47,8 @@ pub struct Access {
     pub situational: bool,
     /// A server without this kind is no error.
     pub optional: bool,
+    /// The kind is of an aggregated API, and counts as not served while the server behind that is down.
+    pub may_be_down: bool,
     /// The pass goes on where the server forbids this read, and says what its answer lacks.
     pub dispensable: bool,
     /// Only objects from `-f` or `--with` call for it, so generated roles and `check` leave it out.
@@ -73,6 +75,7 @@ impl Access {
             name: None,
             situational: false,
             optional: false,
+            may_be_down: false,
             dispensable: false,
             is_beyond_roles: false,
             hint: None,
@@ -111,6 +114,10 @@ impl Access {
 
     pub fn optional(self) -> Self {
         Self { optional: true, ..self }
+    }
+
+    pub fn may_be_down(self) -> Self {
+        Self { may_be_down: true, ..self }
     }
 
     pub fn dispensable(self) -> Self {

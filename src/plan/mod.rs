@@ -2,6 +2,7 @@
 
 mod access;
 mod action;
+mod appendix;
 pub mod approval;
 mod conclusion;
 mod decision;
@@ -11,6 +12,7 @@ mod gauge;
 mod pass;
 mod permission;
 mod planner;
+mod probe;
 mod query;
 mod reason;
 mod result;
@@ -18,14 +20,16 @@ mod snapshot;
 
 pub use access::{Access, Admission, Attempt, Declaration, Origins, Reach};
 pub use action::{Action, Change, GENERATED, Limit, Role, Step};
+pub use appendix::Appendix;
 pub use conclusion::Conclusion;
 pub use decision::{Decision, Facts, Grid, Group, Row, TableShape, WhatIf};
 pub use event::Event;
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
-pub use pass::{Outline, Pass, Reader, WIDEST_CLOCK_TOLERANCE};
+pub use pass::{Baggage, Outline, Pass, Reader, WIDEST_CLOCK_TOLERANCE};
 pub use permission::{Finding, Permission};
 pub use planner::{Earlier, Hold, Limits, Planner};
+pub use probe::{Probe, SecretKey};
 pub use query::{Query, Reads, Scope, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};

@@ -28,6 +28,19 @@ pub trait Reader: Send + Sync {
     fn consequences(&self, _imagined: &Snapshot, _now: Time) -> Result<Consequences> {
         Ok(Consequences::default())
     }
+
+    /// The file of rules that it was given, which its CronJob must bring along.
+    fn baggage(&self) -> Option<Baggage> {
+        None
+    }
+}
+
+pub struct Baggage {
+    /// The one that names the file.
+    pub flag: &'static str,
+    pub file_name: &'static str,
+    pub text: String,
+    pub warnings: Vec<String>,
 }
 
 pub trait Pass: Reader {
@@ -44,6 +57,11 @@ pub trait Pass: Reader {
     /// The events for an action that has its result.
     fn events(&self, _decision: &Decision, _action: &Action) -> Vec<Event> {
         Vec::new()
+    }
+
+    /// The event for a subject that is left waiting by a real run.
+    fn event_of_waiting(&self, _decision: &Decision) -> Option<Event> {
+        None
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::approval::Approval;
-use super::{Action, Conclusion, Decision, Held, Limit, Scope};
+use super::{Action, Appendix, Conclusion, Decision, Held, Limit, Scope};
 use crate::model::words::count;
 use crate::model::{Handle, Key, Time};
 
@@ -76,6 +76,7 @@ pub struct Planner<'a> {
     pub advice: Option<String>,
     /// From a pass that answers a question rather than changing things.
     pub conclusion: Option<Conclusion>,
+    pub appendices: Vec<Box<dyn Appendix>>,
     limits: Limits,
     counted: HashSet<Key>,
     used: HashMap<Limit, usize>,
@@ -84,9 +85,21 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// What `earlier` rounds spent is already charged to the limits.
     pub fn new(now: Time, scope: &'a Scope, limits: Limits, earlier: &'a Earlier) -> Self {
-        let (decisions, warnings, errors, advice, conclusion, counted, used) = Default::default();
-        let mut planner =
-            Self { now, scope, earlier, decisions, warnings, errors, advice, conclusion, limits, counted, used };
+        let (decisions, warnings, errors, advice, conclusion, appendices, counted, used) = Default::default();
+        let mut planner = Self {
+            now,
+            scope,
+            earlier,
+            decisions,
+            warnings,
+            errors,
+            advice,
+            conclusion,
+            appendices,
+            limits,
+            counted,
+            used,
+        };
         for decision in &earlier.changes {
             if decision.has_used_its_place() {
                 planner.counted.insert(decision.subject.key());

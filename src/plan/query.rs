@@ -5,7 +5,7 @@ use std::fmt;
 
 use anyhow::Result;
 
-use super::Group;
+use super::{Group, Probe};
 use crate::model::selector::Selector;
 use crate::model::{Field, Kind, Meta, Text};
 
@@ -74,6 +74,8 @@ pub struct Reads {
     /// Those that the rules need of the fields that their kinds keep only on request.
     pub fields: BTreeSet<Field>,
     pub server_version: bool,
+    /// Each answers the query that is its [`Probe::read`].
+    pub probes: Vec<Probe>,
 }
 
 impl From<Vec<Query>> for Reads {

@@ -12,7 +12,9 @@ use super::{Format, conclusion, diff, log, table};
 use crate::model::words::count;
 use crate::model::{Handle, Time};
 use crate::plan::approval::Unneeded;
-use crate::plan::{API_VERSION, Action, ActionResult, Conclusion, Decision, Mode, Outcome, TableShape, Verdict};
+use crate::plan::{
+    API_VERSION, Action, ActionResult, Appendix, Conclusion, Decision, Mode, Outcome, TableShape, Verdict,
+};
 
 /// A decision that is only made without the what-if overlay.
 #[derive(Serialize)]
@@ -40,6 +42,9 @@ pub struct Report {
     pub no_longer_decided: Vec<Dropped>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conclusion: Option<Conclusion>,
+    /// As first planned, whatever became of the actions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub appendices: Vec<Box<dyn Appendix>>,
     end_marker: bool,
     #[serde(skip)]
     pub mode: Mode,
@@ -61,6 +66,7 @@ impl Report {
             no_longer_needed,
             no_longer_decided,
             conclusion: None,
+            appendices: Vec::new(),
             end_marker: true,
             mode,
             advice: None,
@@ -113,6 +119,7 @@ impl Report {
             }
             decisions.iter().try_for_each(|decision| print_details(out, decision, wide))?;
         }
+        self.appendices.iter().try_for_each(|appendix| print_appendix(out, appendix.as_ref(), wide))?;
         diff::print(out, &self.decisions)?;
         for Unneeded { subject, verb, target } in &self.no_longer_needed {
             let target = target.as_ref().map_or_else(|| format!("for {subject}"), ToString::to_string);
@@ -231,4 +238,13 @@ fn print_details(out: &mut Out<'_>, decision: &Decision, wide: bool) -> io::Resu
         out.plain("")?;
     }
     Ok(())
+}
+
+fn print_appendix(out: &mut Out<'_>, appendix: &dyn Appendix, wide: bool) -> io::Result<()> {
+    appendix.heading().iter().try_for_each(|line| out.plain(line))?;
+    let grid = appendix.grid(wide);
+    if !grid.rows.is_empty() {
+        table::print_grid(out, &grid)?;
+    }
+    out.plain("")
 }

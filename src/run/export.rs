@@ -2,15 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use anyhow::{Context, Result, ensure};
 use http::{Method, Uri, header};
-use percent_encoding::percent_decode_str;
 use tracing::warn;
 
 use super::{Exit, Flags, values};
-use crate::client::{USER_AGENT, Url, causes, clock, environment_proxy};
+use crate::client::{Outside, Url, clock};
 use crate::plan::Mode;
 use crate::report::metrics::{self, Run};
 use crate::report::{Report, output};
@@ -80,26 +77,11 @@ impl<'a> Export<'a> {
     }
 
     async fn push(&self, gateway: &Uri, method: Method, text: String) -> Result<()> {
-        let authority = gateway.authority().map_or("", |authority| authority.as_str());
-        let (login, host) = authority.rsplit_once('@').map_or((None, authority), |(login, host)| (Some(login), host));
-        // kube's client is a plain HTTP client once it has no cluster credentials.
-        let mut config = kube::Config::new(format!("{}://{host}", gateway.scheme_str().unwrap_or("http")).parse()?);
-        config.default_retry = false;
-        config.proxy_url = environment_proxy(&config.cluster_url)?;
-        // An image without CA certificates can still push over plain HTTP.
-        config.root_cert = (gateway.scheme_str() == Some("http")).then(Vec::new);
-        let mut request = http::Request::builder()
+        let request = http::Request::builder()
             .method(method)
             .uri(self.path(gateway))
-            .header(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)
-            .header(header::USER_AGENT, USER_AGENT);
-        if let Some(login) = login {
-            let login = BASE64_STANDARD.encode(percent_decode_str(login).collect::<Vec<u8>>());
-            request = request.header(header::AUTHORIZATION, format!("Basic {login}"));
-        }
-        let brief = |error: kube::Error| anyhow!(causes(&error));
-        let client = kube::Client::try_from(config).map_err(brief)?;
-        let status = client.send(request.body(text.into_bytes().into())?).await.map_err(brief)?.status();
+            .header(header::CONTENT_TYPE, prometheus::TEXT_FORMAT);
+        let status = Outside::at(gateway, None)?.send(request, text).await?.status();
         ensure!(status.is_success(), "it answered {status}");
         Ok(())
     }

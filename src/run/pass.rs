@@ -152,6 +152,7 @@ impl Run {
             report.no_longer_decided = planned.dropped;
             report.conclusion = planned.decided.conclusion;
             report.advice = planned.decided.advice;
+            report.appendices = planned.decided.appendices;
             Ok(Finished { report, incomplete })
         };
         self.stop.race_on_thread(plan).await?

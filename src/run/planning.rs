@@ -9,7 +9,7 @@ use tracing::{debug, warn};
 use super::Session;
 use crate::model::{Key, Time};
 use crate::plan::approval::fingerprint;
-use crate::plan::{Conclusion, Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
+use crate::plan::{Appendix, Conclusion, Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
 use crate::report::{Dropped, log};
 
 pub struct Planned {
@@ -23,6 +23,7 @@ pub struct Decided {
     pub decisions: Vec<Decision>,
     pub conclusion: Option<Conclusion>,
     pub advice: Option<String>,
+    pub appendices: Vec<Box<dyn Appendix>>,
     warnings: Vec<String>,
     errors: BTreeSet<String>,
     misses_members: bool,
@@ -65,8 +66,8 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     pass.decide(snapshot, &mut planner)?;
     planner.warnings.extend(snapshot.flaws().filter(|flaw| !planner.errors.contains(flaw)));
     debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
-    let Planner { decisions, conclusion, advice, warnings, errors, .. } = planner;
-    Ok(Decided { decisions, conclusion, advice, warnings, errors, misses_members: !unavailable.is_empty() })
+    let Planner { decisions, conclusion, advice, appendices, warnings, errors, .. } = planner;
+    Ok(Decided { decisions, conclusion, advice, appendices, warnings, errors, misses_members: !unavailable.is_empty() })
 }
 
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {

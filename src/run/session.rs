@@ -12,7 +12,7 @@ use super::Flags;
 use crate::client::clock;
 use crate::model::{Handle, Text, Time};
 use crate::plan::{
-    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot,
+    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, SecretKey, Snapshot,
 };
 use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
@@ -52,7 +52,7 @@ impl Session {
             Some(api) => Origin::Cluster(api),
             None => Origin::Files(Files::load(&flags.files, &all)?),
         };
-        let source = Source { origin, members };
+        let source = Source { origin, members, now: flags.now };
 
         let saved = source.saved();
         let default_namespace =
@@ -101,9 +101,9 @@ impl Session {
         // Merging fetches each object, so it is done once.
         let mut edited: BTreeMap<Query, Listing> = BTreeMap::new();
         let mut imagine = async |imagined: Imagined, consequences: &Consequences| {
-            let answer = async |Reads { queries, fields, .. }: Reads| {
+            let answer = async |Reads { queries, fields, probes, .. }: Reads| {
                 let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-                let reads = Reads { queries: unread, fields, ..Reads::default() };
+                let reads = Reads { queries: unread, fields, probes, ..Reads::default() };
                 real.extend(self.source.answer(&declared, &reads).await?);
                 let mut answers = Vec::new();
                 for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {
@@ -187,7 +187,7 @@ impl Session {
 }
 
 fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wanted {
-    let read = declared.filter(|access| access.is_read());
+    let read = declared.filter(|access| access.is_read() && access.kind != SecretKey::KIND);
     let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
     // Of a kind that several passes read, the deepest form serves all.
     kinds.sort_by_key(|kind| (*kind, Reverse(kind.depth)));

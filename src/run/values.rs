@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use http::Uri;
+use anyhow::{Context, Result, ensure};
 
+pub use crate::client::http_url;
+pub use crate::model::duration;
 use crate::model::lease::LEASE;
 use crate::model::selector::{is_dns_label, is_subdomain, validate_label};
 use crate::model::{Handle, Text};
@@ -33,15 +34,6 @@ choices!(LogFormat, [Self::Text, Self::Json], lower_case);
 
 fn lower_case(variant: impl std::fmt::Debug) -> String {
     format!("{variant:?}").to_lowercase()
-}
-
-/// Go's syntax. kube's parser also takes nothing at all, and drops a minus sign.
-pub fn duration(text: &str) -> Result<Duration> {
-    ensure!(!text.contains('-'), "a duration cannot be negative");
-    match text.parse::<kube::core::Duration>() {
-        Ok(duration) if text.contains(|c: char| c.is_ascii_digit()) => Ok(duration.into()),
-        _ => bail!("expected a duration with units, such as 90s, 5m or 1h30m"),
-    }
 }
 
 /// kubectl takes a bare number of seconds here.
@@ -79,25 +71,4 @@ pub fn kind_and_name(text: &str) -> Result<(&str, Text)> {
 pub fn identity(text: &str) -> Result<String> {
     ensure!(!text.is_empty() && !text.contains(char::is_control), "expected a name without control characters");
     Ok(text.to_owned())
-}
-
-/// Not a clap parser, whose error would print a password in the URL.
-pub fn http_url(text: &str) -> Option<Uri> {
-    text.parse::<Uri>().ok().filter(|url| {
-        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_are_gos() {
-        assert_eq!(duration("1h30m").unwrap(), Duration::from_secs(5400));
-        assert_eq!(duration("0").unwrap(), Duration::ZERO);
-        for bad in ["", "+", "-5m", "+-5m", "5", "5d", "m", "1e400h", "99999999999999999999999h"] {
-            assert!(duration(bad).is_err(), "{bad}");
-        }
-    }
 }

@@ -7,6 +7,7 @@ pub mod input;
 pub mod list;
 mod members;
 pub mod overlay;
+mod prometheus;
 pub mod protobuf;
 pub mod salvage;
 pub mod saved;
@@ -21,8 +22,8 @@ use serde_json::Value;
 
 use self::files::Files;
 pub use self::members::{MemberSources, Members};
-use crate::client::Api;
-use crate::model::{Kind, Text};
+use crate::client::{Api, clock};
+use crate::model::{Kind, Text, Time};
 use crate::plan::{Attempt, Declaration, Listing, Query, Reads};
 
 const READS_AT_ONCE_PER_CLUSTER: usize = 6;
@@ -35,6 +36,8 @@ pub enum Origin {
 pub struct Source {
     pub origin: Origin,
     pub members: Members,
+    /// The time to ask Prometheus about, if not the present.
+    pub now: Option<Time>,
 }
 
 /// The server lacks a kind that the pass cannot do without.
@@ -101,9 +104,13 @@ impl Source {
         let access = declared
             .find(attempt)
             .with_context(|| format!("bug: the pass did not declare that it may {verb} {query}"))?;
+        if let Some((api, probe)) = self.api().zip(reads.probes.iter().find(|probe| probe.read() == *query)) {
+            return Ok(prometheus::answer(api, declared, probe, self.now.unwrap_or_else(clock)).await);
+        }
         let listing = match self.place_of(query.member).await? {
             Place::Server(api) => match cluster::answer(&api, query, reads).await {
                 Err(failure) if access.dispensable && failure.code() == Some(403) => Listing::Forbidden,
+                Err(failure) if access.may_be_down && failure.code() == Some(503) => Listing::Unserved,
                 answer => answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?,
             },
             Place::Shelf(files, member) => match &files.snapshot {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use serde_yaml::Value;
 
-use super::kinds::{CONFIG_MAP, ConfigMap, PROFILES_ANNOTATION};
 use crate::model::Text;
+use crate::model::config_map::{CLOUD_PROFILES_ANNOTATION, CONFIG_MAP, ConfigMap};
 use crate::plan::Cluster;
 
 pub const REGION_CONFIG: &str = "scheduling.gardener.cloud/purpose=region-config";
@@ -23,7 +23,7 @@ impl RegionTable {
         let serves = |map: &ConfigMap| {
             map.metadata
                 .annotations
-                .get(PROFILES_ANNOTATION)
+                .get(CLOUD_PROFILES_ANNOTATION)
                 .is_some_and(|list| list.split(',').any(|name| profile == name.trim()))
         };
         let Some(map) = cluster.all(&CONFIG_MAP).find(|map| serves(map)) else { return Ok(None) };

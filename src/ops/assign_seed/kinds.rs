@@ -1,14 +1,11 @@
 //! Gardener's kinds. `Option` marks the fields where being set matters, even to `{}` or `""`.
 
-use std::collections::BTreeMap;
-
 use crate::model::condition::Flag;
 use crate::model::quantity::Quantities;
 use crate::model::selector::{LabelSelector, Requirement};
 use crate::model::{Fields, Keep, Labels, List, Meta, Named, Object, Present, Shared, Text, Typed, objects, slim};
 
 pub const EMERGENCY_STOP: &str = "shoot.gardener.cloud/emergency-stop-reconciliations";
-pub const PROFILES_ANNOTATION: &str = "scheduling.gardener.cloud/cloudprofiles";
 
 const fn gardener<T: Object + Fields + serde::de::DeserializeOwned>(
     name: &'static str,
@@ -24,8 +21,6 @@ pub static PROFILE: Typed<Profile> =
     gardener("CloudProfile", "cloudprofiles").cluster_scoped().short(&["cprofile", "cpfl"]);
 pub static NAMESPACED_PROFILE: Typed<NamespacedProfile> =
     gardener("NamespacedCloudProfile", "namespacedcloudprofiles").short(&["nscpfl"]);
-pub static CONFIG_MAP: Typed<ConfigMap> =
-    Typed::new("", "v1", "ConfigMap", "configmaps").short(&["cm"]).annotations(Keep::Only(&[PROFILES_ANNOTATION]));
 
 slim! {
     pub struct Shoot {
@@ -197,14 +192,9 @@ slim! {
     pub struct NamespacedProfileStatus {
         cloud_profile_spec: ProfileSpec,
     }
-
-    pub struct ConfigMap {
-        metadata: Meta,
-        data: BTreeMap<String, String>,
-    }
 }
 
-objects!(Shoot, Seed, Project, Profile, NamespacedProfile, ConfigMap);
+objects!(Shoot, Seed, Project, Profile, NamespacedProfile);
 
 impl SeedSelector {
     pub fn labels(&self) -> LabelSelector {

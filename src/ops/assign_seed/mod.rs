@@ -17,9 +17,10 @@ use serde_json::json;
 
 pub use self::filters::Rule;
 use self::garden::{Garden, Obstacle};
-use self::kinds::{CONFIG_MAP, NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
+use self::kinds::{NAMESPACED_PROFILE, PROFILE, PROJECT, SEED, SHOOT, Shoot};
 use self::reason::ShootReason;
 use self::view::Funnel;
+use crate::model::config_map::CONFIG_MAP;
 use crate::model::{Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question, Reach, Reader,

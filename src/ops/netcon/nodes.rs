@@ -7,22 +7,10 @@ use anyhow::Result;
 use super::election::{self, Candidacy, Entrant, Scoring, Standing};
 use crate::model::node::{NODE, Node};
 use crate::model::quantity::{Amount, Quantities};
-use crate::model::{Meta, Typed, objects, slim};
+use crate::model::usage::NODE_METRICS;
 use crate::plan::{
     Access, Cluster, Explanation, Outline, Pass, Planner, Query, Question, Reader, Reads, Scope, Snapshot, TableShape,
 };
-
-static NODE_METRICS: Typed<NodeMetrics> =
-    Typed::new("metrics.k8s.io", "v1beta1", "NodeMetrics", "nodes").cluster_scoped().of("metrics-server");
-
-slim! {
-    struct NodeMetrics {
-        metadata: Meta,
-        usage: Quantities,
-    }
-}
-
-objects!(NodeMetrics);
 
 const TABLES: &[TableShape] = &[election::table(&[], "NODE")];
 
