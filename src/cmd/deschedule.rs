@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use clap::Args;
 
+use crate::error::hinted;
 use crate::model::Text;
 use crate::ops::deschedule::Deschedule;
 use crate::run::{Flags, values};
-use crate::source::MemberSources;
+use crate::source::{MemberSources, Unserved};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,8 @@ Examples:
 ///
 /// Lowers the member's share in the ResourceBinding, so that karmada-scheduler places the
 /// difference again. No pod is deleted, and no new member is chosen. Members are read through
-/// Karmada's cluster proxy, unless a file or a context is given for them.
+/// Karmada's cluster proxy, unless a file or a context is given for them. Without Karmada, see
+/// `rebalance`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -56,6 +58,23 @@ fn assignment<T: for<'a> From<&'a str>>(text: &str) -> Result<(Text, T)> {
     parts
         .map(|(name, value)| (name.into(), value.into()))
         .context("expected the member's name, an equals sign and its source")
+}
+
+/// Most who type this on a cluster without Karmada mean kubernetes-sigs/descheduler.
+pub fn offering_rebalance(error: Error, flags: &Flags) -> Error {
+    if error.downcast_ref::<Unserved>().is_none_or(|unserved| unserved.0.platform.is_empty()) {
+        return error;
+    }
+    let scope = flags.namespaces.or(None).map_or("-A".to_owned(), |namespace| format!("-n {namespace}"));
+    let kubeconfig = flags.connection.kubeconfig.as_ref().map(|path| path.display().to_string());
+    let mut line = format!("kubectl sched rebalance --dry-run {scope}");
+    for (flag, value) in [("--kubeconfig", kubeconfig), ("--context", flags.connection.context.clone())] {
+        line.extend(value.and_then(|value| Some(format!(" {flag}={}", shlex::try_quote(&value).ok()?))));
+    }
+    let hint = format!(
+        "deschedule is for a Karmada control plane, which --context can name. To move pods between this cluster's nodes, as kubernetes-sigs/descheduler does, type: {line}"
+    );
+    hinted(error.to_string(), hint)
 }
 
 impl Rules {

@@ -23,7 +23,7 @@ const REFUSED: &[&str] = &["save_snapshot", "approved", "confirm", "metrics_file
 /// For a Pending pod: what speaks against each node, and the smallest changes that would make it
 /// fit. Runs the passes that judge the object, without writing, and puts their decisions in words.
 /// Give it the scope and the rule flags that you give the pass. `spread` groups by owner here,
-/// unless -l is given.
+/// unless -l is given, and `rebalance` runs its built-in policy, unless another is given.
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_args = hiding("explain", REFUSED))]
 pub struct Command {
@@ -42,6 +42,7 @@ impl Command {
         if flags.save_snapshot.is_some() || flags.metrics_file.is_some() || flags.pushgateway.is_some() {
             return Err(usage("explain saves neither snapshots nor metrics; give that flag to the pass itself"));
         }
+        rules.rebalance.check_stdin(flags)?;
         let occasion = Occasion {
             has_selector: flags.has_selector(),
             has_overlay: !flags.with.is_empty(),

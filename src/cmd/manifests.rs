@@ -9,19 +9,21 @@ use tracing::warn;
 
 use super::passes::{PassCommand, UNATTENDED, Unattended};
 use super::{Cli, ignored};
-use crate::deploy::cronjob::{CronJob, KUBECONFIG_PATH};
+use crate::deploy::cronjob::{BAGGAGE_FOLDER, CronJob, KUBECONFIG_PATH};
 use crate::deploy::permissions::{self, Setting};
 use crate::deploy::rbac;
 use crate::error::usage;
 use crate::model::Text;
+use crate::model::config_map::without_logins;
 use crate::model::selector::is_dns_label;
-use crate::plan::Mode;
+use crate::plan::{Baggage, Mode};
 use crate::report::output;
 use crate::run::{Exit, values};
 
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched manifests spread --image registry.example.com/kubectl-sched:1 | kubectl apply -f -
+  kubectl sched manifests rebalance -- --policy policy.yaml
   kubectl sched manifests gate --scope namespace --namespace research -- --strict-fifo
   kubectl sched manifests deschedule --kubeconfig-secret karmada | kubectl --context host apply -f -
   kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -";
@@ -35,6 +37,7 @@ const LONGEST_NAME: usize = 52;
 ///
 /// The pod meets the restricted Pod Security profile. The pass gets a deadline, a lease and, if it
 /// evicts, deletes or cuts replicas, a cautious change limit; flags after -- win over those.
+/// The file of a --policy is shipped in a ConfigMap.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -50,7 +53,7 @@ pub struct Command {
     #[arg(short, long, default_value = "kube-system", value_parser = values::namespace)]
     namespace: Text,
 
-    /// When to run [default: every minute; deschedule every 2, spread every 10, place and capacity hourly]
+    /// When to run [default: every minute; deschedule every 2, spread and rebalance every 10, place and capacity hourly]
     #[arg(long, value_name = "CRON", value_parser = schedule)]
     schedule: Option<String>,
 
@@ -133,14 +136,34 @@ fn parse(args: &[String]) -> Result<(PassCommand, ArgMatches)> {
     Ok((command, matches.remove_subcommand().map(|(_, own)| own).unwrap_or_default()))
 }
 
+/// Points the flag at the copy that the pod mounts.
+fn take_along(Baggage { flag, file_name, text, warnings }: &Baggage, args: &mut Vec<String>) -> Result<()> {
+    if without_logins(text) != *text {
+        return Err(usage(format!(
+            "a URL in the file of {flag} holds a login, which would be printed; use a token in a Secret"
+        )));
+    }
+    warnings.iter().for_each(|warning| warn!("{warning}"));
+    while let Some(position) = args.iter().position(|word| word.split('=').next() == Some(flag)) {
+        let words = if args[position] == *flag { 2 } else { 1 };
+        args.drain(position..args.len().min(position + words));
+    }
+    args.push(format!("{flag}={BAGGAGE_FOLDER}/{file_name}"));
+    Ok(())
+}
+
 impl Command {
     pub fn run(&self) -> Result<Exit> {
         let unattended = UNATTENDED.iter().find(|pass| pass.name == self.pass).ok_or_else(|| usage("no such pass"))?;
         let name = self.name.clone().unwrap_or_else(|| format!("kubectl-sched-{}", self.pass));
-        let args = self.container_args(unattended, &name)?;
+        let mut args = self.container_args(unattended, &name)?;
         let (command, _) = parse(&args)?;
         let (reader, flags) = (command.reader()?, command.flags());
         flags.check()?;
+        let baggage = reader.baggage().filter(|_| !self.rbac_only);
+        if let Some(baggage) = &baggage {
+            take_along(baggage, &mut args)?;
+        }
 
         let connection = flags.connection.settings();
         let setting = Setting {
@@ -161,8 +184,9 @@ impl Command {
                 args: &args,
                 timeout: values::limit(flags.timeout).unwrap_or(Duration::from_secs(3600)),
                 kubeconfig_secret: self.kubeconfig_secret.as_deref(),
+                baggage: baggage.as_ref(),
             };
-            objects.push(job.object());
+            objects.extend(job.objects());
             if self.image == LOCAL_IMAGE {
                 warn!(
                     "no image is published, and {LOCAL_IMAGE} is only a local name: build the Containerfile and pass --image"
@@ -185,8 +209,8 @@ impl Command {
         if let Some(subcommand) = Cli::command().find_subcommand(&self.pass) {
             ignored::warn_of_given(subcommand, &given);
         }
-        if ["confirm", "files", "with", "without"].into_iter().any(is_given) {
-            return Err(usage("--confirm, -f, --with and --without have no place in a CronJob"));
+        if ["confirm", "files", "with", "without", "print_policy"].into_iter().any(is_given) {
+            return Err(usage("--confirm, -f, --with, --without and --print-policy have no place in a CronJob"));
         }
         if self.scope == Scope::Namespace && is_given("all_namespaces") {
             return Err(usage("--scope namespace contradicts -A"));
@@ -209,6 +233,11 @@ impl Command {
             warn!("--{} names a file, so add a volume for it: the pod has none", id.replace('_', "-"));
         }
 
+        if is_given("policy_configmap") {
+            warn!(
+                "the policy in that ConfigMap is unknown here, so the role may read what any policy needs, except a Secret with a Prometheus token; --policy FILE gives an exact role"
+            );
+        }
         if is_given("member_context") && self.kubeconfig_secret.is_none() && !self.rbac_only {
             warn!("--member-context needs a kubeconfig in the pod; see --kubeconfig-secret");
         }

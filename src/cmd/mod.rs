@@ -5,6 +5,7 @@ mod capacity;
 mod check;
 mod completion;
 mod deschedule;
+mod evictions;
 mod explain;
 mod gate;
 mod ignored;
@@ -13,6 +14,7 @@ mod metrics;
 mod passes;
 mod place;
 mod problems;
+mod rebalance;
 mod scheduler_config;
 mod scores;
 mod spread;
@@ -34,7 +36,8 @@ use crate::source::input::STACK_FOR_NESTING;
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl sched deschedule -A --dry-run     Show which replicas would be released, and why
+  kubectl sched rebalance -A --dry-run      Show which pods would be better off elsewhere, and why
+  kubectl sched deschedule -A --dry-run     With Karmada: show which replicas would be released
   kubectl sched spread deploy/web           Evict the pods of web that share a node
   kubectl sched explain pod/train-7         Ask why a pod is still waiting
   kubectl sched place --drain node-3        Rehearse a drain
@@ -43,7 +46,7 @@ Examples:
 Exit status: 0 finished, 1 something could not be read or written, 2 wrong usage,
 3 the plan holds actions or, for place, a subject waits (with --exit-code).";
 
-const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
+const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `rebalance`, `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
 
 /// Run scheduling controllers as single passes: read, decide, show the diff and the reasons, apply
 #[derive(Parser)]

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand, ValueHint};
 
+use super::evictions::Evictions;
 use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
-use super::{assign_seed, capacity, deschedule, gate, metrics, place, problems, scores, spread, workers};
+use super::{assign_seed, capacity, deschedule, gate, metrics, place, problems, rebalance, scores, spread, workers};
 use crate::model::Text;
 use crate::ops::netcon::metrics::{Metrics, gauges};
 use crate::ops::place::{Capacity, Counting, Place, Task};
@@ -20,6 +21,7 @@ pub enum PassCommand {
     Gate(gate::Command),
     AssignSeed(assign_seed::Command),
     Spread(spread::Command),
+    Rebalance(rebalance::Command),
     Place(place::Command),
     Capacity(capacity::Command),
     Scores(scores::Command),
@@ -36,7 +38,7 @@ pub struct Unattended {
     pub defaults: &'static [(&'static [&'static str], &'static str)],
 }
 
-pub const UNATTENDED: [Unattended; 10] = [
+pub const UNATTENDED: [Unattended; 11] = [
     Unattended { name: "deschedule", schedule: "*/2 * * * *", defaults: &[(&["max_changes"], "--max-changes=10")] },
     Unattended { name: "gate", schedule: "* * * * *", defaults: &[] },
     Unattended { name: "assign-seed", schedule: "* * * * *", defaults: &[] },
@@ -51,6 +53,7 @@ pub const UNATTENDED: [Unattended; 10] = [
             (&["max_changes"], "--max-changes=5"),
         ],
     },
+    Unattended { name: "rebalance", schedule: "*/10 * * * *", defaults: &[(&["max_changes"], "--max-changes=10")] },
     Unattended { name: "place", schedule: "0 * * * *", defaults: &[] },
     Unattended { name: "capacity", schedule: "0 * * * *", defaults: &[] },
     Unattended { name: "scores", schedule: "* * * * *", defaults: &[] },
@@ -70,6 +73,7 @@ impl PassCommand {
             Self::Gate(command) => command.flags.clone(),
             Self::AssignSeed(command) => command.flags.clone(),
             Self::Spread(command) => command.flags.clone(),
+            Self::Rebalance(command) => command.flags.clone(),
             Self::Place(command) => command.flags(),
             Self::Capacity(command) => command.flags(),
             Self::Scores(command) => command.flags.clone(),
@@ -88,6 +92,7 @@ impl PassCommand {
             Self::Place(command) => Box::new(command.pass()?),
             Self::Capacity(command) => Box::new(command.pass()?),
             Self::Spread(command) => Box::new(command.pass()?),
+            Self::Rebalance(command) => Box::new(command.pass()?),
             Self::Scores(command) => command.rules.pass(command.rules.nodes)?,
             Self::Problems(command) => Box::new(command.rules.pass()),
             Self::Workers(command) => Box::new(command.rules.pass()),
@@ -107,11 +112,15 @@ impl PassCommand {
 
         let members = match &self {
             Self::Metrics(_) => return run::gauges(&Metrics, gauges, &flags).await,
+            Self::Rebalance(command) if command.print_policy => return rebalance::print_policy(),
             Self::Place(_) | Self::Capacity(_) => flags.check_read_only(name).map(|()| MemberSources::default())?,
             Self::Deschedule(command) => command.rules.members(),
             _ => MemberSources::default(),
         };
-        run::pass::run(name, move || self.pass()?.context("bug: this subcommand is no pass"), &flags, members).await
+        let is_karmadas = matches!(self, Self::Deschedule(_));
+        let make = move || self.pass()?.context("bug: this subcommand is no pass");
+        let ended = run::pass::run(name, make, &flags, members).await;
+        ended.map_err(|error| if is_karmadas { deschedule::offering_rebalance(error, &flags) } else { error })
     }
 }
 
@@ -129,6 +138,10 @@ pub struct AllRules {
     assign_seed: assign_seed::Rules,
     #[command(flatten, next_help_heading = "Rules of spread")]
     spread: spread::Rules,
+    #[command(flatten, next_help_heading = "Rules of rebalance")]
+    pub rebalance: rebalance::Rules,
+    #[command(flatten, next_help_heading = "Rules of spread and rebalance")]
+    evictions: Evictions,
     #[command(flatten, next_help_heading = "Rules of place")]
     place: place::Rules,
     #[command(flatten, next_help_heading = "Rules of scores")]
@@ -167,12 +180,13 @@ impl AllRules {
             named(Box::new(self.deschedule.pass())),
             named(Box::new(self.gate.pass(occasion.has_overlay))),
             named(Box::new(self.assign_seed.pass(&configurations)?)),
-            named(Box::new(self.spread.pass(grouping, profiles.clone())?)),
+            named(Box::new(self.spread.pass(grouping, &self.evictions, profiles.clone())?)),
             named(self.scores.pass(false)?),
             (scores::OF_NODES, self.scores.pass(true)?),
             named(Box::new(self.problems.pass())),
             named(Box::new(self.workers.pass())),
             named(Box::new(place)),
+            named(Box::new(self.rebalance.pass(&self.evictions, profiles.clone())?)),
             named(Box::new(Capacity { profiles, counting: Counting::Room(None), is_saving: false })),
         ])
     }

@@ -1,22 +1,20 @@
 //! `kubectl sched spread`
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgAction, Args, ValueHint};
 use tracing::warn;
 
+use super::evictions::Evictions;
 use super::scheduler_config::{Configurations, OF_KUBERNETES};
 use crate::error::usage;
 use crate::model::workload::Workload;
 use crate::model::{Text, Typed};
 use crate::ops::spread::{Goal, Grouping, OperatorLink, Spread, WORKLOAD_KINDS};
-use crate::plan::Reason;
-use crate::run::values::choices;
 use crate::run::{Flags, values};
-use crate::scheduling::evictor::{self, Guard, Protection, Share, Stay};
+use crate::scheduling::evictor::{self, Guard, Protection};
 use crate::scheduling::profile::Profiles;
 
 const EXAMPLES: &str = "\
@@ -24,8 +22,6 @@ Examples:
   kubectl sched spread deploy/web sts/db --fit --dry-run
   kubectl sched spread -l app=web --even --topology-key topology.kubernetes.io/zone
   kubectl sched spread --by-owner -A --fit --max-unavailable 25% --cooldown 30m --max-changes 5";
-
-choices!(Stay, Stay::LIFTABLE, |stay: Stay| stay.name());
 
 /// Evict pods of one workload that share a node, so that their replacements land apart
 ///
@@ -42,6 +38,8 @@ pub struct Command {
     workloads: Vec<(&'static Typed<Workload>, Text)>,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    evictions: Evictions,
     /// With --fit, take the profiles from this KubeSchedulerConfiguration [default: the default profile]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     scheduler_config: Option<PathBuf>,
@@ -80,18 +78,6 @@ pub struct Rules {
     /// Level each group over the domains instead of capping it, for more replicas than domains; implies --fit
     #[arg(long, conflicts_with_all = ["max_per_domain", "ignore_room"])]
     even: bool,
-
-    /// With --fit, evict in spite of this reason to wait (repeatable)
-    #[arg(long, value_name = "REASON", value_delimiter = ',', ignore_case = true)]
-    allow: Vec<Stay>,
-
-    /// Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it
-    #[arg(long, value_name = "N|N%")]
-    max_unavailable: Option<Share>,
-
-    /// Let a group rest this long after an eviction; remembered in events, which last an hour by default
-    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
-    cooldown: Option<Duration>,
 
     /// Also evict pods that an annotation, their priority, their restart policy or their local data protects
     #[arg(long)]
@@ -136,13 +122,16 @@ impl Command {
         };
         let profiles = Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?;
         if !rules.checks_landings() {
-            let given = [("--allow", !rules.allow.is_empty()), ("--scheduler-config", self.scheduler_config.is_some())];
+            let given = [
+                ("--allow", !self.evictions.allow.is_empty()),
+                ("--scheduler-config", self.scheduler_config.is_some()),
+            ];
             let because = if rules.ignore_room { "with --ignore-room" } else { "without --fit" };
             for (flag, _) in given.into_iter().filter(|(_, is_given)| *is_given) {
                 warn!("{flag} has no effect {because}");
             }
         }
-        rules.pass(grouping, profiles)
+        rules.pass(grouping, &self.evictions, profiles)
     }
 }
 
@@ -155,7 +144,7 @@ impl Rules {
         self.even || self.fit == Some(true) && !self.ignore_room
     }
 
-    pub fn pass(&self, grouping: Grouping, profiles: Profiles) -> Result<Spread> {
+    pub fn pass(&self, grouping: Grouping, evictions: &Evictions, profiles: Profiles) -> Result<Spread> {
         if self.even && self.fit == Some(false) {
             return Err(usage("--even needs the check that --fit=false turns off"));
         }
@@ -166,7 +155,7 @@ impl Rules {
         };
         let guard = Guard {
             profiles,
-            allowed: self.allow.clone(),
+            allowed: evictions.allow.clone(),
             flag: "--fit",
             off_switch: (!self.even).then_some("--fit=false"),
         };
@@ -178,9 +167,9 @@ impl Rules {
             ignore_room: self.ignore_room,
             evictor: evictor::Rules {
                 protection,
-                cooldown: values::limit(self.cooldown),
+                cooldown: evictions.cooldown(),
                 guard: self.checks_landings().then_some(guard),
-                max_unavailable: self.max_unavailable,
+                max_unavailable: evictions.max_unavailable,
                 has_exemptions: false,
                 grace_period_seconds: None,
             },

@@ -6,9 +6,11 @@ use serde_json::{Value, json};
 
 use super::{labels, metadata};
 use crate::model::Text;
+use crate::plan::Baggage;
 
 const KUBECONFIG_FOLDER: &str = "/etc/kubectl-sched";
 pub const KUBECONFIG_PATH: &str = "/etc/kubectl-sched/kubeconfig";
+pub const BAGGAGE_FOLDER: &str = "/etc/kubectl-sched-rules";
 /// The Containerfile's user.
 const USER: u32 = 65532;
 /// Beyond the pass's own deadline: pulling the image, finishing writes, reporting.
@@ -25,10 +27,20 @@ pub struct CronJob<'a> {
     pub args: &'a [String],
     pub timeout: Duration,
     pub kubeconfig_secret: Option<&'a str>,
+    pub baggage: Option<&'a Baggage>,
 }
 
 impl CronJob<'_> {
-    pub fn object(&self) -> Value {
+    /// The CronJob comes last, after what its pod mounts.
+    pub fn objects(&self) -> Vec<Value> {
+        let config_map = |Baggage { file_name, text, .. }: &Baggage| {
+            let metadata = metadata(self.name, Some(&self.namespace), self.name);
+            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {*file_name: text}})
+        };
+        self.baggage.map(config_map).into_iter().chain([self.object()]).collect()
+    }
+
+    fn object(&self) -> Value {
         json!({
             "apiVersion": "batch/v1",
             "kind": "CronJob",
@@ -65,10 +77,17 @@ impl CronJob<'_> {
                 "securityContext": {"allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true, "capabilities": {"drop": ["ALL"]}},
             }],
         });
-        if let Some(secret) = self.kubeconfig_secret {
-            spec["volumes"] = json!([{"name": "kubeconfig", "secret": {"secretName": secret}}]);
-            spec["containers"][0]["volumeMounts"] =
-                json!([{"name": "kubeconfig", "mountPath": KUBECONFIG_FOLDER, "readOnly": true}]);
+        let secret = self.kubeconfig_secret.map(|name| json!({"name": "kubeconfig", "secret": {"secretName": name}}));
+        let rules = self.baggage.map(|_| json!({"name": "rules", "configMap": {"name": self.name}}));
+        let mount = |(volume, folder): (Option<Value>, &str)| {
+            let mount = json!({"name": volume.as_ref()?["name"], "mountPath": folder, "readOnly": true});
+            volume.zip(Some(mount))
+        };
+        let (volumes, mounts): (Vec<Value>, Vec<Value>) =
+            [(secret, KUBECONFIG_FOLDER), (rules, BAGGAGE_FOLDER)].into_iter().filter_map(mount).unzip();
+        if !volumes.is_empty() {
+            spec["volumes"] = volumes.into();
+            spec["containers"][0]["volumeMounts"] = mounts.into();
         }
         spec
     }

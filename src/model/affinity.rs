@@ -139,8 +139,11 @@ impl Toleration {
             "" | "Equal" => self.value == taint.value,
             _ => false,
         };
-        value_fits
-            && (self.effect.is_empty() || self.effect == taint.effect)
-            && (self.key.is_empty() || self.key == taint.key)
+        value_fits && self.is_about(taint)
+    }
+
+    /// By key and effect.
+    pub fn is_about(&self, taint: &Taint) -> bool {
+        (self.effect.is_empty() || self.effect == taint.effect) && (self.key.is_empty() || self.key == taint.key)
     }
 }

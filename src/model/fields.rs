@@ -34,8 +34,8 @@ macro_rules! kept_whole {
     ($($type:ty),*) => {$(impl Fields for $type {})*};
 }
 
-kept_whole!(bool, i32, i64, u32, String, Box<str>, CompactString, Text, [Text; 2], Time);
-kept_whole!(Value, serde_json::Map<String, Value>);
+kept_whole!(bool, i32, i64, u32, u64, String, Box<str>, CompactString, Text, [Text; 2], Time);
+kept_whole!(Value, serde_json::Number, serde_json::Map<String, Value>);
 
 /// Lists, maps and pointers add nothing to the paths of what they hold.
 macro_rules! containers {

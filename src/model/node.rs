@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 use super::affinity::Taint;
 use super::condition::{self, Flag};
 use super::quantity::Quantities;
-use super::{Keep, List, Meta, Text, Typed, objects, slim};
+use super::{Keep, Labels, List, Meta, Text, Typed, objects, slim};
 
 pub const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
 pub const NOT_READY_TAINT: &str = "node.kubernetes.io/not-ready";
@@ -68,6 +68,17 @@ impl Node {
     pub fn allocatable(&self) -> &Quantities {
         if self.status.allocatable.is_empty() { &self.status.capacity } else { &self.status.allocatable }
     }
+}
+
+impl Namespace {
+    /// With the one that the API server gives it.
+    pub fn labels(&self) -> Labels {
+        automatic_labels(self.metadata.name.as_str().into()).or(&self.metadata.labels)
+    }
+}
+
+pub fn automatic_labels(namespace: Text) -> Labels {
+    Labels::from_iter([("kubernetes.io/metadata.name".into(), namespace)])
 }
 
 pub fn kept_conditions(all: impl IntoIterator<Item = Flag>) -> List<Flag> {

@@ -222,6 +222,10 @@ impl Amounts {
         other.iter().for_each(|(name, amount)| *self.entry(name) += amount);
     }
 
+    pub fn subtract(&mut self, other: &Self) {
+        other.iter().for_each(|(name, amount)| *self.entry(name) += Amount::ZERO - amount);
+    }
+
     /// Raises each amount to at least the other's.
     pub fn raise(&mut self, other: &Self) {
         for (name, amount) in other.iter() {

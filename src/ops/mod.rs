@@ -6,4 +6,5 @@ pub mod deschedule;
 pub mod gate;
 pub mod netcon;
 pub mod place;
+pub mod rebalance;
 pub mod spread;

@@ -5,7 +5,7 @@ use super::Grid;
 /// It serializes as its numbers.
 pub trait Appendix: Send + Sync + erased_serde::Serialize {
     /// The lines above the table.
-    fn heading(&self) -> Vec<String>;
+    fn heading(&self, is_wide: bool) -> Vec<String>;
 
     fn grid(&self, is_wide: bool) -> Grid;
 }

@@ -241,7 +241,7 @@ fn print_details(out: &mut Out<'_>, decision: &Decision, wide: bool) -> io::Resu
 }
 
 fn print_appendix(out: &mut Out<'_>, appendix: &dyn Appendix, wide: bool) -> io::Result<()> {
-    appendix.heading().iter().try_for_each(|line| out.plain(line))?;
+    appendix.heading(wide).iter().try_for_each(|line| out.plain(line))?;
     let grid = appendix.grid(wide);
     if !grid.rows.is_empty() {
         table::print_grid(out, &grid)?;

@@ -189,19 +189,25 @@ impl Flags {
     /// Refuses flags that contradict each other.
     pub fn check(&self) -> Result<()> {
         let never_writes = !self.files.is_empty() || self.mode() == Mode::WhatIf;
-        let from_stdin = self.files.iter().chain(&self.with).chain(&self.approved).filter(|path| input::is_stdin(path));
         let problem = if never_writes && self.dry_run.is_some_and(|choice| choice != DryRun::Client) {
             "-f, --with and --without never send a write, so they only go with --dry-run=client"
         } else if self.confirm && self.mode() != Mode::Apply {
             "--confirm applies changes, so it does not go with --dry-run, -f, --with or --without"
-        } else if from_stdin.count() > 1 {
-            "standard input (-) can be read only once"
         } else if self.pushgateway.as_deref().is_some_and(|url| values::http_url(url).is_none()) {
             "--pushgateway needs an http:// or https:// URL"
         } else {
-            return Ok(());
+            return self.check_stdin(None);
         };
         Err(usage(problem))
+    }
+
+    /// `own` is a further file that the subcommand reads.
+    pub fn check_stdin(&self, own: Option<&PathBuf>) -> Result<()> {
+        let paths = self.files.iter().chain(&self.with).chain(&self.approved).chain(own);
+        if paths.filter(|path| input::is_stdin(path)).count() > 1 {
+            return Err(usage("standard input (-) can be read only once"));
+        }
+        Ok(())
     }
 
     pub fn check_read_only(&self, command: &str) -> Result<()> {

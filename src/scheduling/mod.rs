@@ -26,6 +26,7 @@ mod turn;
 pub mod workloads;
 
 pub use self::scheduler::{Ruling, Scheduler};
+pub use self::spreading::{LENIENT, STRICT};
 pub use self::subject::Subject;
 pub use self::turn::{repelling, wants};
 

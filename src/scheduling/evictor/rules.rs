@@ -23,6 +23,7 @@ const DEFAULT_EVENT_TTL: Duration = Duration::from_secs(3600);
 
 static SETS: [&Kind; 2] = [REPLICA_SET.kind(), STATEFUL_SET.kind()];
 
+#[derive(Clone)]
 pub struct Rules {
     pub protection: Protection,
     pub cooldown: Option<Duration>,

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use self::crowds::Crowds;
+pub use self::crowds::Crowds;
 pub use self::domains::Domains;
 use self::images::Images;
 use self::memo::Memo;
@@ -29,7 +29,7 @@ pub use self::terms::Role;
 use self::terms::Terms;
 use super::subject::{Needs, Subject};
 use crate::model::affinity::PodTerm;
-use crate::model::node::{NAMESPACE, NODE};
+use crate::model::node::{NAMESPACE, NODE, automatic_labels};
 use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::storage::{Claim, Volume};
@@ -180,10 +180,8 @@ impl<'a> Index<'a> {
     }
 
     fn labels_of(&self, namespace: Text) -> Labels {
-        let look_up = || {
-            let own = Labels::from_iter([("kubernetes.io/metadata.name".into(), namespace)]);
-            self.cluster.get(&NAMESPACE, "", &namespace).map_or(own.clone(), |found| own.or(&found.metadata.labels))
-        };
+        let look_up =
+            || self.cluster.get(&NAMESPACE, "", &namespace).map_or(automatic_labels(namespace), |found| found.labels());
         self.namespaces.borrow_mut().entry(namespace).or_insert_with(look_up).clone()
     }
 

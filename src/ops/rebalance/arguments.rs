@@ -1,0 +1,110 @@
+//! Reads a part of a policy into its type. Every complaint begins with the path of its field.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::model::{Fields, Text, from_value};
+
+/// serde would take a list for any other object too, field by field.
+const LISTS_OF_OBJECTS: [&str; 6] =
+    ["profiles", "pluginConfig", "metricsProviders", "conditions", "matchExpressions", "protectedStorageClasses"];
+
+/// serde names Rust's types.
+const TYPES_IN_WORDS: [(&str, &str); 5] = [
+    ("expected u64", "expected a whole number, 0 or more"),
+    ("expected i64", "expected a whole number"),
+    ("expected i32", "expected a whole number of 32 bits"),
+    ("expected a JSON number", "expected a number"),
+    ("expected a sequence", "expected a list"),
+];
+
+pub struct UnknownField {
+    pub path: String,
+    /// Among its siblings.
+    pub nearest: String,
+    pub is_near: bool,
+}
+
+/// A plugin's `args`, in which an unknown field is an error.
+pub fn strictly<T: Fields + DeserializeOwned>(args: &Value) -> Result<T> {
+    let mut unknown = unknown_in::<T>(args)?.into_iter();
+    match unknown.find(|field| !["apiVersion", "kind"].contains(&field.path.as_str())) {
+        Some(UnknownField { path, nearest, .. }) => bail!("{path}: there is no such field; did you mean {nearest}?"),
+        None => typed(args),
+    }
+}
+
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    let in_words = |text: String, (rust, words): &(&str, &str)| text.replace(rust, words);
+    from_value(value.clone()).map_err(|error| anyhow!(TYPES_IN_WORDS.iter().fold(error.to_string(), in_words)))
+}
+
+pub fn unknown_in<T: Fields>(value: &Value) -> Result<Vec<UnknownField>> {
+    let (mut known, mut unknown) = (Vec::new(), Vec::new());
+    T::paths("", &mut known);
+    walk(value, "", &Vec::from_iter(known.iter().map(String::as_str)), &mut unknown)?;
+    Ok(unknown)
+}
+
+/// `known` are the paths below `value`, and `prefix` is its own.
+fn walk(value: &Value, prefix: &str, known: &[&str], unknown: &mut Vec<UnknownField>) -> Result<()> {
+    let names: BTreeSet<&str> = known.iter().filter_map(|path| path.split('.').next()).collect();
+    for (name, field) in value.as_object().into_iter().flatten() {
+        let path = format!("{prefix}{name}");
+        if !names.contains(name.as_str()) {
+            let (nearest, is_near) = nearest(name, names.iter().copied());
+            unknown.push(UnknownField { path, nearest: nearest.to_owned(), is_near });
+            continue;
+        }
+        let below: Vec<&str> = known.iter().filter_map(|it| it.strip_prefix(name)?.strip_prefix('.')).collect();
+        let objects: Vec<(String, &Value)> = match field {
+            _ if below.is_empty() => continue,
+            Value::Array(items) if LISTS_OF_OBJECTS.contains(&name.as_str()) => {
+                items.iter().enumerate().map(|(index, item)| (format!("{path}[{index}]"), item)).collect()
+            }
+            _ => vec![(path, field)],
+        };
+        for (path, object) in objects {
+            let fields = BTreeSet::from_iter(below.iter().filter_map(|it| it.split('.').next()));
+            ensure!(
+                !object.is_array(),
+                "{path}: expected an object with {}, not a list",
+                Vec::from_iter(fields).join(" or ")
+            );
+            walk(object, &format!("{path}."), &below, unknown)?;
+        }
+    }
+    Ok(())
+}
+
+/// The likeliest of `names`, and whether `given` looks like a slip for it.
+fn nearest<'n>(given: &str, names: impl Iterator<Item = &'n str>) -> (&'n str, bool) {
+    let given: String = given.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        // Half of it by shared letter pairs, so that a name without its beginning is found too.
+        strsim::normalized_damerau_levenshtein(&given, &name) + strsim::sorensen_dice(&given, &name)
+    };
+    let best = names.map(|name| (name, likeness(name))).max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map_or(("", false), |(name, likeness)| (name, likeness > 1.0))
+}
+
+/// The complaint about a word at `path` that is not among `allowed`.
+pub fn not_among(path: &str, given: &str, allowed: &[&str]) -> String {
+    format!("{path}: {given:?} is not valid here; did you mean {}?", nearest(given, allowed.iter().copied()).0)
+}
+
+pub fn all_among(path: &str, given: &[Text], allowed: &[&str]) -> Result<()> {
+    match given.iter().position(|word| !allowed.contains(&word.as_str())) {
+        Some(index) => bail!(not_among(&format!("{path}[{index}]"), &given[index], allowed)),
+        None => Ok(()),
+    }
+}
+
+/// Puts the path of what was read before a complaint about it.
+pub fn within<T>(path: &str, read: Result<T>) -> Result<T> {
+    read.map_err(|error| anyhow!("{path}.{error:#}"))
+}

@@ -1,0 +1,125 @@
+//! RemovePodsViolatingInterPodAntiAffinity: pods that have come to be next to one that they must avoid.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::model::affinity::PodTerm;
+use crate::model::pod::Pod;
+use crate::model::selector::LabelSelector;
+use crate::model::{Labels, Text, slim};
+use crate::ops::rebalance::arguments::strictly;
+use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::lookup::Lookup;
+use crate::ops::rebalance::scene::Host;
+use crate::ops::rebalance::selection::{Choice, Selection};
+use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::{fit, order};
+use crate::scheduling::index::{Presence, Site};
+
+slim! {
+    struct Args {
+        namespaces: Choice,
+        label_selector: LabelSelector,
+    }
+}
+
+pub struct AntiAffinity(Selection);
+
+pub fn parse(args: &Value) -> Result<AntiAffinity> {
+    let args: Args = strictly(args)?;
+    Ok(AntiAffinity(Selection::of_active_pods(&args.namespaces, &args.label_selector)?))
+}
+
+/// Where pods are too close for a term.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Vicinity {
+    Domain {
+        key: Text,
+        value: Text,
+    },
+    /// A node that lacks the term's key.
+    Node {
+        key: Text,
+        name: Text,
+    },
+}
+
+impl Vicinity {
+    fn of(term: &PodTerm, name: Text, labels: &Labels) -> Self {
+        let key = term.topology_key;
+        labels.at(key).map_or(Self::Node { key, name }, |value| Self::Domain { key, value: *value })
+    }
+}
+
+fn terms(pod: &Pod) -> &[PodTerm] {
+    &pod.spec.affinity.pod_anti_affinity.required
+}
+
+/// Each term with its selector, once for each namespace that it reaches.
+fn searches(pod: &Pod) -> impl Iterator<Item = (&PodTerm, &LabelSelector, Text)> {
+    let selecting = terms(pod).iter().filter_map(|term| Some((term, term.label_selector.as_ref()?)));
+    selecting
+        .flat_map(move |(term, selector)| fit::namespaces_of(term, pod).iter().map(move |it| (term, selector, *it)))
+}
+
+impl Plugin for AntiAffinity {
+    fn run(&self, turn: &mut Turn<'_, '_, '_>) {
+        let (scene, mut seen) = (turn.scene, None);
+        for host in scene.nodes() {
+            let holders = host.pods.iter().filter(|pod| turn.sees(&self.0, pod) && !terms(pod).is_empty());
+            for pod in order::for_eviction(holders) {
+                let seen = seen.get_or_insert_with(|| {
+                    Lookup::new(scene.pods().filter(|(pod, _)| self.0.hides(pod).is_none()).collect())
+                });
+                let Some(cause) = conflict(turn, seen, pod, host) else { continue };
+                let taken = self.taken_in_the_prediction(turn, pod);
+                let is_taken = |site: &Site| {
+                    terms(pod).iter().any(|term| taken.contains(&Vicinity::of(term, site.name, &site.labels)))
+                };
+                turn.offer(pod, Case::new(cause, &|site| !is_taken(site) || scene.node_named(site.name).is_none()));
+            }
+        }
+        turn.pass_over_the_rest(|pod| match terms(pod) {
+            [] => "it has no required anti-affinity".to_owned(),
+            _ => "no pod that stays is against its anti-affinity".to_owned(),
+        });
+    }
+}
+
+fn conflict(turn: &Turn<'_, '_, '_>, seen: &Lookup<'_>, pod: &Pod, host: &Host) -> Option<Cause> {
+    searches(pod).find_map(|(term, selector, namespace)| {
+        let own = Vicinity::of(term, host.name, host.labels());
+        let near = seen.matching(selector, namespace).filter(|(_, it)| Vicinity::of(term, it.name, it.labels()) == own);
+        let hit = near.filter(|(other, _)| fit::hits(term, pod, other) && !turn.has_evicted(other));
+        let (other, there) = hit.min_by_key(|(other, _)| &other.metadata.name)?;
+        let (name, path) = (&other.metadata.name, other.metadata.path());
+        let shared = match own {
+            Vicinity::Domain { key, value } if there.name != host.name => format!("{key}={value}"),
+            _ => host.name.to_string(),
+        };
+        Some(Cause::new(
+            format!("next to {name}"),
+            format!("it shares {shared} with {path}, against its anti-affinity"),
+        ))
+    })
+}
+
+impl AntiAffinity {
+    /// Where the plugin would select the replacement.
+    fn taken_in_the_prediction(&self, turn: &Turn<'_, '_, '_>, pod: &Pod) -> HashSet<Vicinity> {
+        let (mut taken, Some(index)) = (HashSet::new(), turn.prediction()) else { return HashSet::new() };
+        for (term, selector, namespace) in searches(pod) {
+            for other in index.matching(selector, Some(namespace)).filter(|it| it.presence == Presence::Live) {
+                if fit::hits(term, pod, &other.pod)
+                    && self.0.hides(&other.pod).is_none()
+                    && let Some(host) = turn.scene.node_named(index.names[other.node()])
+                {
+                    taken.insert(Vicinity::of(term, host.name, host.labels()));
+                }
+            }
+        }
+        taken
+    }
+}
