@@ -33,6 +33,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "desched
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
+complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "rebalance" -d 'Run a policy of kubernetes-sigs/descheduler once, and evict only where that helps'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "place" -d 'Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "capacity" -d 'Show how much room the nodes have left, or count how many more replicas fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_needs_command" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
@@ -170,15 +171,15 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l t
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
-QueueAhead\t''
-NotModelled\t''
-NoRoom\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l allow -d 'Where landings are checked, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l scheduler-config -d 'With --fit, take the profiles from this KubeSchedulerConfiguration [default: the default profile]' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
 client\t''
@@ -219,6 +220,52 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l c
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -l disable-compression -d 'Do not ask the server to compress its replies'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand spread" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l policy -d 'A DeschedulerPolicy, or a ConfigMap that holds one [default: the built-in policy]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l policy-configmap -d 'Read the policy from this ConfigMap, such as a running descheduler\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l allow -d 'Where landings are checked, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l scheduler-config -d 'Take the profiles from this KubeSchedulerConfiguration [default: the default profile]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
+client\t''
+server\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s f -l filename -d 'Read objects from this file, folder, snapshot or `-`, never from a cluster (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s n -l namespace -d 'Decide in this namespace [default: the context\'s; with -f, all]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s l -l selector -d 'Decide only on subjects with these labels' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l max-changes -d 'Act on at most N subjects; the others wait' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l now -d 'Judge the rules at this time instead of the clock\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l with -d 'What if: merge these objects over the real ones; implies a dry run (repeatable)' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l without -d 'What if: leave this object out; implies a dry run (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l save-snapshot -d 'Also save what was read, without secrets, for -f to replay' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l approved -d 'Make only changes that this saved plan has too' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l timeout -d 'Start no write after this long; report, and exit with status 1' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l lease -d 'Hold this Lease during the pass; if another holder has it, do nothing' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l concurrency -d 'Send at most N independent writes at once' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l metrics-file -d 'Write the pass\'s Prometheus metrics to this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l pushgateway -d 'Push the pass\'s Prometheus metrics to this Pushgateway' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l kubeconfig -d 'Use this kubeconfig instead of KUBECONFIG or ~/.kube/config' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l context -d 'Use this kubeconfig context' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l as -d 'Act as this user or service account' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l as-group -d 'Act as a member of this group (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l request-timeout -d 'Give up on a single request after this long; 0 never does' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
+json\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l unguarded -d 'Evict exactly what the descheduler would, without checking where the replacements land'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l print-policy -d 'Print the built-in policy, and do nothing else'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s A -l all-namespaces -d 'Decide in all namespaces'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l exit-code -d 'Exit with status 3 when the plan holds any action'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l confirm -d 'Show the diff and ask; then make only the changes shown'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -l disable-compression -d 'Do not ask the server to compress its replies'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s v -l verbose -d 'Log every request and the time that each step takes'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand rebalance" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l drain -d 'Rehearse draining this node, in all namespaces unless -n is given (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l drain-selector -d 'Rehearse draining the nodes with these labels' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand place" -l lose-each -d 'Rehearse losing all nodes with one value of this label, for each value' -r
@@ -493,15 +540,17 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
-QueueAhead\t''
-NotModelled\t''
-NoRoom\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l policy -d 'A DeschedulerPolicy, or a ConfigMap that holds one [default: the built-in policy]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l policy-configmap -d 'Read the policy from this ConfigMap, such as a running descheduler\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l allow -d 'Where landings are checked, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cpu-weight -d 'How much CPU use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l memory-weight -d 'How much memory use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l memory-threshold -d 'Reject workers that use more memory than this' -r
@@ -520,6 +569,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l include-protected -d 'Also evict pods that an annotation, their priority, their restart policy or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l unguarded -d 'Evict exactly what the descheduler would, without checking where the replacements land'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -s v -l verbose -d 'Log every request and the time that each step takes'
@@ -557,15 +607,17 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l to
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
 false\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l allow -d 'With --fit, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
-QueueAhead\t''
-NotModelled\t''
-NoRoom\t''"
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cooldown -d 'Let a group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l policy -d 'A DeschedulerPolicy, or a ConfigMap that holds one [default: the built-in policy]' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l policy-configmap -d 'Read the policy from this ConfigMap, such as a running descheduler\'s' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l allow -d 'Where landings are checked, evict in spite of this reason to wait (repeatable)' -r -f -a "RollingOut\t''
+QueueAhead\t''
+NotModelled\t''
+NoRoom\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cpu-weight -d 'How much CPU use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l memory-weight -d 'How much memory use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l memory-threshold -d 'Reject workers that use more memory than this' -r
@@ -582,13 +634,14 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l include-protected -d 'Also evict pods that an annotation, their priority, their restart policy or their local data protects'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l unguarded -d 'Evict exactly what the descheduler would, without checking where the replacements land'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l per-node -d 'Also show each node\'s objections, or its score from every plugin'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l nodes -d 'Score the cluster\'s Nodes instead, and change nothing'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l name -d 'The name of the CronJob, its ServiceAccount and its Lease [default: kubectl-sched-PASS]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s n -l namespace -d 'The namespace that the CronJob runs in' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l schedule -d 'When to run [default: every minute; deschedule every 2, spread every 10, place and capacity hourly]' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l schedule -d 'When to run [default: every minute; deschedule every 2, spread and rebalance every 10, place and capacity hourly]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l image -d 'The image that you built from the Containerfile' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l scope -d 'Decide in all namespaces, or only in the CronJob\'s own' -r -f -a "cluster\t''
 namespace\t''"
@@ -602,18 +655,19 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" 
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "deschedule" -d 'Release the replicas that a Karmada member cluster cannot place'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "place" -d 'Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "capacity" -d 'Show how much room the nodes have left, or count how many more replicas fit'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "problems" -d 'Keep each NETCON problem\'s pool of spare environments at its size'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "workers" -d 'Set each NETCON worker\'s readiness from its Lease'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "metrics" -d 'Print the gauges of NETCON\'s problems, environments and workers, as Prometheus text'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "explain" -d 'Say why an object is in its state, and what would change that'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "check" -d 'Say which passes this cluster serves, and which permissions you lack for each'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "manifests" -d 'Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "completion" -d 'Print the completion script for `kubectl-sched`'
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread place capacity scores problems workers metrics explain check manifests completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "deschedule" -d 'Release the replicas that a Karmada member cluster cannot place'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "gate" -d 'Release the gated pods that fit their application-aware quotas'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "assign-seed" -d 'Give each new Gardener shoot a seed'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "spread" -d 'Evict pods of one workload that share a node, so that their replacements land apart'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "rebalance" -d 'Run a policy of kubernetes-sigs/descheduler once, and evict only where that helps'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "place" -d 'Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "capacity" -d 'Show how much room the nodes have left, or count how many more replicas fit'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "scores" -d 'Score NETCON\'s workers by load, and place new problem environments on them'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "problems" -d 'Keep each NETCON problem\'s pool of spare environments at its size'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "workers" -d 'Set each NETCON worker\'s readiness from its Lease'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "metrics" -d 'Print the gauges of NETCON\'s problems, environments and workers, as Prometheus text'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "explain" -d 'Say why an object is in its state, and what would change that'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "check" -d 'Say which passes this cluster serves, and which permissions you lack for each'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "manifests" -d 'Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "completion" -d 'Print the completion script for `kubectl-sched`'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand help; and not __fish_seen_subcommand_from deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics explain check manifests completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::apply::rounds::{NextRound, Rounds};
 use crate::model::{Meta, Text, Time};
 use crate::plan::{
-    ActionResult, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question, Reader,
-    Reads, Scope, Sieve, Snapshot, Step,
+    ActionResult, Appendix, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question,
+    Reader, Reads, Scope, Sieve, Snapshot, Step,
 };
 
 use crate::source::salvage;
@@ -51,7 +51,7 @@ impl With for Value {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Objects(pub Vec<Value>);
 
 impl Objects {
@@ -170,6 +170,7 @@ pub struct Planned {
     /// What makes the pass exit 1 although it has a plan.
     pub errors: Vec<String>,
     pub advice: Option<String>,
+    pub appendices: Vec<Box<dyn Appendix>>,
 }
 
 pub fn try_plan(pass: &dyn Pass, objects: &[Value], given: Given) -> anyhow::Result<Planned> {
@@ -224,8 +225,8 @@ fn plan_round(
     for action in planner.decisions.iter().flat_map(|decision| &decision.actions) {
         assert!(declared.find(Attempt::write(action)).is_some(), "{} is not declared", action.describe());
     }
-    let Planner { decisions, warnings, errors, advice, .. } = planner;
-    Ok(Planned { decisions, warnings, errors: Vec::from_iter(errors), advice })
+    let Planner { decisions, warnings, errors, advice, appendices, .. } = planner;
+    Ok(Planned { decisions, warnings, errors: Vec::from_iter(errors), advice, appendices })
 }
 
 pub fn plan_given(pass: &dyn Pass, objects: &[Value], given: Given) -> Vec<Decision> {

@@ -88,7 +88,7 @@ fn each_failure_to_connect_gets_one_message_and_a_next_step() {
     );
     check(lab.sched("scores --nodes"), "metrics-server is not installed", "metrics API");
     lab.proxy.hide("work.karmada.io", None);
-    check(lab.sched("deschedule"), "Karmada is not installed", "`spread` and `gate`");
+    check(lab.sched("deschedule"), "Karmada is not installed", "kubectl sched rebalance --dry-run -A");
 }
 
 #[test]

@@ -100,6 +100,42 @@ fn a_namespaced_job_gets_roles_wherever_the_kinds_allow() {
 }
 
 #[test]
+fn a_policy_travels_in_a_config_map_with_a_role_that_suffices() {
+    let lab = Example::of("rebalance").lab();
+    lab.store([json!({"kind": "Namespace", "metadata": {"name": "shop"}, "status": {"phase": "Active"}})]);
+    let evictor = "  - name: DefaultEvictor\n    args: {namespaceLabelSelector: {matchExpressions: [{key: frozen, operator: DoesNotExist}]}}\n  plugins:";
+    let policy = source("examples/rebalance/policy.yaml").replace("  plugins:", evictor);
+    let file = lab.scratch.write("policy.yaml", &policy);
+    let manifests = generate(&format!("rebalance -- --policy {file} --unguarded"));
+    assert_eq!(manifests, generate(&format!("rebalance -- --unguarded --policy={file}")));
+    assert!(manifests.contains("- namespaces") && !manifests.contains("replicasets") && !manifests.contains(&file));
+
+    // No kubelet mounts it, so the test stands in.
+    let (pod, map) =
+        (pod_template(&manifests), objects_in(&manifests).into_iter().find(|it| it["kind"] == "ConfigMap").unwrap());
+    assert_eq!(
+        [&pod["spec"]["volumes"][0]["configMap"]["name"], &map["data"]["policy.yaml"]],
+        [&map["metadata"]["name"], &json!(policy)]
+    );
+    let mounted =
+        format!("{}/policy.yaml", pod["spec"]["containers"][0]["volumeMounts"][0]["mountPath"].as_str().unwrap());
+    assert_eq!(args_of(&manifests).last().unwrap(), &format!("--policy={mounted}"));
+    lab.apply(&manifests);
+    let kubeconfig = lab.kubeconfig_for(&lab.token_of("kube-system/kubectl-sched-rebalance"));
+    let check = format!(
+        "check rebalance -A --unguarded --policy {file} --lease kube-system/kubectl-sched-rebalance --kubeconfig {kubeconfig}"
+    );
+    eventually(&check, || sched(&check).code == 0);
+    let line = args_of(&manifests).join(" ").replace(&mounted, &file);
+    assert_eq!(sched(&format!("{line} --kubeconfig {kubeconfig}")).ok().shows("2 changed").err, "");
+
+    let with_login =
+        policy + "metricsProviders: [{source: Prometheus, prometheus: {url: 'https://me:hunter2@example.com'}}]";
+    let refused = sched(&format!("manifests rebalance -- --policy {}", lab.scratch.write("login.yaml", with_login)));
+    assert!(!refused.exits(2).says("holds a login").err.contains("hunter2"));
+}
+
+#[test]
 fn the_pod_meets_the_restricted_profile() {
     let lab = Lab::new();
     let labels = json!({"pod-security.kubernetes.io/enforce": "restricted"});
@@ -172,6 +208,7 @@ fn check_says_what_is_not_served_and_what_is_not_allowed() {
     problems        yes
     workers         yes
     place           yes
+    rebalance       yes
     capacity        yes
     metrics         yes
     "#);

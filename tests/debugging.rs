@@ -56,7 +56,7 @@ fn change_of(example: &Example) -> (&'static str, &'static str, Value, &'static 
             "ExceedsQuota",
         ),
         "assign-seed" => ("Shoot", example.subject.1, json!({"spec": {"region": "ap-south-1"}}), "NoSeed"),
-        "spread" => (
+        "spread" | "rebalance" => (
             "Pod",
             example.subject.1,
             json!({"metadata": {"annotations": {"kubectl-sched/evict": "false"}}}),

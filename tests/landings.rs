@@ -1,4 +1,4 @@
-//! `spread --fit`, pass after pass beside kube-scheduler and the controllers: every eviction must move a pod.
+//! `spread --fit` and `rebalance`, pass after pass beside kube-scheduler and the controllers: every eviction must move a pod.
 
 use crate::support::api::path_of;
 use crate::support::stage::*;
@@ -14,8 +14,8 @@ fn evenly_over_zones(app: &str) -> Value {
 }
 
 /// Runs a pass and waits for its replacements. As on a real node, an evicted pod outlasts their scheduling.
-fn pass(lab: &Lab, flags: &str, pods: usize) -> (Ran, Vec<String>) {
-    let ran = lab.sched(&format!("spread --by-owner {flags} -o json")).ok();
+fn pass(lab: &Lab, line: &str, pods: usize) -> (Ran, Vec<String>) {
+    let ran = lab.sched(&format!("{line} -o json")).ok();
     let landings = settle(lab, pods);
     for pod in lab.list("Pod").iter().filter(|pod| pod["metadata"]["deletionTimestamp"].is_string()) {
         lab.delete("Pod", &path_of(pod));
@@ -35,7 +35,7 @@ fn when_a_zone_comes_back_each_eviction_levels_it_at_the_pace_given_and_then_the
     add_node(&lab, "north", "8", in_zone("north"));
     let_the_scheduler_catch_up(&lab);
 
-    let flags = format!("--even --topology-key {ZONE} --max-unavailable 1");
+    let flags = format!("spread --by-owner --even --topology-key {ZONE} --max-unavailable 1");
     for (evictions, in_the_north) in [(1, 1), (1, 2), (0, 2)] {
         let (ran, landings) = pass(&lab, &flags, 6);
         assert_eq!(ran.results(), vec!["Applied"; evictions]);
@@ -67,7 +67,7 @@ fn a_full_node_holds_the_eviction_back_and_takes_the_replacement_once_it_is_free
     let_the_scheduler_catch_up(&lab);
     lab.sched("spread deploy/web --fit").ok().shows("one → two").shows("1 changed");
     assert_eq!(settle(&lab, 2), ["web on one", "web on two"]);
-    assert!(pass(&lab, "--fit", 2).0.decisions().is_empty());
+    assert!(pass(&lab, "spread --by-owner --fit", 2).0.decisions().is_empty());
 }
 
 #[test]
@@ -90,11 +90,34 @@ fn pods_that_a_constraint_an_affinity_or_a_preference_would_bring_back_rest() {
     add_node(&lab, "east2", "2", in_zone("east"));
     let_the_scheduler_catch_up(&lab);
 
-    let (guarded, after) = pass(&lab, "--fit", 8);
+    let (guarded, after) = pass(&lab, "spread --by-owner --fit", 8);
     assert_eq!(guarded.decisions().iter().filter(|decision| decision["reason"] == "WouldReturn").count(), 3);
     assert!(lab.proxy.saw_only_reads() && after == before, "{}", guarded.out);
 
     // The scheduler agrees: without the check, all three are evicted and nothing changes.
-    let (unguarded, after) = pass(&lab, "", 8);
+    let (unguarded, after) = pass(&lab, "spread --by-owner", 8);
     assert_eq!((unguarded.results(), after), (vec!["Applied".to_owned(); 3], before));
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "kube-scheduler and kube-controller-manager are built for Linux only")]
+fn rebalance_cools_a_hot_node_and_leaves_the_pod_that_would_come_back() {
+    let lab = Lab::new();
+    add_node(&lab, "hot", "8", in_zone("east"));
+    let east = json!({"matchExpressions": [{"key": ZONE, "operator": "In", "values": ["east"]}]});
+    let preference = json!({"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 100, "preference": east}]});
+    lab.create(&deployment("attached", 1, "1", json!({"affinity": {"nodeAffinity": preference}})));
+    lab.create(&deployment("web", 6, "1", json!({})));
+    let _controllers = Controllers::start(&lab);
+    settle(&lab, 7);
+    add_node(&lab, "new", "16", in_zone("west"));
+    let_the_scheduler_catch_up(&lab);
+
+    // A quarter of six pods is two, and the third brings the node to its 60%.
+    for (evictions, moved) in [(2, 2), (1, 3), (0, 3)] {
+        let (ran, landings) = pass(&lab, "rebalance --policy examples/rebalance/policy.yaml", 7);
+        assert_eq!(ran.results(), vec!["Applied"; evictions]);
+        assert_eq!(landings.iter().filter(|it| *it == "web on new").count(), moved, "{landings:?}");
+        assert!(evictions == 0 || ran.decisions()[0]["reason"] == "WouldReturn", "{ran:?}");
+    }
 }

@@ -120,6 +120,12 @@ fn protobuf_and_json_agree_on_every_field_that_spread_reads_and_it_keeps_no_deta
 }
 
 #[test]
+fn only_rebalance_keeps_conditions_of_every_type() {
+    let condition = ("Pod.status.conditions.type".to_owned(), r#""Initialized""#.to_owned());
+    assert_eq!(["place", "rebalance"].map(|pass| leaves(&saved_by(pass)).contains(&condition)), [false, true]);
+}
+
+#[test]
 fn protobuf_and_json_agree_on_every_detail_that_place_reads() {
     let (given, kept) = (leaves(&fixture()), leaves(&saved_by("place")));
     let lost = Vec::from_iter(

@@ -63,7 +63,7 @@ fn a_snapshot_refuses_what_it_cannot_answer() {
 /// These files were saved by a released version. They are never regenerated.
 #[test]
 fn plans_and_snapshots_of_format_v1_still_open() {
-    for example in &EXAMPLES {
+    for example in ["deschedule", "gate", "assign-seed", "spread", "scores", "problems", "workers"].map(Example::of) {
         let [snapshot, plan] =
             ["snapshot", "plan"].map(|kind| format!("tests/fixtures/v1/{}.{kind}.json", example.pass));
         let replayed = sched(&format!("{} -f {snapshot} --approved {plan} -o json", example.rules())).ok();

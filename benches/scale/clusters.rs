@@ -17,9 +17,10 @@ pub struct Cluster {
 
 type Generator = fn(usize) -> Cluster;
 
-pub const CLUSTERS: [(&str, Generator); 7] = [
+pub const CLUSTERS: [(&str, Generator); 8] = [
     ("spread", spread),
     ("spread-fit", spread_fit),
+    ("rebalance", rebalance),
     ("place", place),
     ("gate", gate),
     ("deschedule", deschedule),
@@ -127,6 +128,16 @@ fn host_and_zone(number: usize) -> Value {
 fn spread_fit(pods: usize) -> Cluster {
     let line = "spread --by-owner --fit --max-unavailable 25%";
     Cluster { objects: services(pods, 0, host_and_zone), line, ..spread(pods) }
+}
+
+/// The built-in policy: five plugins look at every pod, and the landings are checked as for `spread --fit`.
+fn rebalance(pods: usize) -> Cluster {
+    Cluster {
+        line: "rebalance",
+        lists: &["Pod", "Node", "ReplicaSet"],
+        subject: "RemoveDuplicates",
+        ..spread_fit(pods)
+    }
 }
 
 /// One pending pod for every hundred. Each fits on every node, so all are scored, by the default spread constraints too.

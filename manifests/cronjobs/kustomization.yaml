@@ -9,6 +9,7 @@ resources:
 - gate.yaml
 - assign-seed.yaml
 - spread.yaml
+- rebalance.yaml
 - scores.yaml
 - problems.yaml
 - workers.yaml

@@ -1,13 +1,13 @@
-//! Which subjects a run decides on, and the reads that a pass asks for.
+//! Which subjects a run decides on, and the single reads that find them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::Result;
 
-use super::{Group, Probe};
+use super::Group;
 use crate::model::selector::Selector;
-use crate::model::{Field, Kind, Meta, Text};
+use crate::model::{Kind, Meta, Text};
 
 /// Up to this many, one small request each costs the server less than one list of everything.
 const MOST_NAMESPACES_READ_APART: usize = 64;
@@ -59,28 +59,6 @@ impl Scope {
             }
             _ => vec![self.list(kind).labelled(self.selector.text)],
         }
-    }
-}
-
-/// Which objects to keep, where no selector could say so to a server.
-pub type Sieve = Box<dyn Fn(&Meta) -> bool>;
-
-/// What a pass wants to have read.
-#[derive(Default)]
-pub struct Reads {
-    pub queries: Vec<Query>,
-    /// By member and kind. They only save memory: the decisions must be the same if all is kept.
-    pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
-    /// Those that the rules need of the fields that their kinds keep only on request.
-    pub fields: BTreeSet<Field>,
-    pub server_version: bool,
-    /// Each answers the query that is its [`Probe::read`].
-    pub probes: Vec<Probe>,
-}
-
-impl From<Vec<Query>> for Reads {
-    fn from(queries: Vec<Query>) -> Self {
-        Self { queries, ..Self::default() }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Example {
 }
 
 /// One for each pass that writes.
-pub const EXAMPLES: [Example; 7] = [
+pub const EXAMPLES: [Example; 8] = [
     Example {
         pass: "deschedule",
         flags: "",
@@ -40,6 +40,7 @@ pub const EXAMPLES: [Example; 7] = [
         files: &["spread/cluster.yaml"],
         subject: ("Pod", "shop/web-5c8d-h2vqx"),
     },
+    Example { pass: "rebalance", flags: "", files: &["rebalance/cluster.yaml"], subject: ("Pod", "shop/api-1") },
     Example {
         pass: "scores",
         flags: "",

@@ -23,6 +23,7 @@ pub const BUILT_IN: &[Kind] = &[
     kind("v1", "Namespace", "namespaces", false),
     kind("v1", "Event", "events", true),
     kind("v1", "ConfigMap", "configmaps", true),
+    kind("v1", "Secret", "secrets", true),
     kind("v1", "ServiceAccount", "serviceaccounts", true),
     kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true),
     kind("v1", "PersistentVolume", "persistentvolumes", false),

@@ -87,12 +87,11 @@ pub enum Objection {
 
 impl Objection {
     pub fn all_in_words(all: &[Self], pod: &Pod) -> String {
-        Vec::from_iter(all.iter().map(|objection| objection.in_words(pod))).join(" and ")
+        Vec::from_iter(all.iter().filter_map(|objection| objection.in_words(pod))).join(" and ")
     }
 
-    /// With its name.
-    fn in_words(self, pod: &Pod) -> String {
-        let opt_out = Protection::Wide.of(pod, false).filter(|_| self == Self::OptedOut);
+    /// With its name. `None` for `OptedOut` by local data, of which `PodsWithLocalStorage` speaks.
+    fn in_words(self, pod: &Pod) -> Option<String> {
         let words = match self {
             Self::NoEviction => "it is annotated prefer-no-eviction, which the policy makes mandatory",
             Self::Mirror => "it mirrors a static pod",
@@ -110,9 +109,9 @@ impl Objection {
             Self::MinReplicas => "its owner has fewer pods than minReplicas",
             Self::MinPodAge => "it has not run for minPodAge yet",
             Self::NamespaceLabelSelector => "its Namespace is missing or does not match namespaceLabelSelector",
-            Self::OptedOut => opt_out.as_deref().unwrap_or_default(),
+            Self::OptedOut => &Protection::apart_from_data(pod)?,
         };
-        format!("{words} ({self:?})")
+        Some(format!("{words} ({self:?})"))
     }
 }
 
@@ -239,7 +238,7 @@ impl DefaultEvictor {
         if self.reads_namespaces() && !self.takes_namespace(scene.cluster, pod.metadata.namespace) {
             all.push(Objection::NamespaceLabelSelector);
         }
-        if self.honours_opt_outs && Protection::Wide.of(pod, false).is_some() {
+        if self.honours_opt_outs && Protection::Wide.covers(pod) {
             all.push(Objection::OptedOut);
         }
         all

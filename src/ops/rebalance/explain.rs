@@ -10,7 +10,7 @@ use super::{Rebalance, run};
 use crate::model::node::NODE;
 use crate::model::pod::{DESCHEDULER_OPT_IN_ANNOTATION, EVICT_ANNOTATION, POD, Pod};
 use crate::plan::{Decision, Earlier, Explanation, Held, Limits, Outcome, Planner, Question};
-use crate::scheduling::evictor::{self, Stay};
+use crate::scheduling::evictor::{self, Protection, Stay};
 
 pub fn explain(pass: &Rebalance, question: &Question<'_>) -> Result<Vec<Explanation>> {
     let policy = pass.policy.in_cluster(question.snapshot.cluster())?;
@@ -50,7 +50,7 @@ fn explain_pod(pass: &Rebalance, policy: &Policy, question: &Question<'_>, pod: 
         };
         explanation.say(format!("{}: {note}", stage.title()));
     }
-    explanation.ending(decision, remedy(pass, decision))
+    explanation.ending(decision, remedy(pass, pod, decision))
 }
 
 /// Why no plugin looks at a pod, what would change that, and whether other passes have more to say.
@@ -76,7 +76,7 @@ fn limits_behind(decisions: &[Decision]) -> Limits {
     Limits { max_changes: was_stopped.then_some(changes), approval: None }
 }
 
-fn remedy(pass: &Rebalance, decision: Option<&Decision>) -> String {
+fn remedy(pass: &Rebalance, pod: &Pod, decision: Option<&Decision>) -> String {
     let Some(decision) = decision else {
         return "a change to what those plugins go by, or another --policy".to_owned();
     };
@@ -87,8 +87,11 @@ fn remedy(pass: &Rebalance, decision: Option<&Decision>) -> String {
             format!("the annotation {EVICT_ANNOTATION}: \"false\" on the pod; otherwise the next pass evicts it")
         }
         (Some(_), _) => "a protection in the policy's DefaultEvictor; otherwise the next pass evicts it".to_owned(),
+        (None, Some(Stay::Protected)) if is_built_in && Protection::apart_from_data(pod).is_some() => {
+            "a --policy of your own, such as a copy of --print-policy: only the built-in one has OptedOut".to_owned()
+        }
         (None, Some(Stay::Protected)) => format!(
-            "a --policy with other DefaultEvictor arguments; the annotation {DESCHEDULER_OPT_IN_ANNOTATION} lifts all objections but NamespaceLabelSelector and OptedOut"
+            "a --policy with other DefaultEvictor arguments, or the annotation {DESCHEDULER_OPT_IN_ANNOTATION}, which lifts all but NamespaceLabelSelector"
         ),
         (None, Some(Stay::NoRoom)) if !was_judged => "another node that can take the pod".to_owned(),
         (None, _) => evictor::remedy(decision).unwrap_or_default().to_owned(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::cause::Cause;
+use super::case::Cause;
 use crate::model::pod::Pod;
 use crate::model::pod_status::{ContainerState, ContainerStatus};
 use crate::model::{Text, Time};

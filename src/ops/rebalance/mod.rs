@@ -1,7 +1,7 @@
 //! kubernetes-sigs/descheduler, for any cluster: runs one of its policies once.
 
 mod arguments;
-mod cause;
+mod case;
 mod default_evictor;
 mod explain;
 mod fit;

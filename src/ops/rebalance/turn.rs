@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::cause::Cause;
+use super::case::{Answer, Cap, Case};
 use super::default_evictor::{DefaultEvictor, Objection};
 use super::replay::Replay;
 use super::scene::Scene;
@@ -14,7 +14,7 @@ use crate::model::pod::{EVICT_ANNOTATION, POD, Pod};
 use crate::model::{Key, Text, Time};
 use crate::plan::{Appendix, Group, Limit, Outcome, Planner, Probe};
 use crate::scheduling::budgets::Block;
-use crate::scheduling::evictor::{Evictor, Findings, Helps, Offer, Reservations, Stay};
+use crate::scheduling::evictor::{Evictor, Findings, Offer, Reservations, Stay};
 use crate::scheduling::index::Index;
 use crate::scheduling::workloads::{set_of, workload_of};
 
@@ -34,70 +34,6 @@ pub struct Needs {
     pub metrics: bool,
     pub all_conditions: bool,
     pub probes: Vec<Probe>,
-}
-
-/// In the order in which they are checked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cap {
-    Total,
-    Node,
-    Namespace,
-    Plugin,
-}
-
-impl Cap {
-    const ALL: [Self; 4] = [Self::Total, Self::Node, Self::Namespace, Self::Plugin];
-
-    /// Its name in the facts, and in the policy.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Total => ("total", "maxNoOfPodsToEvictTotal"),
-            Self::Node => ("node", "maxNoOfPodsToEvictPerNode"),
-            Self::Namespace => ("namespace", "maxNoOfPodsToEvictPerNamespace"),
-            Self::Plugin => ("plugin", "evictionLimits.node"),
-        }
-    }
-}
-
-/// A plugin's case for evicting a pod.
-pub struct Case<'c> {
-    pub cause: Cause,
-    pub helps: Helps<'c>,
-    /// Why the plugin sees nowhere for it to go.
-    pub no_room: Option<String>,
-    pub node_in_use: Option<String>,
-    /// How many pods this run of the plugin may take from its node.
-    pub most_per_node: Option<u64>,
-}
-
-impl<'c> Case<'c> {
-    pub fn new(cause: Cause, helps: Helps<'c>) -> Self {
-        Self { cause, helps, no_room: None, node_in_use: None, most_per_node: None }
-    }
-
-    /// The restart is the purpose, so any landing helps.
-    pub fn for_a_restart(cause: Cause) -> Self {
-        Self::new(cause, &|_| true)
-    }
-}
-
-/// What came of an offer.
-#[derive(Default)]
-pub struct Answer {
-    /// Whether the plugin counts it as evicted.
-    pub is_evicted: bool,
-    /// Whether that changed the prediction.
-    pub has_moved: bool,
-    pub landing: Option<Text>,
-    /// The limit for which it waits.
-    pub cap: Option<Cap>,
-}
-
-impl Answer {
-    /// Whether it waits for a limit that holds the other pods of its node too.
-    pub fn ends_the_walk(&self) -> bool {
-        self.cap.is_some_and(|cap| cap != Cap::Namespace)
-    }
 }
 
 /// What lasts from one turn to the next.
@@ -209,7 +145,12 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         let (objections, moves_before) = (self.objections(pod), self.moves().len());
         let mut offer = self.prepare(pod, &case, &objections);
         offer.reservations.is_leaving = is_leaving;
-        let (decision, findings) = self.desk.evictor.offer(&offer, self.planner);
+        let (mut decision, findings) = self.desk.evictor.offer(&offer, self.planner);
+        if let Some(why) =
+            self.shortfall(pod, &case, &findings).filter(|_| decision.reason() == Some(Stay::WouldReturn))
+        {
+            decision.message = format!("{}; {why}", decision.message).into();
+        }
         let answer = Answer {
             is_evicted: findings.is_counted,
             has_moved: self.moves().len() > moves_before,
@@ -254,6 +195,13 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         let offers: Vec<Offer<'_>> =
             staying.map(|(pod, case)| self.prepare(pod, case, &self.objections(pod))).collect();
         self.desk.evictor.rehearse(&offers, self.now).map(|(pod, why)| (pod.clone(), why))
+    }
+
+    /// `None` where the evictor's own words tell.
+    fn shortfall(&self, pod: &Pod, case: &Case<'_>, findings: &Findings) -> Option<String> {
+        let node = findings.landing.as_ref()?.failing_node().filter(|node| *node != pod.spec.node_name)?;
+        let site = &self.prediction()?.sites[self.prediction()?.node_named(node)?];
+        (!(case.helps)(site)).then(|| (case.shortfall)(site))
     }
 
     fn is_in_scope(&self, pod: &Pod) -> bool {

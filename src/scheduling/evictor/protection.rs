@@ -28,8 +28,17 @@ pub enum Protection {
 }
 
 impl Protection {
+    pub fn covers(self, pod: &Pod) -> bool {
+        self.of(pod, false).is_some()
+    }
+
+    /// What [`Self::Wide`] finds in a pod other than its local data, in words.
+    pub fn apart_from_data(pod: &Pod) -> Option<String> {
+        annotated(pod, OWN_OPT_OUT).or_else(|| by_nature(pod)).or_else(|| first_of(pod, OTHER_OPT_OUTS))
+    }
+
     /// What protects a pod, in words. `must_be_replaced` where the eviction is a bet on its replacement.
-    pub fn of(self, pod: &Pod, must_be_replaced: bool) -> Option<String> {
+    pub(super) fn of(self, pod: &Pod, must_be_replaced: bool) -> Option<String> {
         if self == Self::Off {
             return None;
         }
@@ -41,7 +50,7 @@ impl Protection {
         } else if must_be_replaced && pod.metadata.controller().is_none() {
             Some("it has no controller, so nothing would replace it".to_owned())
         } else if self == Self::Wide {
-            by_nature(pod).or_else(|| first_of(pod, OTHER_OPT_OUTS)).or_else(|| by_local_data(pod))
+            Self::apart_from_data(pod).or_else(|| by_local_data(pod))
         } else {
             None
         }

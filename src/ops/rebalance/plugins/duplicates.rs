@@ -12,12 +12,12 @@ use crate::model::selector::LabelSelector;
 use crate::model::words::count;
 use crate::model::{List, Owner, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::fit::{self, Placement};
 use crate::ops::rebalance::scene::Scene;
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
-use crate::scheduling::index::{Index, Presence};
+use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::scheduling::index::{Index, Presence, Site};
 
 slim! {
     struct Args {
@@ -186,7 +186,7 @@ fn offer_the_uncounted<'s>(turn: &mut Turn<'_, '_, '_>, huddle: &Huddle<'s>) -> 
     let (counted, uncounted): (Huddle<'s>, Huddle<'s>) = huddle.iter().partition(|pod| turn.is_evictable(pod));
     for pod in uncounted {
         let why = format!("it shares {} with {} alike", pod.spec.node_name, count(huddle.len() - 1, "pod"));
-        turn.offer(pod, Case::new(Cause::new(format!("{} alike", huddle.len()), why), &|_| false));
+        turn.offer(pod, Case::for_any_landing(Cause::new(format!("{} alike", huddle.len()), why)));
     }
     counted
 }
@@ -227,7 +227,11 @@ fn offer(turn: &mut Turn<'_, '_, '_>, pod: &Arc<Pod>, cause: Cause, targets: usi
     let on = |node: Text| live.get(&node).copied().unwrap_or(0);
     let (home, at_home) = (pod.spec.node_name, on(pod.spec.node_name));
     let no_room = (targets == 0).then(|| "fewer than two nodes suit its selector, affinity and tolerations".to_owned());
-    let answer = turn.offer(pod, Case { no_room, ..Case::new(cause, &|site| on(site.name) + 2 <= at_home) });
+    let helps = |site: &Site| on(site.name) + 2 <= at_home;
+    let shortfall = |site: &Site| {
+        format!("{} would then have {} alike, against {at_home} on {home} now", site.name, on(site.name) + 1)
+    };
+    let answer = turn.offer(pod, Case { no_room, ..Case::new(cause, &helps, &shortfall) });
     if answer.has_moved {
         live.insert(home, at_home.saturating_sub(1));
         answer.landing.into_iter().for_each(|node| *live.entry(node).or_default() += 1);

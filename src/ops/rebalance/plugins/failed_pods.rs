@@ -7,10 +7,10 @@ use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::{List, Text, Time, slim};
 use crate::ops::rebalance::arguments::strictly;
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::history::{self, Span};
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 
 const DEFAULT_LEAST_AGE_SECONDS: u64 = 3600;
 
@@ -41,7 +41,7 @@ impl Plugin for FailedPods {
         for (pod, _) in turn.scene.pods() {
             if pod.status.phase == "Failed" && turn.sees(&self.selection, pod) {
                 match self.judge(pod, turn.now) {
-                    Ok(cause) => drop(turn.offer(pod, Case::for_a_restart(cause))),
+                    Ok(cause) => drop(turn.offer(pod, Case::for_any_landing(cause))),
                     Err(why) => turn.pass_over(pod, || why),
                 }
             }

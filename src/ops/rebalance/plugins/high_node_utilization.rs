@@ -10,10 +10,10 @@ use crate::model::pod::Pod;
 use crate::model::quantity::Amounts;
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::order;
 use crate::ops::rebalance::selection::Choice;
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 use crate::ops::rebalance::utilization::{Balance, Level, Meter, Percentages, Role, Written, check_namespaces};
 use crate::scheduling::index::Site;
 
@@ -86,7 +86,7 @@ impl HighNodeUtilization {
             };
             let helps = |site: &Site| is_destination(balance, site);
             let (no_room, node_in_use) = (balance.lack_of_room(pod), node_in_use.clone());
-            let answer = turn.offer(pod, Case { no_room, node_in_use, ..Case::new(cause.clone(), &helps) });
+            let answer = turn.offer(pod, Case { no_room, node_in_use, ..Case::new(cause.clone(), &helps, &shortfall) });
             balance.charge(source, &amounts, &answer);
             if answer.ends_the_walk() {
                 return;
@@ -108,7 +108,10 @@ impl HighNodeUtilization {
             if let Err(why) = self.usage_of(balance, pod) {
                 return Some(((*pod).clone(), why.to_owned()));
             }
-            cases.push((*pod, Case { no_room: balance.lack_of_room(pod), ..Case::new(cause.clone(), &helps) }));
+            cases.push((
+                *pod,
+                Case { no_room: balance.lack_of_room(pod), ..Case::new(cause.clone(), &helps, &shortfall) },
+            ));
         }
         turn.rehearse(&cases)
     }
@@ -137,4 +140,8 @@ impl HighNodeUtilization {
 
 fn is_destination(balance: &Balance<'_>, site: &Site) -> bool {
     balance.number_of(site.name).is_some_and(|number| balance.levels[number].role == Role::Destination)
+}
+
+fn shortfall(site: &Site) -> String {
+    format!("{} is not among the destinations", site.name)
 }

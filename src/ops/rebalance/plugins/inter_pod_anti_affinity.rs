@@ -10,11 +10,11 @@ use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::{Labels, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::lookup::Lookup;
 use crate::ops::rebalance::scene::Host;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 use crate::ops::rebalance::{fit, order};
 use crate::scheduling::index::{Presence, Site};
 
@@ -78,7 +78,9 @@ impl Plugin for AntiAffinity {
                 let is_taken = |site: &Site| {
                     terms(pod).iter().any(|term| taken.contains(&Vicinity::of(term, site.name, &site.labels)))
                 };
-                turn.offer(pod, Case::new(cause, &|site| !is_taken(site) || scene.node_named(site.name).is_none()));
+                let helps = |site: &Site| !is_taken(site) || scene.node_named(site.name).is_none();
+                let shortfall = |site: &Site| format!("its anti-affinity would be violated on {} too", site.name);
+                turn.offer(pod, Case::new(cause, &helps, &shortfall));
             }
         }
         turn.pass_over_the_rest(|pod| match terms(pod) {

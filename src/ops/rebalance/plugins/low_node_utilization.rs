@@ -10,10 +10,10 @@ use crate::model::pod::Pod;
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::{Text, slim};
 use crate::ops::rebalance::arguments::{not_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::order;
 use crate::ops::rebalance::selection::Choice;
-use crate::ops::rebalance::turn::{Case, Needs, Plugin, Turn};
+use crate::ops::rebalance::turn::{Needs, Plugin, Turn};
 use crate::ops::rebalance::utilization::{
     Balance, Level, METRIC_RESOURCE, METRICS_SOURCE, Meter, PROMETHEUS_SOURCE, Percentages, Role, Written,
     check_namespaces,
@@ -172,15 +172,11 @@ impl LowNodeUtilization {
                     continue;
                 }
             };
-            let helps = |site: &Site| {
-                balance.number_of(site.name).is_some_and(|number| {
-                    let (level, there) = (&balance.levels[number], &predicted[number]);
-                    let stays_within = |(name, most)| level.percent(name, there.get(name) + amounts.get(name)) <= most;
-                    level.role != Role::Source && high.iter().all(stays_within)
-                })
-            };
+            let misfit = |site: &Site| misfit(balance, predicted, high, &amounts, site.name);
+            let helps = |site: &Site| misfit(site).is_none();
+            let shortfall = |site: &Site| misfit(site).map(|misfit| misfit.in_words(site.name)).unwrap_or_default();
             let (cause, no_room) = (cause(&balance.levels[source], high), balance.lack_of_room(pod));
-            let answer = turn.offer(pod, Case { no_room, most_per_node, ..Case::new(cause, &helps) });
+            let answer = turn.offer(pod, Case { no_room, most_per_node, ..Case::new(cause, &helps, &shortfall) });
             balance.charge(source, &amounts, &answer);
             if let Some(landing) = answer.landing.filter(|_| answer.has_moved).and_then(|it| balance.number_of(it)) {
                 predicted[landing].add(&amounts);
@@ -190,6 +186,41 @@ impl LowNodeUtilization {
             }
         }
     }
+}
+
+/// Why a landing does not help.
+enum Misfit {
+    LeftOut,
+    Source,
+    Above(Text, f64),
+}
+
+impl Misfit {
+    fn in_words(self, node: Text) -> String {
+        match self {
+            Self::LeftOut => format!("{node} is not among the policy's nodes"),
+            Self::Source => format!("{node} is a source too"),
+            Self::Above(name, percent) => format!("{node} would be at {} of its {name}", Percentages::written(percent)),
+        }
+    }
+}
+
+fn misfit(
+    balance: &Balance<'_>,
+    predicted: &[Amounts],
+    high: &Percentages,
+    pod: &Amounts,
+    node: Text,
+) -> Option<Misfit> {
+    let Some(number) = balance.number_of(node) else { return Some(Misfit::LeftOut) };
+    let level = &balance.levels[number];
+    if level.role == Role::Source {
+        return Some(Misfit::Source);
+    }
+    high.iter().find_map(|(name, most)| {
+        let percent = level.percent(name, predicted[number].get(name) + pod.get(name));
+        (percent > most).then_some(Misfit::Above(name, percent))
+    })
 }
 
 /// By the resource that is furthest above its target, with the evictions so far.

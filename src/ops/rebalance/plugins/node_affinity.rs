@@ -12,11 +12,10 @@ use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{not_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::fit;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
-use crate::scheduling::evictor::Helps;
+use crate::ops::rebalance::turn::{Plugin, Turn};
 use crate::scheduling::index::Site;
 use crate::scheduling::wants;
 
@@ -53,9 +52,9 @@ pub fn parse(args: &Value, warnings: &mut Vec<String>) -> Result<Vec<Arc<dyn Plu
 }
 
 /// As upstream, the node that it fits may be its own.
-fn offer(turn: &mut Turn<'_, '_, '_>, pod: &Arc<Pod>, cause: Cause, helps: Helps<'_>) {
+fn offer(turn: &mut Turn<'_, '_, '_>, pod: &Arc<Pod>, case: Case<'_>) {
     let no_room = fit::lack_of_room(turn.scene, pod, turn.scene.nodes()).map(|why| format!("it fits no node ({why})"));
-    turn.offer(pod, Case { no_room, ..Case::new(cause, helps) });
+    turn.offer(pod, Case { no_room, ..case });
 }
 
 impl Plugin for Required {
@@ -66,7 +65,8 @@ impl Plugin for Required {
                 let why = format!("{} fails its required node affinity or its node selector", host.name);
                 let helps =
                     |site: &Site| wants(&pod.spec, &site.name, &site.labels) || scene.node_named(site.name).is_none();
-                offer(turn, pod, Cause::new("required affinity unmet".to_owned(), why), &helps);
+                let cause = Cause::new("required affinity unmet".to_owned(), why);
+                offer(turn, pod, Case::new(cause, &helps, &|site| format!("{} fails them too", site.name)));
             }
         }
         turn.pass_over_the_rest(|pod| match pod.spec.affinity.required_nodes() {
@@ -93,7 +93,9 @@ impl Plugin for Preferred {
             if best > own {
                 let why = format!("its node preferences give {favourite} {best} and {home} only {own}");
                 let cause = Cause::new(format!("preference {own} < {best}"), why);
-                offer(turn, pod, cause, &|site| score(preferences, &site.node) > own);
+                let shortfall =
+                    |site: &Site| format!("its preferences give {} only {}", site.name, score(preferences, &site.node));
+                offer(turn, pod, Case::new(cause, &|site| score(preferences, &site.node) > own, &shortfall));
             } else {
                 turn.pass_over(pod, || format!("its node preferences give no node more than the {own} of {home}"));
             }

@@ -9,10 +9,10 @@ use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::fit;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 use crate::scheduling::index::Site;
 
 slim! {
@@ -50,7 +50,10 @@ impl Plugin for NodeTaints {
                 let why = format!("it does not tolerate the taint {taint} of {}", host.name);
                 let helps =
                     |site: &Site| self.offending(pod, &site.node).is_none() || scene.node_named(site.name).is_none();
-                turn.offer(pod, Case::new(Cause::new(taint.to_string(), why), &helps));
+                let shortfall = |site: &Site| {
+                    format!("{} has the taint {}", site.name, self.offending(pod, &site.node).unwrap_or(taint))
+                };
+                turn.offer(pod, Case::new(Cause::new(taint.to_string(), why), &helps, &shortfall));
             }
         }
         turn.pass_over_the_rest(|pod| format!("{} has no taint that counts against it", pod.spec.node_name));

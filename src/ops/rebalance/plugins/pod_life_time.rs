@@ -8,10 +8,10 @@ use crate::model::pod_status::PodCondition;
 use crate::model::selector::LabelSelector;
 use crate::model::{List, Text, Time, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::history::{self, Span};
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Case, Needs, Plugin, Turn};
+use crate::ops::rebalance::turn::{Needs, Plugin, Turn};
 
 const STATES: [&str; 24] = [
     "Running",
@@ -94,7 +94,7 @@ impl Plugin for PodLifeTime {
         }
         selected.sort_by_key(|(pod, _)| (pod.metadata.creation_timestamp, pod.metadata.place()));
         for (pod, cause) in selected {
-            turn.offer(pod, Case::for_a_restart(cause));
+            turn.offer(pod, Case::for_any_landing(cause));
         }
     }
 

@@ -10,10 +10,10 @@ use crate::model::selector::LabelSelector;
 use crate::model::words::count;
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::history;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 
 slim! {
     struct Args {
@@ -60,7 +60,7 @@ impl Plugin for TooManyRestarts {
             for (pod, restarts) in selected {
                 let restarts = count(restarts, "restart");
                 let why = format!("it has had {restarts}, and the threshold is {least}");
-                turn.offer(pod, Case::for_a_restart(Cause::new(format!("{restarts} ≥ {least}"), why)));
+                turn.offer(pod, Case::for_any_landing(Cause::new(format!("{restarts} ≥ {least}"), why)));
             }
         }
     }

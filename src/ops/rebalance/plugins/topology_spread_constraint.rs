@@ -13,13 +13,13 @@ use crate::model::selector::LabelSelector;
 use crate::model::words::count;
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
-use crate::ops::rebalance::cause::Cause;
+use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::default_evictor::Objection;
 use crate::ops::rebalance::fit::{self, Placement};
 use crate::ops::rebalance::lookup::Lookup;
 use crate::ops::rebalance::scene::{Host, Scene};
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Case, Plugin, Turn};
+use crate::ops::rebalance::turn::{Plugin, Turn};
 use crate::scheduling::index::{Index, Presence, Site};
 use crate::scheduling::{LENIENT, STRICT};
 
@@ -286,5 +286,12 @@ fn offer(turn: &mut Turn<'_, '_, '_>, Pick { pod, cause, no_room, rules }: Pick<
             site.labels.at(*key).is_some_and(|value| sizes.get(value).copied().unwrap_or(0) + 2 <= *at_home)
         })
     };
-    turn.offer(pod, Case { no_room, ..Case::new(cause, &helps) });
+    let shortfall = |site: &Site| {
+        let describe = |(key, sizes, at_home): &(Text, HashMap<Text, usize>, usize)| match site.labels.at(*key) {
+            Some(value) => format!("{key}={value} has {} against {at_home}", sizes.get(value).unwrap_or(&0)),
+            None => format!("{} lacks the label {key}", site.name),
+        };
+        Vec::from_iter(predicted.iter().map(describe)).join(", and ")
+    };
+    turn.offer(pod, Case { no_room, ..Case::new(cause, &helps, &shortfall) });
 }

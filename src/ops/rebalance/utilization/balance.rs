@@ -12,9 +12,10 @@ use crate::model::pod::Pod;
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::words::count;
 use crate::model::{List, Text};
+use crate::ops::rebalance::case::Answer;
 use crate::ops::rebalance::fit;
 use crate::ops::rebalance::scene::Scene;
-use crate::ops::rebalance::turn::{Answer, Turn};
+use crate::ops::rebalance::turn::Turn;
 
 pub struct Balance<'s> {
     pub meter: &'s Meter,

@@ -1,0 +1,27 @@
+//! What a pass wants to have read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Probe, Query};
+use crate::model::{Field, Kind, Meta, Text};
+
+/// Which objects to keep, where no selector could say so to a server.
+pub type Sieve = Box<dyn Fn(&Meta) -> bool>;
+
+#[derive(Default)]
+pub struct Reads {
+    pub queries: Vec<Query>,
+    /// By member and kind. They only save memory: the decisions must be the same if all is kept.
+    pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
+    /// Those that the rules need of the fields that their kinds keep only on request.
+    pub fields: BTreeSet<Field>,
+    pub server_version: bool,
+    /// Each answers the query that is its [`Probe::read`].
+    pub probes: Vec<Probe>,
+}
+
+impl From<Vec<Query>> for Reads {
+    fn from(queries: Vec<Query>) -> Self {
+        Self { queries, ..Self::default() }
+    }
+}
