@@ -60,7 +60,9 @@ impl Rounds {
             decision.actions.iter().any(Action::is_spent) && (!self.server_dry_run || is_settled(decision))
         };
         let rejected = self.current.iter().filter(|decision| turns::was_rejected(decision));
+        let listed = self.current.iter().filter(|decision| decision.outcome() != Outcome::Skip);
         let earlier = Earlier {
+            listed: Some(listed.map(|decision| decision.subject.key()).collect()),
             changes: all().filter(stands).cloned().collect(),
             settled: self.settled.clone(),
             rejected: rejected.map(|decision| decision.subject.key()).collect(),

@@ -85,7 +85,7 @@ impl Fields for PodStatus {
     fn paths(path: &str, all: &mut Vec<String>) {
         Standing::paths(path, all);
         if detail::is_exhaustive() {
-            all.push(format!("{path}.conditions of every type"));
+            all.push(format!("{path}.conditions[*]"));
         }
     }
 }

@@ -24,6 +24,8 @@ pub struct Earlier {
     pub rejected: HashSet<Key>,
     /// Subjects that let others go first, because changes like theirs keep failing.
     pub deferred: HashSet<Key>,
+    /// The subjects that were to be changed, or waited. `None` in the first round.
+    pub listed: Option<HashSet<Key>>,
 }
 
 impl Earlier {

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::{Fields, Text, from_value};
 
 /// serde would take a list for any other object too, field by field.
 const LISTS_OF_OBJECTS: [&str; 6] =
     ["profiles", "pluginConfig", "metricsProviders", "conditions", "matchExpressions", "protectedStorageClasses"];
+
+const MAPS: [&str; 3] = ["matchLabels", "thresholds", "targetThresholds"];
 
 /// serde names Rust's types.
 const TYPES_IN_WORDS: [(&str, &str); 5] = [
@@ -34,6 +36,28 @@ pub fn strictly<T: Fields + DeserializeOwned>(args: &Value) -> Result<T> {
     match unknown.find(|field| !["apiVersion", "kind"].contains(&field.path.as_str())) {
         Some(UnknownField { path, nearest, .. }) => bail!("{path}: there is no such field; did you mean {nearest}?"),
         None => typed(args),
+    }
+}
+
+/// Go reads a null in a list or a map as the zero of its type. Dropping it instead would widen a selection.
+pub fn zero_nulls(value: &mut Value) {
+    for (name, field) in value.as_object_mut().into_iter().flatten() {
+        let zero = match name.as_str() {
+            "thresholds" | "targetThresholds" | "exitCodes" => json!(0),
+            name if LISTS_OF_OBJECTS.contains(&name) => json!({}),
+            _ => json!(""),
+        };
+        let items: Vec<&mut Value> = match field {
+            Value::Array(items) => items.iter_mut().collect(),
+            Value::Object(entries) if MAPS.contains(&name.as_str()) => entries.values_mut().collect(),
+            object => {
+                zero_nulls(object);
+                continue;
+            }
+        };
+        for item in items {
+            if item.is_null() { item.clone_from(&zero) } else { zero_nulls(item) }
+        }
     }
 }
 

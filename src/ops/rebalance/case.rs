@@ -78,13 +78,27 @@ pub enum Cap {
 impl Cap {
     pub const ALL: [Self; 4] = [Self::Total, Self::Node, Self::Namespace, Self::Plugin];
 
-    /// Its name in the facts, and in the policy.
-    pub fn names(self) -> (&'static str, &'static str) {
+    pub fn of_field(field: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|cap| cap.field() == field)
+    }
+
+    /// In the policy. It names the limit in messages.
+    pub fn field(self) -> &'static str {
         match self {
-            Self::Total => ("total", "maxNoOfPodsToEvictTotal"),
-            Self::Node => ("node", "maxNoOfPodsToEvictPerNode"),
-            Self::Namespace => ("namespace", "maxNoOfPodsToEvictPerNamespace"),
-            Self::Plugin => ("plugin", "evictionLimits.node"),
+            Self::Total => "maxNoOfPodsToEvictTotal",
+            Self::Node => "maxNoOfPodsToEvictPerNode",
+            Self::Namespace => "maxNoOfPodsToEvictPerNamespace",
+            Self::Plugin => "evictionLimits.node",
+        }
+    }
+
+    /// In the facts.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Total => "total",
+            Self::Node => "node",
+            Self::Namespace => "namespace",
+            Self::Plugin => "plugin",
         }
     }
 }

@@ -8,6 +8,7 @@ mod fit;
 mod history;
 mod lookup;
 mod order;
+mod plugin;
 mod plugins;
 mod policy;
 mod reading;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Rebalance;
+use super::plugin::Needs;
 use super::policy::{Policy, PolicySource};
-use super::turn::Needs;
 use crate::error::hinted;
 use crate::model::Kind;
 use crate::model::budget::BUDGET;
@@ -107,5 +107,5 @@ pub fn check(policy: &Policy, snapshot: &Snapshot, scope: &Scope) -> Result<()> 
             "ask for that permission; `kubectl sched check` lists all that are missing",
         ));
     }
-    policy.steps.iter().try_for_each(|step| step.evictor.priority_threshold(snapshot.cluster()).map(drop))
+    policy.evictors.iter().try_for_each(|evictor| evictor.priority_threshold(snapshot.cluster()).map(drop))
 }

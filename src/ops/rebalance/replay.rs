@@ -2,7 +2,8 @@
 //!
 //! Plugins count terminating pods, and would take replacements for new candidates, so the cluster as it is by then
 //! would make them evict more than the dry run showed. They get the pods that the pass began with instead, and an
-//! eviction that was made counts again where it was made.
+//! eviction that was made counts again where it was made. Whatever else has changed, only the pods that the plan listed
+//! are decided again.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -12,29 +12,11 @@ use super::tally::Tally;
 use super::view::{Grounds, Stage};
 use crate::model::pod::{EVICT_ANNOTATION, POD, Pod};
 use crate::model::{Key, Text, Time};
-use crate::plan::{Appendix, Group, Limit, Outcome, Planner, Probe};
+use crate::plan::{Appendix, Group, Limit, Outcome, Planner};
 use crate::scheduling::budgets::Block;
 use crate::scheduling::evictor::{Evictor, Findings, Offer, Reservations, Stay};
 use crate::scheduling::index::Index;
 use crate::scheduling::workloads::{set_of, workload_of};
-
-pub trait Plugin: Send + Sync {
-    /// Selects pods, and offers them one by one.
-    fn run(&self, turn: &mut Turn<'_, '_, '_>);
-
-    fn add_needs(&self, _needs: &mut Needs) {}
-}
-
-/// What only some policies read.
-#[derive(Default)]
-pub struct Needs {
-    pub namespaces: bool,
-    pub claims: bool,
-    pub priority_classes: bool,
-    pub metrics: bool,
-    pub all_conditions: bool,
-    pub probes: Vec<Probe>,
-}
 
 /// What lasts from one turn to the next.
 pub struct Desk<'a> {
@@ -135,7 +117,9 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         }
         let is_leaving = pod.metadata.is_deleting() || self.has_evicted(pod);
         let (group, replayed) = (self.group_of(pod), self.desk.replay.stage_of(pod));
-        let is_to_decide = replayed.is_none() && self.planner.scope.has_group(group);
+        let is_listed =
+            self.planner.earlier.listed.as_ref().is_none_or(|listed| listed.contains(&POD.key(&pod.metadata)));
+        let is_to_decide = replayed.is_none() && is_listed && self.planner.scope.has_group(group);
         if !is_to_decide && !is_leaving {
             let is_evicted = replayed == Some(self.stage.number);
             self.evicted_keys.extend(is_evicted.then(|| POD.key(&pod.metadata)));
@@ -155,7 +139,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
             is_evicted: findings.is_counted,
             has_moved: self.moves().len() > moves_before,
             landing: findings.landing.as_ref().and_then(|landing| landing.node),
-            cap: Cap::ALL.into_iter().find(|cap| Some(cap.names().1) == findings.limit),
+            cap: findings.limit.and_then(Cap::of_field),
         };
         if answer.is_evicted && self.evicted_keys.insert(POD.key(&pod.metadata)) {
             self.evicted.push(pod.clone());
@@ -173,7 +157,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
                 node: pod.spec.node_name,
                 cause: case.cause.brief,
                 objections: if is_counted && is_leaving { vec![Objection::Terminating] } else { objections },
-                limit: answer.cap.map(|cap| cap.names().0),
+                limit: answer.cap.map(Cap::word),
                 budgets: decision.reason::<Stay>().is_none().then_some(budgets),
                 landing,
                 is_held_by_budget,
@@ -246,7 +230,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
             Cap::Plugin => format!("{} {}", self.stage.number, pod.spec.node_name).into(),
         };
         let limit = |cap: Cap, most: u64| Limit {
-            name: cap.names().1,
+            name: cap.field(),
             key: key(cap),
             most: most.try_into().unwrap_or(usize::MAX),
         };

@@ -14,9 +14,10 @@ use crate::model::{List, Owner, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::fit::{self, Placement};
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::scene::Scene;
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::scheduling::index::{Index, Presence, Site};
 
 slim! {
@@ -97,8 +98,7 @@ impl Plugin for Duplicates {
         let mut kinship = Kinship::default();
         let huddles = self.huddles(turn, &mut kinship);
         let mut groups: BTreeMap<Likeness, Group<'_>> = BTreeMap::new();
-        for huddle in &huddles {
-            let counted = offer_the_uncounted(turn, huddle);
+        for counted in offer_the_uncounted(turn, &huddles) {
             let Some((last, extras)) = counted.split_last() else { continue };
             turn.pass_over(last, || match extras {
                 [] => "the pods alike on its node cannot be evicted, so they do not count".to_owned(),
@@ -122,9 +122,12 @@ impl Plugin for Duplicates {
                 let shares = format!("{} on {}", count(group.counted, "pod"), count(targets, "node"));
                 for (pod, alike) in surplus {
                     let (owner, home) = (format!("{}/{}", id.owners[0].0, id.owners[0].1), pod.spec.node_name);
-                    let mut why = format!("{home} has {alike} pods alike of {owner}");
-                    why.extend((targets > 0).then(|| format!(", above its share of {share} ({shares})")));
-                    let cause = Cause::new(format!("{alike} alike > share {share}"), why);
+                    let mut cause =
+                        Cause::new(format!("{alike} alike"), format!("{home} has {alike} pods alike of {owner}"));
+                    if targets > 0 {
+                        cause.brief += &format!(" > share {share}");
+                        cause.why += &format!(", above its share of {share} ({shares})");
+                    }
                     offer(turn, pod, cause, targets, predicted.entry(kinship.of(pod)).or_default());
                 }
                 for (pod, _) in rest {
@@ -152,7 +155,7 @@ impl Duplicates {
         true
     }
 
-    /// Only those of two pods or more, by node, namespace and first name.
+    /// Only those of two pods or more.
     fn huddles<'s>(&self, turn: &mut Turn<'s, '_, '_>, kinship: &mut Kinship) -> Vec<Huddle<'s>> {
         let mut huddles = Vec::new();
         for host in turn.scene.nodes() {
@@ -162,7 +165,6 @@ impl Duplicates {
             let crowded = pods.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1);
             huddles.extend(crowded.map(|alike| Huddle::from_iter(alike.iter().map(|(_, pod)| *pod))));
         }
-        huddles.sort_by_key(|huddle| (huddle[0].spec.node_name, huddle[0].metadata.place()));
         huddles
     }
 
@@ -182,13 +184,19 @@ impl Duplicates {
 }
 
 /// As upstream, pods that cannot be evicted do not count. They are offered only to say so. Returns the others.
-fn offer_the_uncounted<'s>(turn: &mut Turn<'_, '_, '_>, huddle: &Huddle<'s>) -> Huddle<'s> {
-    let (counted, uncounted): (Huddle<'s>, Huddle<'s>) = huddle.iter().partition(|pod| turn.is_evictable(pod));
-    for pod in uncounted {
-        let why = format!("it shares {} with {} alike", pod.spec.node_name, count(huddle.len() - 1, "pod"));
-        turn.offer(pod, Case::for_any_landing(Cause::new(format!("{} alike", huddle.len()), why)));
+fn offer_the_uncounted<'s>(turn: &mut Turn<'_, '_, '_>, huddles: &[Huddle<'s>]) -> Vec<Huddle<'s>> {
+    let (mut all_counted, mut all_uncounted) = (Vec::new(), Vec::new());
+    for huddle in huddles {
+        let (counted, uncounted): (Huddle<'s>, Huddle<'s>) = huddle.iter().partition(|pod| turn.is_evictable(pod));
+        all_counted.push(counted);
+        all_uncounted.extend(uncounted.into_iter().map(|pod| (pod, huddle.len())));
     }
-    counted
+    all_uncounted.sort_by_key(|(pod, _)| (pod.spec.node_name, pod.metadata.place()));
+    for (pod, alike) in all_uncounted {
+        let why = format!("it shares {} with {} alike", pod.spec.node_name, count(alike - 1, "pod"));
+        turn.offer(pod, Case::for_any_landing(Cause::new(format!("{alike} alike"), why)));
+    }
+    all_counted
 }
 
 /// How many nodes the group could spread over. `reaches` remembers the nodes that take each sort of pod.

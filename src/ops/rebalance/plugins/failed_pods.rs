@@ -9,8 +9,9 @@ use crate::model::{List, Text, Time, slim};
 use crate::ops::rebalance::arguments::strictly;
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::history::{self, Span};
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 
 const DEFAULT_LEAST_AGE_SECONDS: u64 = 3600;
 

@@ -12,8 +12,9 @@ use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::order;
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::selection::Choice;
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::ops::rebalance::utilization::{Balance, Level, Meter, Percentages, Role, Written, check_namespaces};
 use crate::scheduling::index::Site;
 

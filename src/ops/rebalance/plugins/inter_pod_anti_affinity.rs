@@ -1,6 +1,6 @@
 //! RemovePodsViolatingInterPodAntiAffinity: pods that have come to be next to one that they must avoid.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use serde_json::Value;
@@ -11,10 +11,11 @@ use crate::model::selector::LabelSelector;
 use crate::model::{Labels, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
 use crate::ops::rebalance::case::{Case, Cause};
-use crate::ops::rebalance::lookup::Lookup;
+use crate::ops::rebalance::lookup::{Lookup, Placed};
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::scene::Host;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::ops::rebalance::{fit, order};
 use crate::scheduling::index::{Presence, Site};
 
@@ -33,7 +34,7 @@ pub fn parse(args: &Value) -> Result<AntiAffinity> {
 }
 
 /// Where pods are too close for a term.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Vicinity {
     Domain {
         key: Text,
@@ -66,14 +67,15 @@ fn searches(pod: &Pod) -> impl Iterator<Item = (&PodTerm, &LabelSelector, Text)>
 
 impl Plugin for AntiAffinity {
     fn run(&self, turn: &mut Turn<'_, '_, '_>) {
-        let (scene, mut seen) = (turn.scene, None);
+        let (scene, mut targets) = (turn.scene, None);
         for host in scene.nodes() {
             let holders = host.pods.iter().filter(|pod| turn.sees(&self.0, pod) && !terms(pod).is_empty());
             for pod in order::for_eviction(holders) {
-                let seen = seen.get_or_insert_with(|| {
-                    Lookup::new(scene.pods().filter(|(pod, _)| self.0.hides(pod).is_none()).collect())
+                let targets = targets.get_or_insert_with(|| Targets {
+                    seen: Lookup::new(scene.pods().filter(|(pod, _)| self.0.hides(pod).is_none()).collect()),
+                    matching: HashMap::new(),
                 });
-                let Some(cause) = conflict(turn, seen, pod, host) else { continue };
+                let Some(cause) = targets.conflict(turn, pod, host) else { continue };
                 let taken = self.taken_in_the_prediction(turn, pod);
                 let is_taken = |site: &Site| {
                     terms(pod).iter().any(|term| taken.contains(&Vicinity::of(term, site.name, &site.labels)))
@@ -90,22 +92,34 @@ impl Plugin for AntiAffinity {
     }
 }
 
-fn conflict(turn: &Turn<'_, '_, '_>, seen: &Lookup<'_>, pod: &Pod, host: &Host) -> Option<Cause> {
-    searches(pod).find_map(|(term, selector, namespace)| {
-        let own = Vicinity::of(term, host.name, host.labels());
-        let near = seen.matching(selector, namespace).filter(|(_, it)| Vicinity::of(term, it.name, it.labels()) == own);
-        let hit = near.filter(|(other, _)| fit::hits(term, pod, other) && !turn.has_evicted(other));
-        let (other, there) = hit.min_by_key(|(other, _)| &other.metadata.name)?;
-        let (name, path) = (&other.metadata.name, other.metadata.path());
-        let shared = match own {
-            Vicinity::Domain { key, value } if there.name != host.name => format!("{key}={value}"),
-            _ => host.name.to_string(),
-        };
-        Some(Cause::new(
-            format!("next to {name}"),
-            format!("it shares {shared} with {path}, against its anti-affinity"),
-        ))
-    })
+/// The pods that the plugin sees, looked up once for all the replicas that have a term.
+struct Targets<'s> {
+    seen: Lookup<'s>,
+    /// By vicinity and name.
+    matching: HashMap<(&'s PodTerm, Text), Vec<Placed<'s>>>,
+}
+
+impl<'s> Targets<'s> {
+    fn conflict(&mut self, turn: &Turn<'_, '_, '_>, pod: &'s Pod, host: &Host) -> Option<Cause> {
+        searches(pod).find_map(|(term, selector, namespace)| {
+            let vicinity = |host: &Host| Vicinity::of(term, host.name, host.labels());
+            let all = self.matching.entry((term, namespace)).or_insert_with(|| {
+                let mut all: Vec<Placed<'s>> = self.seen.matching(selector, namespace).collect();
+                all.sort_by_key(|(other, there)| (vicinity(there), &other.metadata.name));
+                all
+            });
+            let own = vicinity(host);
+            let from = all.partition_point(|(_, there)| vicinity(there) < own);
+            let mut near = all[from..].iter().take_while(|(_, there)| vicinity(there) == own);
+            let (other, there) = near.find(|(other, _)| fit::hits(term, pod, other) && !turn.has_evicted(other))?;
+            let shared = match own {
+                Vicinity::Domain { key, value } if there.name != host.name => format!("{key}={value}"),
+                _ => host.name.to_string(),
+            };
+            let why = format!("it shares {shared} with {}, against its anti-affinity", other.metadata.path());
+            Some(Cause::new(format!("next to {}", other.metadata.name), why))
+        })
+    }
 }
 
 impl AntiAffinity {

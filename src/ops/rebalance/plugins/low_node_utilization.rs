@@ -8,12 +8,14 @@ use serde_json::Value;
 use super::Setting;
 use crate::model::pod::Pod;
 use crate::model::quantity::{Amount, Amounts};
+use crate::model::words::some_of;
 use crate::model::{Text, slim};
 use crate::ops::rebalance::arguments::{not_among, strictly};
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::order;
+use crate::ops::rebalance::plugin::{Needs, Plugin};
 use crate::ops::rebalance::selection::Choice;
-use crate::ops::rebalance::turn::{Needs, Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::ops::rebalance::utilization::{
     Balance, Level, METRIC_RESOURCE, METRICS_SOURCE, Meter, PROMETHEUS_SOURCE, Percentages, Role, Written,
     check_namespaces,
@@ -80,6 +82,9 @@ impl MetricsUtilization {
                 bail!("metricsUtilization.source: {METRICS_SOURCE} goes with neither metricsServer nor prometheus")
             }
             PROMETHEUS_SOURCE if query.is_empty() => bail!("metricsUtilization.prometheus.query: it is missing"),
+            PROMETHEUS_SOURCE if setting.is_enabled && named != [METRIC_RESOURCE] => {
+                bail!("thresholds: with the source {PROMETHEUS_SOURCE}, it must name only {METRIC_RESOURCE}")
+            }
             _ => {}
         }
         let lacking = |source: &str| format!("the policy's metricsProviders lack the source {source}");
@@ -93,10 +98,6 @@ impl MetricsUtilization {
         if self.source != PROMETHEUS_SOURCE {
             return Ok(Err(not_among("metricsUtilization.source", &self.source, &[METRICS_SOURCE, PROMETHEUS_SOURCE])));
         }
-        ensure!(
-            !setting.is_enabled || named == [METRIC_RESOURCE],
-            "thresholds: with the source {PROMETHEUS_SOURCE}, it must name only {METRIC_RESOURCE}"
-        );
         let server = setting.providers.prometheus.clone().ok_or_else(|| lacking(PROMETHEUS_SOURCE));
         Ok(server.map(|server| Meter::Prometheus(Probe { query: query.to_owned(), ..server })))
     }
@@ -162,7 +163,8 @@ impl LowNodeUtilization {
         // Prometheus cannot say what a pod uses, so nothing tells when enough have gone.
         let stops_at_one = matches!(balance.meter, Meter::Prometheus(_)) && most_per_node.is_none();
         for pod in order::for_eviction(balance.levels[source].host.active_pods()) {
-            if !balance.is_above_its_ceiling(source) || !balance.has_room() {
+            let above = balance.above_their_ceilings(source);
+            if above.is_empty() || !balance.has_room() {
                 return;
             }
             let amounts = match balance.usage_of(pod, &self.args.evictable_namespaces.exclude) {
@@ -175,7 +177,7 @@ impl LowNodeUtilization {
             let misfit = |site: &Site| misfit(balance, predicted, high, &amounts, site.name);
             let helps = |site: &Site| misfit(site).is_none();
             let shortfall = |site: &Site| misfit(site).map(|misfit| misfit.in_words(site.name)).unwrap_or_default();
-            let (cause, no_room) = (cause(&balance.levels[source], high), balance.lack_of_room(pod));
+            let (cause, no_room) = (cause(&balance.levels[source], &above, high), balance.lack_of_room(pod));
             let answer = turn.offer(pod, Case { no_room, most_per_node, ..Case::new(cause, &helps, &shortfall) });
             balance.charge(source, &amounts, &answer);
             if let Some(landing) = answer.landing.filter(|_| answer.has_moved).and_then(|it| balance.number_of(it)) {
@@ -223,12 +225,16 @@ fn misfit(
     })
 }
 
-/// By the resource that is furthest above its target, with the evictions so far.
-fn cause(level: &Level<'_>, high: &Percentages) -> Cause {
-    let all = high.iter().map(|(name, most)| (name, level.percent(name, level.left.get(name)), most));
-    let (name, percent, most) = all.max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2))).unwrap_or_default();
-    let (percent, most, node) = (Percentages::written(percent), Percentages::written(most), level.host.name);
-    let is = if level.left == level.usage { "is" } else { "would still be" };
+/// By the one of the resources `above` their ceilings that is furthest above its target, with the evictions so far.
+fn cause(level: &Level<'_>, above: &[Text], high: &Percentages) -> Cause {
+    let named = high.iter().filter(|(name, _)| above.contains(name));
+    let all = named.map(|(name, most)| (name, level.percent(name, level.left.get(name)), most));
+    let (node, is) = (level.host.name, if level.left == level.usage { "is" } else { "would still be" });
+    let Some((name, percent, most)) = all.max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2))) else {
+        let names = some_of(above, 3);
+        return Cause::new(format!("{names} overcommitted"), format!("{node} {is} above its allocatable {names}"));
+    };
+    let (percent, most) = (Percentages::written(percent), Percentages::written(most));
     Cause::new(format!("{name} {percent} > {most}"), format!("{node} {is} at {percent} of its {name}, above {most}"))
 }
 

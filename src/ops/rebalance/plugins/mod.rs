@@ -16,7 +16,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::turn::Plugin;
+use super::plugin::Plugin;
 use super::utilization::Providers;
 use super::view::PluginName;
 

@@ -14,8 +14,9 @@ use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{not_among, strictly};
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::fit;
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::scheduling::index::Site;
 use crate::scheduling::wants;
 

@@ -10,8 +10,9 @@ use crate::model::{List, Text, Time, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::history::{self, Span};
+use crate::ops::rebalance::plugin::{Needs, Plugin};
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
-use crate::ops::rebalance::turn::{Needs, Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 
 const STATES: [&str; 24] = [
     "Running",

@@ -17,9 +17,10 @@ use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::default_evictor::Objection;
 use crate::ops::rebalance::fit::{self, Placement};
 use crate::ops::rebalance::lookup::Lookup;
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::scene::{Host, Scene};
 use crate::ops::rebalance::selection::{Choice, Selection};
-use crate::ops::rebalance::turn::{Plugin, Turn};
+use crate::ops::rebalance::turn::Turn;
 use crate::scheduling::index::{Index, Presence, Site};
 use crate::scheduling::{LENIENT, STRICT};
 

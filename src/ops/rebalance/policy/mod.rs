@@ -6,16 +6,17 @@ mod providers;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 pub use self::document::KEY;
 pub use self::profile::Step;
 use self::profile::{Profile, Steps};
 use self::providers::{Collector, Provider};
-use super::arguments::{UnknownField, typed, unknown_in, within};
-use super::turn::Needs;
+use super::arguments::{UnknownField, typed, unknown_in, within, zero_nulls};
+use super::default_evictor::DefaultEvictor;
+use super::plugin::Needs;
 use crate::error::{hinted, usage};
-use crate::model::config_map::CONFIG_MAP;
+use crate::model::config_map::{CONFIG_MAP, without_logins};
 use crate::model::selector::Selector;
 use crate::model::{Text, slim};
 use crate::plan::{Cluster, Query};
@@ -47,6 +48,8 @@ pub struct Policy {
     pub(super) grace_period_seconds: Option<i64>,
     /// Every profile's `deschedule` plugins, then every profile's `balance` plugins.
     pub(super) steps: Vec<Step>,
+    /// One for each profile, with steps or without.
+    pub(super) evictors: Vec<Arc<DefaultEvictor>>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -59,11 +62,13 @@ pub enum PolicySource {
 impl Policy {
     /// Of a policy, or of a ConfigMap that holds one.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::read(text, false)
+        // A complaint may quote a value.
+        Self::read(text, false).map_err(|error| anyhow!(without_logins(&format!("{error:#}"))))
     }
 
     fn read(text: &str, is_built_in: bool) -> Result<Self> {
-        let (text, document, mut warnings) = document::policy_in(text)?;
+        let (text, mut document, mut warnings) = document::policy_in(text)?;
+        zero_nulls(&mut document);
         warnings.extend(unknown_in::<Written>(&document)?.into_iter().map(|field| match field {
             UnknownField { path, nearest, is_near: true } => format!("{path} is ignored; did you mean {nearest}?"),
             UnknownField { path, .. } => format!("{path} is ignored: there is no such field"),
@@ -72,10 +77,10 @@ impl Policy {
         let node_selector = written.node_selector.parse().context("nodeSelector")?;
         let providers = providers::check(&written.metrics_providers, &written.metrics_collector, &mut warnings)?;
 
-        let mut steps = Steps::default();
+        let (mut steps, mut evictors) = (Steps::default(), Vec::new());
         for (index, profile) in written.profiles.iter().enumerate() {
             let (path, mut own) = (format!("profiles[{index}]"), Vec::new());
-            within(&path, profile.add_to(&mut steps, &providers, is_built_in, &mut own))?;
+            evictors.push(within(&path, profile.add_to(&mut steps, &providers, is_built_in, &mut own))?);
             warnings.extend(own.into_iter().map(|warning| format!("{path}.{warning}")));
         }
         let mut steps = steps.in_order();
@@ -97,16 +102,17 @@ impl Policy {
             ],
             grace_period_seconds: written.grace_period_seconds,
             steps,
+            evictors,
             warnings: warnings.into_iter().map(|warning| format!("in the policy, {warning}")).collect(),
         })
     }
 
     pub(super) fn needs(&self) -> Needs {
-        let mut needs = Needs::default();
+        let priority_classes = self.evictors.iter().any(|evictor| evictor.reads_priority_classes());
+        let mut needs = Needs { priority_classes, ..Needs::default() };
         for Step { plugin, evictor, .. } in &self.steps {
             needs.namespaces |= evictor.reads_namespaces();
             needs.claims |= evictor.reads_claims();
-            needs.priority_classes |= evictor.reads_priority_classes();
             plugin.add_needs(&mut needs);
         }
         needs

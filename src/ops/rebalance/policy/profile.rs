@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, not_among, within};
 use crate::ops::rebalance::default_evictor::{self, DefaultEvictor};
+use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::plugins::{self, BALANCING, DESCHEDULING, Setting};
-use crate::ops::rebalance::turn::Plugin;
 use crate::ops::rebalance::utilization::Providers;
 use crate::ops::rebalance::view::{PluginName, Stage};
 use crate::plan::Reason;
@@ -79,13 +79,14 @@ fn no_such_plugin(path: &str, name: Text) -> String {
 }
 
 impl Profile {
+    /// Returns its evictor.
     pub fn add_to(
         &self,
         steps: &mut Steps,
         providers: &Providers,
         is_built_in: bool,
         warnings: &mut Vec<String>,
-    ) -> Result<()> {
+    ) -> Result<Arc<DefaultEvictor>> {
         let Configured { evictor, plugins } = self.configure(providers, warnings)?;
         let mut evictor = evictor.map_or_else(|| DefaultEvictor::parse(&json!({})), Ok)?;
         evictor.honours_opt_outs = is_built_in;
@@ -107,7 +108,7 @@ impl Profile {
                 steps.extend(runs.iter().map(|run| Step { stage, plugin: run.clone(), evictor: evictor.clone() }));
             }
         }
-        Ok(())
+        Ok(evictor)
     }
 
     /// Checks every entry, whether it counts or not.

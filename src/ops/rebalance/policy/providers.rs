@@ -1,6 +1,6 @@
 //! Where a policy says that measured usage comes from.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::model::{Text, slim};
 use crate::ops::rebalance::arguments::not_among;
@@ -56,7 +56,8 @@ impl Prometheus {
     fn server(&self, path: &str) -> Result<Probe> {
         // The complaint leaves the URL out, since it may hold a login.
         let example = "such as https://prometheus.monitoring.svc:9090";
-        self.url.parse::<http::Uri>().ok().with_context(|| format!("{path}.url: expected a URL, {example}"))?;
+        let is_url = self.url.parse::<http::Uri>().is_ok_and(|url| url.scheme().is_some() || !self.url.contains('@'));
+        ensure!(is_url, "{path}.url: expected a URL, {example}");
         let mut token = None;
         if let Some(AuthToken { secret_reference: SecretReference { namespace, name } }) = self.auth_token {
             for (field, value) in [("namespace", namespace), ("name", name)] {

@@ -64,3 +64,12 @@ fn a_pod_with_two_owners_counts_against_the_limits_for_each() {
     let limited = |most: u8| only("RemoveDuplicates", usual()).with(at("maxNoOfPodsToEvictTotal", most));
     assert_eq!([2, 3].map(|most| upstream(&limited(most), &objects)), ["web-1 zoo-1:EvictionLimit", "web-1 zoo-1"]);
 }
+
+#[test]
+fn the_pods_that_do_not_count_are_offered_first_and_by_name() {
+    let objects = cluster("a b", "api-1@a api-2@a web-1@a web-2@a web-3@a web-4@a");
+    let objects =
+        ["web-1", "web-2", "web-3", "web-4"].iter().fold(objects, |all, name| all.set(name, with_local_data()));
+    let objects = ["web-2", "web-4"].iter().fold(objects, |all, name| all.set(name, owned_by(&[("Job", "other")])));
+    assert_eq!(duplicates(&objects), "web-1:Protected web-2:Protected web-3:Protected web-4:Protected api-1");
+}

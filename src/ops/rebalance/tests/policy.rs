@@ -88,7 +88,7 @@ fn wrong_arguments_are_refused_with_their_path_and_the_nearest_name() {
         (LOW, measured(json!({"source": "Prometheus"})), "metricsUtilization.prometheus.query: it is missing"),
         (
             LOW,
-            measured(json!({"source": "Prometheus", "prometheus": {"query": "up"}})),
+            measured(json!({"source": "Prometheus", "metricsServer": true, "prometheus": {"query": "up"}})),
             "thresholds: with the source Prometheus",
         ),
         (HIGH, cpu_between(20, 50), "targetThresholds: there is no such field; did you mean thresholds?"),
@@ -223,5 +223,33 @@ fn a_policy_is_found_in_yaml_and_in_a_config_map_and_the_first_entry_counts() {
         ("#".repeat(2 << 20), "larger than the limit of 1 MiB"),
     ] {
         assert_says(&format!("{:#}", Policy::parse(&file).err().unwrap()), &[expected]);
+    }
+}
+
+#[test]
+fn a_null_in_a_list_or_a_map_never_widens_a_selection() {
+    let objects = cluster("a b", "web-1@a");
+    for (args, expected) in [
+        ("namespaces: {include: }", "web-1"),
+        ("namespaces: {include: [null]}", ""),
+        ("labelSelector: {matchLabels: {evictable: }}", ""),
+    ] {
+        let config = format!("[{{name: PodLifeTime, args: {{states: [Running], {args}}}}}]");
+        let profile = format!("{{pluginConfig: {config}, plugins: {{deschedule: {{enabled: [PodLifeTime]}}}}}}");
+        let policy = Policy::parse(&format!("apiVersion: descheduler/v1alpha2\nprofiles: [{profile}]")).unwrap();
+        assert_eq!(verdicts(&plan(&pass_of(PolicySource::File(policy.into()), false), &objects.0)), expected, "{args}");
+    }
+}
+
+#[test]
+fn a_refusal_never_quotes_a_login() {
+    for prometheus in
+        [json!("https://me:hunter2@host"), at("url", "me:hunter2@host:9090"), at("url", "http://me:hunter2@a b")]
+    {
+        let said = refusal(
+            &policy(&[old_age()])
+                .with(at("metricsProviders", [json!({"source": "Prometheus", "prometheus": prometheus})])),
+        );
+        assert!(said.starts_with("metricsProviders[0].prometheus") && !said.contains("hunter2"), "{said}");
     }
 }

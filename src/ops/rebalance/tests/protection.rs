@@ -94,7 +94,7 @@ fn some_objections_go_by_other_objects() {
 
 #[test]
 fn a_priority_class_must_exist_and_not_be_too_high() {
-    let pass = unguarded(&policy(&[("DefaultEvictor", at("priorityThreshold.name", "top")), old_age()]));
+    let pass = unguarded(&policy(&[("DefaultEvictor", at("priorityThreshold.name", "top"))]));
     let error = |objects: Objects| try_plan(&pass, &objects.0, Given::default()).err().unwrap();
     let missing = error(cluster("a b", ""));
     assert!(missing.to_string().contains("no such PriorityClass") && !missing.is::<crate::error::Usage>());

@@ -35,3 +35,14 @@ fn limits_span_the_rounds_and_a_refused_eviction_gives_its_place_away() {
     assert_eq!(again(&pass, &objects, &[("api-1", refused)], nothing.clone()), "web-1 web-2:EvictionLimit");
     assert_eq!(again(&pass, &objects, &[("db-1", conflict())], nothing), "db-1");
 }
+
+#[test]
+fn a_later_round_evicts_no_pod_that_the_plan_did_not_list() {
+    let pass = unguarded(&only(LOW, cpu_between(20, 50)));
+    let objects =
+        cluster("a b", "web-1@a=1 web-2@a=4 web-3@a=1 web-4@a=1").set("web-1", at("metadata.labels.held", "yes"));
+    let objects = objects.and([budget("held", 0).with(at("spec.selector.matchLabels.held", "yes"))]);
+    assert_eq!(upstream(&only(LOW, cpu_between(20, 50)), &objects), "web-1:DisruptionBudget web-2");
+    let refused = [("web-2", ActionResult::Refused(String::new()))];
+    assert_eq!(again(&pass, &objects, &refused, Objects(Vec::new())), "web-1:DisruptionBudget");
+}

@@ -128,3 +128,13 @@ fn a_node_whose_usage_cannot_be_read_is_left_out() {
     assert_eq!(upstream(&policy, &objects), "web-1 web-2");
     assert_says(&warnings(&unguarded(&policy), &objects), &["node c is left out", "pod shop/db-1"]);
 }
+
+#[test]
+fn the_cause_names_a_resource_that_is_really_too_high() {
+    let objects = hot().set("a", at("status.allocatable.pods", 2));
+    let decisions = json!(plan(&unguarded(&only(LOW, cpu_between(20, 60))), &objects.0));
+    assert_eq!(
+        [&decisions[0]["facts"]["cause"], &decisions[1]["facts"]["cause"]],
+        ["cpu 80% > 60%", "pods overcommitted"]
+    );
+}

@@ -89,9 +89,11 @@ impl<'s> Balance<'s> {
         self.tracked.iter().map(|name| units(*name, self.levels[node].usage.get(*name))).sum()
     }
 
-    pub fn is_above_its_ceiling(&self, node: usize) -> bool {
+    /// The tracked resources of which a node still has too much.
+    pub fn above_their_ceilings(&self, node: usize) -> Vec<Text> {
         let level = &self.levels[node];
-        self.tracked.iter().any(|name| level.left.get(*name) > level.ceiling(*name, self.targets.as_ref()))
+        let is_above = |name: &Text| level.left.get(*name) > level.ceiling(*name, self.targets.as_ref());
+        self.tracked.iter().copied().filter(is_above).collect()
     }
 
     pub fn has_room(&self) -> bool {
