@@ -133,7 +133,7 @@ fn metrics_come_from_their_api_and_only_their_plugin_rests_while_it_is_away() {
         "--dry-run --unguarded --policy {}",
         lab.scratch.write("policy.yaml", policy + "metricsCollector: {enabled: yes}")
     );
-    run(&lab, &flags).ok().says("metrics-server has no NodeMetrics");
+    run(&lab, &flags).ok().says("is metrics-server installed");
     lab.proxy.on(|seen| seen.path.contains("metrics.k8s.io").then(|| Fault::status(503)));
     run(&lab, &flags).ok().says("LowNodeUtilization does nothing");
 

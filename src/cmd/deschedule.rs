@@ -68,7 +68,10 @@ pub fn offering_rebalance(error: Error, flags: &Flags) -> Error {
     let scope = flags.namespaces.or(None).map_or("-A".to_owned(), |namespace| format!("-n {namespace}"));
     let kubeconfig = flags.connection.kubeconfig.as_ref().map(|path| path.display().to_string());
     let mut line = format!("kubectl sched rebalance --dry-run {scope}");
-    for (flag, value) in [("--kubeconfig", kubeconfig), ("--context", flags.connection.context.clone())] {
+    let selector = flags.selector.as_ref().map(|selector| selector.text.to_string());
+    for (flag, value) in
+        [("--selector", selector), ("--kubeconfig", kubeconfig), ("--context", flags.connection.context.clone())]
+    {
         line.extend(value.and_then(|value| Some(format!(" {flag}={}", shlex::try_quote(&value).ok()?))));
     }
     let hint = format!(

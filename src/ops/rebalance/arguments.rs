@@ -23,18 +23,19 @@ const TYPES_IN_WORDS: [(&str, &str); 5] = [
     ("expected a sequence", "expected a list"),
 ];
 
+/// The share of two names that is the same in a slip.
+const NEAR: f64 = 0.6;
+
 pub struct UnknownField {
     pub path: String,
-    /// Among its siblings.
-    pub nearest: String,
-    pub is_near: bool,
+    pub suggestion: String,
 }
 
 /// A plugin's `args`, in which an unknown field is an error.
 pub fn strictly<T: Fields + DeserializeOwned>(args: &Value) -> Result<T> {
     let mut unknown = unknown_in::<T>(args)?.into_iter();
     match unknown.find(|field| !["apiVersion", "kind"].contains(&field.path.as_str())) {
-        Some(UnknownField { path, nearest, .. }) => bail!("{path}: there is no such field; did you mean {nearest}?"),
+        Some(UnknownField { path, suggestion }) => bail!("{path}: there is no such field; {suggestion}"),
         None => typed(args),
     }
 }
@@ -79,8 +80,7 @@ fn walk(value: &Value, prefix: &str, known: &[&str], unknown: &mut Vec<UnknownFi
     for (name, field) in value.as_object().into_iter().flatten() {
         let path = format!("{prefix}{name}");
         if !names.contains(name.as_str()) {
-            let (nearest, is_near) = nearest(name, names.iter().copied());
-            unknown.push(UnknownField { path, nearest: nearest.to_owned(), is_near });
+            unknown.push(UnknownField { path, suggestion: suggestion(name, &Vec::from_iter(names.iter().copied())) });
             continue;
         }
         let below: Vec<&str> = known.iter().filter_map(|it| it.strip_prefix(name)?.strip_prefix('.')).collect();
@@ -104,21 +104,26 @@ fn walk(value: &Value, prefix: &str, known: &[&str], unknown: &mut Vec<UnknownFi
     Ok(())
 }
 
-/// The likeliest of `names`, and whether `given` looks like a slip for it.
-fn nearest<'n>(given: &str, names: impl Iterator<Item = &'n str>) -> (&'n str, bool) {
+/// The name that `given` looks like a slip for. Otherwise all of them, nearest first: a wild guess could have someone
+/// switch off a protection.
+pub fn suggestion(given: &str, names: &[&str]) -> String {
     let given: String = given.chars().take(100).flat_map(char::to_lowercase).collect();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        // Half of it by shared letter pairs, so that a name without its beginning is found too.
-        strsim::normalized_damerau_levenshtein(&given, &name) + strsim::sorensen_dice(&given, &name)
+        let is_part = given.len() > 2 && name.contains(&given);
+        strsim::normalized_damerau_levenshtein(&given, &name) + if is_part { NEAR } else { 0.0 }
     };
-    let best = names.map(|name| (name, likeness(name))).max_by(|a, b| a.1.total_cmp(&b.1));
-    best.map_or(("", false), |(name, likeness)| (name, likeness > 1.0))
+    let mut names = names.to_vec();
+    names.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    match names.first() {
+        Some(nearest) if likeness(nearest) >= NEAR => format!("did you mean {nearest}?"),
+        _ => format!("the choices are {}", names.join(", ")),
+    }
 }
 
 /// The complaint about a word at `path` that is not among `allowed`.
 pub fn not_among(path: &str, given: &str, allowed: &[&str]) -> String {
-    format!("{path}: {given:?} is not valid here; did you mean {}?", nearest(given, allowed.iter().copied()).0)
+    format!("{path}: {given:?} is not valid here; {}", suggestion(given, allowed))
 }
 
 pub fn all_among(path: &str, given: &[Text], allowed: &[&str]) -> Result<()> {

@@ -42,9 +42,11 @@ fn explain_pod(pass: &Rebalance, policy: &Policy, question: &Question<'_>, pod: 
         explanation.say(format!("No decision: no plugin of {which} selects it"));
     }
     let deciding = decision.and_then(Decision::facts::<Grounds>).map(|facts| facts.stage.number);
+    let is_evicted = decision.is_some_and(|decision| decision.outcome() == Outcome::Act);
     for stage in policy.steps.iter().map(|step| step.stage) {
         let note = match notes.get(&stage.number) {
             _ if deciding == Some(stage.number) => "it made that decision",
+            _ if is_evicted && deciding < Some(stage.number) => "the pass has evicted it by then",
             Some(note) => note,
             None => "it is gone by then",
         };

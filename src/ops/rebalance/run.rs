@@ -35,7 +35,8 @@ pub fn run(
 
     let rules = Rules { grace_period_seconds: policy.grace_period_seconds, ..pass.evictor.clone() };
     let evictor = Evictor::new(&rules, snapshot, &replay.receipts, planner);
-    let mut desk = Desk { evictor, tally: Tally::watching(watched), replay, caps: policy.caps };
+    let (tally, departures, charts) = (Tally::watching(watched), Vec::new(), Vec::new());
+    let mut desk = Desk { evictor, tally, replay, caps: policy.caps, departures, charts };
     for step in &policy.steps {
         let mut turn = Turn::new(&scene, step.stage, &step.evictor, &mut desk, planner);
         step.plugin.run(&mut turn);
@@ -43,8 +44,15 @@ pub fn run(
             scene.evict(&pod, policy.grace_period_seconds, now);
         }
     }
+    for mut chart in desk.charts {
+        chart.finish(&scene, &desk.departures, desk.evictor.checks_landings());
+        planner.appendices.push(Box::new(chart));
+    }
     planner.warnings.extend(scene.flaws.take());
     let (decisions, notes) = desk.tally.finish();
     decisions.for_each(|decision| planner.push(decision));
+    if let Some(namespace) = planner.scope.namespace.filter(|_| planner.decisions.is_empty()) {
+        planner.advice = Some(format!("No plugin selects a pod in namespace {namespace}; -A looks in all."));
+    }
     Ok(notes)
 }

@@ -9,11 +9,11 @@ use super::replay::Replay;
 use super::scene::Scene;
 use super::selection::Selection;
 use super::tally::Tally;
+use super::utilization::{Chart, Departure};
 use super::view::{Grounds, Stage};
 use crate::model::pod::{EVICT_ANNOTATION, POD, Pod};
 use crate::model::{Key, Text, Time};
-use crate::plan::{Appendix, Group, Limit, Outcome, Planner};
-use crate::scheduling::budgets::Block;
+use crate::plan::{Group, Limit, Outcome, Planner};
 use crate::scheduling::evictor::{Evictor, Findings, Offer, Reservations, Stay};
 use crate::scheduling::index::Index;
 use crate::scheduling::workloads::{set_of, workload_of};
@@ -25,6 +25,8 @@ pub struct Desk<'a> {
     pub replay: Replay<'a>,
     /// The policy's, in the order of [`Cap`].
     pub caps: [Option<u64>; 3],
+    pub departures: Vec<Departure>,
+    pub charts: Vec<Chart>,
 }
 
 pub struct Turn<'t, 'a, 'p> {
@@ -102,12 +104,18 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
 
     /// The plugin cannot work.
     pub fn stand_down(&mut self, why: &str) {
-        self.planner.warn(format!("{} does nothing: {why}", self.stage.title()));
+        self.warn(&format!("does nothing: {why}"));
         self.pass_over_the_rest(|_| format!("the plugin does nothing: {why}"));
     }
 
-    pub fn show(&mut self, appendix: impl Appendix + 'static) {
-        self.planner.appendices.push(Box::new(appendix));
+    /// `what` follows the plugin's name.
+    pub fn warn(&mut self, what: &str) {
+        self.planner.warn(format!("{} {what}", self.stage.title()));
+    }
+
+    pub fn show(&mut self, mut chart: Chart) {
+        chart.begin(self.scene, &self.desk.departures);
+        self.desk.charts.push(chart);
     }
 
     pub fn offer(&mut self, pod: &Arc<Pod>, case: Case<'_>) -> Answer {
@@ -144,13 +152,11 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         if answer.is_evicted && self.evicted_keys.insert(POD.key(&pod.metadata)) {
             self.evicted.push(pod.clone());
         }
-        if decision.outcome() == Outcome::Act && pod.metadata.annotations.get(EVICT_ANNOTATION) == Some("false") {
-            let (subject, mark) = (&decision.subject, format!("{EVICT_ANNOTATION}: \"false\""));
-            self.planner.warn(format!("{subject} is annotated {mark}, which only the built-in policy honours"));
+        if decision.outcome() == Outcome::Act {
+            self.see_off(pod, answer.landing);
         }
         self.pass_over(pod, || decision.summary());
         if is_to_decide {
-            let is_held_by_budget = decision.reason::<Block>().is_some();
             let Findings { budgets, landing, receipt, is_counted, .. } = findings;
             let facts = Grounds {
                 stage: self.stage,
@@ -160,7 +166,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
                 limit: answer.cap.map(Cap::word),
                 budgets: decision.reason::<Stay>().is_none().then_some(budgets),
                 landing,
-                is_held_by_budget,
+                verdict: decision.verdict,
                 workload: group.name,
                 receipt,
                 newest: self.desk.replay.newest,
@@ -179,6 +185,14 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         let offers: Vec<Offer<'_>> =
             staying.map(|(pod, case)| self.prepare(pod, case, &self.objections(pod))).collect();
         self.desk.evictor.rehearse(&offers, self.now).map(|(pod, why)| (pod.clone(), why))
+    }
+
+    fn see_off(&mut self, pod: &Arc<Pod>, landing: Option<Text>) {
+        self.desk.departures.push(Departure { pod: pod.clone(), landing });
+        if pod.metadata.annotations.get(EVICT_ANNOTATION) == Some("false") {
+            let (subject, mark) = (POD.handle(pod), format!("{EVICT_ANNOTATION}: \"false\""));
+            self.planner.warn(format!("{subject} is annotated {mark}, which only the built-in policy honours"));
+        }
     }
 
     /// `None` where the evictor's own words tell.

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::default_evictor::Objection;
 use crate::model::{Text, Time};
-use crate::plan::{Facts, Reason, Row, TableShape, reasons};
-use crate::scheduling::evictor::{Landing, Receipt};
+use crate::plan::{Facts, Reason, Row, TableShape, Verdict, reasons};
+use crate::scheduling::budgets::Block;
+use crate::scheduling::evictor::{Landing, Receipt, Stay};
 
 pub const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
@@ -71,7 +72,7 @@ pub struct Grounds {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landing: Option<Box<Landing>>,
     #[serde(skip)]
-    pub is_held_by_budget: bool,
+    pub verdict: Verdict,
     /// What rests under a cooldown.
     #[serde(skip)]
     pub workload: Text,
@@ -85,8 +86,9 @@ pub struct Grounds {
 impl Grounds {
     fn obstacle(&self) -> String {
         match (&self.budgets, self.limit) {
-            (Some(budgets), _) if self.is_held_by_budget => format!("budget {}", budgets.join(",")),
+            (Some(budgets), _) if self.verdict.reason::<Block>().is_some() => format!("budget {}", budgets.join(",")),
             (_, Some(limit)) => format!("{limit} limit"),
+            _ if self.verdict.reason() == Some(Stay::Pace) => "--max-unavailable".to_owned(),
             _ if self.objections.is_empty() => self.landing.as_deref().map(Landing::cause).unwrap_or_default(),
             _ => Vec::from_iter(self.objections.iter().map(|objection| format!("{objection:?}"))).join(","),
         }

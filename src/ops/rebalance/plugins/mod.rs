@@ -46,6 +46,7 @@ pub struct Setting<'a> {
 
 /// A plugin for each run that these arguments call for.
 pub fn parse(name: PluginName, args: &Value, setting: &mut Setting<'_>) -> Result<Vec<Arc<dyn Plugin>>> {
+    setting.warnings.extend(indirect_owners(args));
     let plugin: Arc<dyn Plugin> = match name {
         PluginName::PodLifeTime => Arc::new(pod_life_time::parse(args)?),
         PluginName::RemoveFailedPods => Arc::new(failed_pods::parse(args)?),
@@ -59,4 +60,15 @@ pub fn parse(name: PluginName, args: &Value, setting: &mut Setting<'_>) -> Resul
         PluginName::HighNodeUtilization => Arc::new(high_node_utilization::parse(args)?),
     };
     Ok(vec![plugin])
+}
+
+/// Warnings about the kinds that people list as owners, although their pods name another.
+fn indirect_owners(args: &Value) -> impl Iterator<Item = String> {
+    ["excludeOwnerKinds", "ownerKinds.include", "ownerKinds.exclude"].into_iter().flat_map(move |path| {
+        let listed = path.split('.').fold(args, |value, name| &value[name]).as_array();
+        [("Deployment", "ReplicaSet"), ("CronJob", "Job")]
+            .into_iter()
+            .filter(move |(kind, _)| listed.is_some_and(|kinds| kinds.iter().any(|it| it == kind)))
+            .map(move |(kind, direct)| format!("{path}: a {kind} owns no pods; did you mean {direct}?"))
+    })
 }

@@ -7,7 +7,6 @@ use serde_saphyr::options::DuplicateKeyPolicy;
 use crate::model::config_map::ConfigMap;
 use crate::model::from_value;
 use crate::model::words::some_of;
-use crate::ops::rebalance::arguments::not_among;
 
 /// Where the descheduler's own manifests keep it in a ConfigMap.
 pub const KEY: &str = "policy.yaml";
@@ -19,15 +18,14 @@ const LARGEST_MIB: usize = 1;
 /// The policy's text, its content, and warnings.
 pub fn policy_in(text: &str) -> Result<(String, Value, Vec<String>)> {
     let mut warnings = Vec::new();
-    let mut document = first_document(text, &mut warnings)?;
-    let mut text = text.to_owned();
+    let (mut text, mut document) = document_in(text, &mut warnings)?;
     if document["kind"] == "ConfigMap" {
-        text = text_in(&from_value(document)?)?.to_owned();
-        document = first_document(&text, &mut warnings).context("the ConfigMap's policy")?;
+        let map: ConfigMap = from_value(document)?;
+        (text, document) = document_in(text_in(&map)?, &mut warnings).context("the ConfigMap's policy")?;
     }
     let word = |field: &str| document[field].as_str().map_or(document[field].to_string(), str::to_owned);
     if !document["kind"].is_null() && document["kind"] != KIND {
-        bail!(not_among("kind", &word("kind"), &[KIND]));
+        bail!("kind: expected {KIND}, or a ConfigMap that holds one, not {:?}", word("kind"));
     }
     ensure!(!document["apiVersion"].is_null(), "apiVersion: it is missing; add {API_VERSION}");
     ensure!(
@@ -45,15 +43,19 @@ pub fn text_in(map: &ConfigMap) -> Result<&str> {
 }
 
 /// As Kubernetes reads YAML: `yes` and `off` are booleans, and the later of two equal keys counts.
-fn first_document(text: &str, warnings: &mut Vec<String>) -> Result<Value> {
+fn document_in(text: &str, warnings: &mut Vec<String>) -> Result<(String, Value)> {
     ensure!(text.len() <= LARGEST_MIB << 20, "it is larger than the limit of {LARGEST_MIB} MiB");
     // A snippet would quote the lines around an error, and a URL there may hold a login.
     let options = serde_saphyr::options! { with_snippet: false, duplicate_keys: DuplicateKeyPolicy::LastWins };
-    let documents: Vec<Value> =
+    let mut documents: Vec<Value> =
         serde_saphyr::from_multiple_with_options(text, options).map_err(|error| anyhow!("{error}"))?;
-    let mut documents = documents.into_iter().filter(|document| !document.is_null());
-    let first = documents.next().context("it is empty")?;
-    ensure!(first.is_object(), "it is not a {KIND}, nor any other object");
-    warnings.extend(documents.next().map(|_| "only the first document is read".to_owned()));
-    Ok(first)
+    documents.retain(|document| !document.is_null());
+    let may_be_it = |it: &&Value| it["kind"] == KIND || it["kind"] == "ConfigMap" || it["apiVersion"] == API_VERSION;
+    let chosen = documents.iter().find(may_be_it).or(documents.first()).context("it is empty")?;
+    ensure!(chosen.is_object(), "it is not a {KIND}, nor any other object");
+    if documents.iter().filter(may_be_it).count() > 1 {
+        warnings.push("only the first policy or ConfigMap is read".to_owned());
+    }
+    // The other documents may be Secrets, which must not be shipped with it.
+    Ok((if documents.len() > 1 { format!("{chosen:#}") } else { text.to_owned() }, chosen.clone()))
 }

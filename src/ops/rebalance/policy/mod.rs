@@ -69,10 +69,9 @@ impl Policy {
     fn read(text: &str, is_built_in: bool) -> Result<Self> {
         let (text, mut document, mut warnings) = document::policy_in(text)?;
         zero_nulls(&mut document);
-        warnings.extend(unknown_in::<Written>(&document)?.into_iter().map(|field| match field {
-            UnknownField { path, nearest, is_near: true } => format!("{path} is ignored; did you mean {nearest}?"),
-            UnknownField { path, .. } => format!("{path} is ignored: there is no such field"),
-        }));
+        for UnknownField { path, suggestion } in unknown_in::<Written>(&document)? {
+            warnings.push(format!("{path} is ignored; {suggestion}"));
+        }
         let written: Written = typed(&document)?;
         let node_selector = written.node_selector.parse().context("nodeSelector")?;
         let providers = providers::check(&written.metrics_providers, &written.metrics_collector, &mut warnings)?;
@@ -90,7 +89,7 @@ impl Policy {
             stage.reports_failures = written.eviction_failure_event_notification;
         }
         if steps.is_empty() {
-            warnings.push("no profile enables a deschedule or balance plugin, so nothing is evicted".to_owned());
+            warnings.push("no plugin gets to run, so nothing is evicted".to_owned());
         }
         Ok(Self {
             text,

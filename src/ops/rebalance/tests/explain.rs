@@ -50,7 +50,7 @@ fn a_decision_comes_with_what_the_other_plugins_made_of_the_pod_and_a_remedy() {
             &[
                 "Act (RemovePodsViolatingNodeTaints)",
                 "Taints: it made that decision",
-                "RemoveDuplicates: Skip (Protected)",
+                "RemoveDuplicates: the pass has evicted it by then",
                 "kubectl-sched/evict",
             ][..],
         ),

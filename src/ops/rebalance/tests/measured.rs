@@ -46,7 +46,7 @@ fn without_its_measurements_the_plugin_warns_and_does_nothing() {
     for (policy, objects, expected) in [
         (by_metrics().with(json!({"metricsProviders": null})), metered(), "lack the source KubernetesMetrics"),
         (by_metrics(), metered().and([node("c")]), "no NodeMetrics for c"),
-        (by_metrics(), metered().and([unserved("NodeMetrics"), unserved("PodMetrics")]), "no NodeMetrics for a, b"),
+        (by_metrics(), metered().and([unserved("NodeMetrics"), unserved("PodMetrics")]), "is metrics-server installed"),
         (sourced(gpus), metered(), "does not measure gpu"),
         (
             sourced(cpu_between(20, 50).with(at("metricsUtilization", json!({})))),

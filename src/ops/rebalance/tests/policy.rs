@@ -95,6 +95,11 @@ fn wrong_arguments_are_refused_with_their_path_and_the_nearest_name() {
         (HIGH, json!({"thresholds": {"cpu": 1}, "evictionModes": ["All"]}), "evictionModes[0]: "),
         (evictor, json!({"nodefit": true}), "nodefit: there is no such field; did you mean nodeFit?"),
         (evictor, json!({"nodeFit": true, "nodeSelector": "a b"}), "nodeSelector: "),
+        (
+            evictor,
+            at("maxNoOfPodsToEvictPerNode", 1),
+            "maxNoOfPodsToEvictPerNode: there is no such field; the choices are ",
+        ),
         (evictor, json!({"minReplicas": -1}), "minReplicas: invalid value"),
         (evictor, json!({"minPodAge": "5"}), "minPodAge: expected a duration"),
         (
@@ -133,7 +138,7 @@ fn a_wrong_frame_is_refused_with_its_path() {
     for (patch, expected) in [
         (at("apiVersion", "descheduler/v1alpha1"), "apiVersion: only descheduler/v1alpha2 is read"),
         (json!({"apiVersion": null}), "apiVersion: it is missing"),
-        (at("kind", "Policy"), "kind: \"Policy\" is not valid here; did you mean DeschedulerPolicy?"),
+        (at("kind", "Policy"), "kind: expected DeschedulerPolicy, or a ConfigMap that holds one, not \"Policy\""),
         (at("maxNoOfPodsToEvictTotal", -1), "maxNoOfPodsToEvictTotal: invalid value"),
         (at("nodeSelector", "a in b"), "nodeSelector: "),
         (at("profiles", json!({})), "profiles: invalid type: map, expected a list"),
@@ -172,13 +177,17 @@ fn what_upstream_ignores_gets_a_warning() {
             at("maxNoOfPodsToEvictPernode", 1),
             "maxNoOfPodsToEvictPernode is ignored; did you mean maxNoOfPodsToEvictPerNode?",
         ),
-        (at("tracing.sampleRate", 1), "tracing is ignored: there is no such field"),
+        (at("tracing.sampleRate", 1), "tracing is ignored; the choices are "),
         (adding(at("plugins.balance.disabled", ["x"])), "profiles[0].plugins.balance.disabled is ignored"),
         (adding(at("plugins.sort.enabled", ["x"])), "profiles[0].plugins.sort.enabled is ignored"),
         (at("metricsProviders", [at("source", "prometheus")]), "did you mean Prometheus?"),
         (policy(&[old_age(), old_age()]), "pluginConfig[1] is ignored: the first entry for PodLifeTime counts"),
         (only(AFFINITY, at("nodeAffinityType", ["required", REQUIRED])), "nodeAffinityType[0] is ignored"),
-        (at("profiles", json!([])), "no profile enables"),
+        (at("profiles", json!([])), "no plugin gets to run"),
+        (
+            only("RemoveDuplicates", at("excludeOwnerKinds", ["Deployment"])),
+            "args.excludeOwnerKinds: a Deployment owns no pods; did you mean ReplicaSet?",
+        ),
     ] {
         let said = warnings_of(&policy(&[old_age()]).with(patch));
         assert!(said.contains(expected) && said.lines().count() == 1, "{expected}\n{said}");
@@ -213,6 +222,16 @@ fn a_policy_is_found_in_yaml_and_in_a_config_map_and_the_first_entry_counts() {
         assert_eq!(
             (verdicts(&plan(&pass, &objects.0)).as_str(), pass.baggage().unwrap().text.as_str()),
             ("web-1", text)
+        );
+    }
+    let secret = "kind: Secret\ndata: {token: hunter2}\n";
+    for file in [format!("{secret}{text}"), format!("{secret}---\n{}", map(json!({"policy.yaml": text})))] {
+        let pass = pass_of(PolicySource::File(Policy::parse(&file).unwrap().into()), false);
+        let shipped = pass.baggage().unwrap().text;
+        assert!(
+            verdicts(&plan(&pass, &objects.0)) == "web-1"
+                && !shipped.contains("hunter2")
+                && Policy::parse(&shipped).is_ok()
         );
     }
     for (file, expected) in [

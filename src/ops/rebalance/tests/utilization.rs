@@ -138,3 +138,24 @@ fn the_cause_names_a_resource_that_is_really_too_high() {
         ["cpu 80% > 60%", "pods overcommitted"]
     );
 }
+
+#[test]
+fn after_counts_the_evictions_of_earlier_and_later_plugins_once() {
+    let restart = ("PodLifeTime", json!({"states": ["Running"], "labelSelector": {"matchLabels": {"app": "old"}}}));
+    let policy = policy(&[restart, (LOW, cpu_between(0, 100)), ("RemoveDuplicates", usual())]);
+    let objects = cluster("a b", "old-1@a=4 web-1@a=1 web-2@a=1").set("Pod", preferring("b"));
+    for (grace, before) in [(30, 60.0), (0, 20.0)] {
+        let pass = guarded(&policy.clone().with(at("gracePeriodSeconds", grace)));
+        let nodes = json!(try_plan(&pass, &objects.0, Given::default()).unwrap().appendices[0])["nodes"].take();
+        assert_eq!(
+            [&nodes[0]["before"]["cpu"], &nodes[0]["after"]["cpu"], &nodes[1]["after"]["cpu"]],
+            [before, 10.0, 50.0]
+        );
+    }
+}
+
+#[test]
+fn a_threshold_for_a_resource_that_no_node_has_gets_a_warning() {
+    let said = warnings(&unguarded(&only(HIGH, json!({"thresholds": {"cpu": 20, "mem": 20}}))), &hot());
+    assert_eq!(said, "HighNodeUtilization has a threshold for mem, which no node has; did you mean memory?");
+}

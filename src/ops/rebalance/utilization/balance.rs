@@ -1,6 +1,6 @@
 //! The nodes as sources and destinations, and the pool of room that evictions draw on.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::chart::{Bar, Chart};
@@ -12,6 +12,7 @@ use crate::model::pod::Pod;
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::words::count;
 use crate::model::{List, Text};
+use crate::ops::rebalance::arguments::suggestion;
 use crate::ops::rebalance::case::Answer;
 use crate::ops::rebalance::fit;
 use crate::ops::rebalance::scene::Scene;
@@ -127,25 +128,21 @@ impl<'s> Balance<'s> {
         }
         self.levels[source].left.subtract(amounts);
         self.pool.subtract(amounts);
-        if let Some(landing) = answer.landing.and_then(|node| self.number_of(node)) {
-            self.levels[landing].arrivals.add(amounts);
-        }
     }
 
     /// Shows the nodes before and after, and tells `explain` why the other pods stay.
     pub fn report(&self, turn: &mut Turn<'_, '_, '_>, rule: String, idle: Option<String>) {
         turn.pass_over_the_rest(|pod| self.why_it_stays(pod, &rule, idle.as_deref()));
-        let bar = |level: &Level<'_>| Bar {
-            name: level.host.name,
-            role: level.role,
-            before: level.before(&self.named),
-            after: level.after(&self.named),
-        };
-        let has_unknown_landings = turn.prediction().is_none() && self.levels.iter().any(|it| it.left != it.usage);
         let exhausted = self.used_up().filter(|_| idle.is_none());
         let stop = idle.or(exhausted.map(|name| format!("the destinations have no {name} left to give")));
-        let (stage, usage, nodes) = (turn.stage, self.meter.name(), self.levels.iter().map(bar).collect());
-        turn.show(Chart { stage, usage, rule, stop, nodes, has_unknown_landings });
+        let nodes = self.levels.iter().map(|level| Bar::of(level, &self.named)).collect();
+        turn.show(Chart { stage: turn.stage, meter: self.meter.clone(), rule, stop, nodes, caveat: None });
+        let offered: BTreeSet<&str> =
+            self.levels.iter().flat_map(|level| level.size.iter()).map(|(name, _)| name.as_str()).collect();
+        for name in self.named.iter().filter(|name| !offered.contains(name.as_str()) && !offered.is_empty()) {
+            let advice = suggestion(name, &Vec::from_iter(offered.iter().copied()));
+            turn.warn(&format!("has a threshold for {name}, which no node has; {advice}"));
+        }
     }
 
     fn why_it_stays(&self, pod: &Pod, rule: &str, idle: Option<&str>) -> String {

@@ -33,8 +33,6 @@ pub struct Level<'s> {
     pub usage: Amounts,
     /// That, less what the plugin has evicted.
     pub left: Amounts,
-    /// What the replacements of those evictions are predicted to bring.
-    pub arrivals: Amounts,
 }
 
 /// Millicores or whole numbers, rounded up.
@@ -42,24 +40,24 @@ pub fn units(resource: Text, amount: Amount) -> i128 {
     if resource == "cpu" { amount.ceil_thousandths() } else { amount.ceil() }
 }
 
+pub fn percent_of(size: &Amounts, resource: Text, amount: Amount) -> f64 {
+    match units(resource, size.get(resource)) {
+        0 => 0.0,
+        size => units(resource, amount) as f64 / size as f64 * 100.0,
+    }
+}
+
 impl<'s> Level<'s> {
     pub fn new(host: &'s Host, size: Amounts, usage: Amounts) -> Self {
-        Self { host, role: Role::Neither, size, left: usage.clone(), usage, arrivals: Amounts::default() }
+        Self { host, role: Role::Neither, size, left: usage.clone(), usage }
     }
 
     pub fn percent(&self, resource: Text, amount: Amount) -> f64 {
-        match units(resource, self.size.get(resource)) {
-            0 => 0.0,
-            size => units(resource, amount) as f64 / size as f64 * 100.0,
-        }
+        percent_of(&self.size, resource, amount)
     }
 
     pub fn before(&self, named: &[Text]) -> Percentages {
         named.iter().map(|name| (*name, self.percent(*name, self.usage.get(*name)))).collect()
-    }
-
-    pub fn after(&self, named: &[Text]) -> Percentages {
-        named.iter().map(|name| (*name, self.percent(*name, self.left.get(*name) + self.arrivals.get(*name)))).collect()
     }
 
     pub fn is_within(&self, bounds: &Percentages) -> bool {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use serde::{Serialize, Serializer};
+
 use super::level::Level;
 use crate::model::Text;
 use crate::model::pod::Pod;
@@ -24,10 +26,17 @@ pub struct Providers {
     pub prometheus: Option<Probe>,
 }
 
+#[derive(Clone)]
 pub enum Meter {
     Requests,
     Metrics,
     Prometheus(Probe),
+}
+
+impl Serialize for Meter {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 impl Meter {
@@ -49,6 +58,9 @@ impl Meter {
         let level = |host: &'s Host, usage: Amounts| Some(Level::new(host, scene.size(host)?.clone(), usage));
         match self {
             Self::Requests => Ok(scene.nodes().filter_map(|host| level(host, scene.usage(host)?.clone())).collect()),
+            Self::Metrics if scene.cluster.all(&NODE_METRICS).next().is_none() => {
+                Err("there are no NodeMetrics; is metrics-server installed and running?".to_owned())
+            }
             Self::Metrics => {
                 let measured = for_all_nodes(scene, "metrics-server has no NodeMetrics", |host| {
                     let metrics = scene.cluster.get(&NODE_METRICS, "", &host.name)?;

@@ -9,6 +9,7 @@ mod percentages;
 use anyhow::{Result, ensure};
 
 pub use self::balance::Balance;
+pub use self::chart::{Chart, Departure};
 pub use self::level::{Level, Role};
 pub use self::meter::{METRIC_RESOURCE, METRICS_SOURCE, Meter, PROMETHEUS_SOURCE, Providers};
 pub use self::percentages::{Percentages, Written};
