@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, ValueHint};
 
 use super::ignored::hiding;
-use super::scheduler_config::{Configurations, OF_KUBERNETES};
+use super::scheduler_config::read_profiles;
 use crate::model::Text;
 use crate::model::pod::POD;
 use crate::model::quantity::{Amounts, Quantities, Quantity};
@@ -94,7 +94,7 @@ impl Command {
     pub fn pass(&self) -> Result<Capacity> {
         let sample = self.object.clone().or_else(|| self.requests.clone());
         Ok(Capacity {
-            profiles: Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?,
+            profiles: read_profiles(self.scheduler_config.as_slice())?,
             counting: sample.map_or(Counting::Room(self.by), |sample| Counting::Copies(sample, self.limit)),
             is_saving: self.flags.save_snapshot.is_some(),
         })

@@ -34,6 +34,13 @@ pub fn warn_of_given(subcommand: &Command, matches: &ArgMatches) {
     }
 }
 
+/// For flags that mean nothing only `because` of another. Each comes with whether it was given.
+pub fn warn_of_idle(flags: &[(&str, bool)], because: &str) {
+    for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
+        warn!("{flag} has no effect {because}");
+    }
+}
+
 /// Keeps what a subcommand ignores, and some `others`, out of its help.
 pub fn hiding(subcommand: &str, others: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
     let (_, ignored) = by(subcommand, &ArgMatches::default());

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, ValueHint};
 
 use super::ignored::hiding;
-use super::scheduler_config::{Configurations, OF_KUBERNETES};
+use super::scheduler_config::read_profiles;
 use crate::model::Text;
 use crate::model::selector::Selector;
 use crate::ops::place::{Drain, Place, Task};
@@ -91,7 +91,7 @@ impl Command {
 
     pub fn pass(&self) -> Result<Place> {
         Ok(Place {
-            profiles: Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?,
+            profiles: read_profiles(self.scheduler_config.as_slice())?,
             task: self.task(),
             per_node: self.rules.per_node,
             is_namespace_given: self.flags.namespaces.names_one(),

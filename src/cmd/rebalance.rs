@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
-use tracing::warn;
 
 use super::evictions::Evictions;
-use super::scheduler_config::{Configurations, OF_KUBERNETES};
+use super::ignored::warn_of_idle;
+use super::scheduler_config::read_profiles;
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::selector::is_subdomain;
@@ -83,14 +83,14 @@ pub fn print_policy() -> Result<Exit> {
 impl Command {
     pub fn pass(&self) -> Result<Rebalance> {
         self.rules.check_stdin(&self.flags)?;
-        let profiles = Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?;
-        let for_the_guard = [
-            ("--allow", !self.evictions.allow.is_empty()),
-            ("--max-unavailable", self.evictions.max_unavailable.is_some()),
-            ("--scheduler-config", self.scheduler_config.is_some()),
-        ];
-        for (flag, _) in for_the_guard.into_iter().filter(|(_, is_given)| *is_given && self.rules.unguarded) {
-            warn!("{flag} has no effect with --unguarded");
+        let profiles = read_profiles(self.scheduler_config.as_slice())?;
+        if self.rules.unguarded {
+            let given = [
+                ("--allow", !self.evictions.allow.is_empty()),
+                ("--max-unavailable", self.evictions.max_unavailable.is_some()),
+                ("--scheduler-config", self.scheduler_config.is_some()),
+            ];
+            warn_of_idle(&given, "with --unguarded");
         }
         let pass = self.rules.pass(&self.evictions, profiles)?;
         Ok(Rebalance { is_saving: self.flags.save_snapshot.is_some(), ..pass })

@@ -23,6 +23,11 @@ pub fn complaint(error: anyhow::Error) -> anyhow::Error {
     usage(format!("--scheduler-config: {error:#}"))
 }
 
+/// For a subcommand that takes only kube-scheduler's.
+pub fn read_profiles(paths: &[PathBuf]) -> Result<Profiles> {
+    Configurations::read(paths, &[OF_KUBERNETES])?.profiles()
+}
+
 impl Configurations {
     /// Anything but the `accepted` is a usage error.
     pub fn read(paths: &[PathBuf], accepted: &[Sort]) -> Result<Self> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgAction, Args, ValueHint};
-use tracing::warn;
 
 use super::evictions::Evictions;
-use super::scheduler_config::{Configurations, OF_KUBERNETES};
+use super::ignored::warn_of_idle;
+use super::scheduler_config::read_profiles;
 use crate::error::usage;
 use crate::model::workload::Workload;
 use crate::model::{Text, Typed};
@@ -120,16 +120,13 @@ impl Command {
                 "say which pods belong together: name workloads (deploy/web), or give -l SELECTOR or --by-owner",
             ));
         };
-        let profiles = Configurations::read(self.scheduler_config.as_slice(), &[OF_KUBERNETES])?.profiles()?;
+        let profiles = read_profiles(self.scheduler_config.as_slice())?;
         if !rules.checks_landings() {
             let given = [
                 ("--allow", !self.evictions.allow.is_empty()),
                 ("--scheduler-config", self.scheduler_config.is_some()),
             ];
-            let because = if rules.ignore_room { "with --ignore-room" } else { "without --fit" };
-            for (flag, _) in given.into_iter().filter(|(_, is_given)| *is_given) {
-                warn!("{flag} has no effect {because}");
-            }
+            warn_of_idle(&given, if rules.ignore_room { "with --ignore-room" } else { "without --fit" });
         }
         rules.pass(grouping, &self.evictions, profiles)
     }
