@@ -85,6 +85,11 @@ impl Affinity {
     }
 }
 
+/// The sum of the weights of those that a node meets.
+pub fn weight_met(preferences: &[Preference], name: &str, labels: &Labels) -> i64 {
+    preferences.iter().filter(|it| it.preference.matches(name, labels)).map(|it| i64::from(it.weight)).sum()
+}
+
 impl NodeSelector {
     pub fn matches(&self, name: &str, labels: &Labels) -> bool {
         self.node_selector_terms.iter().any(|term| term.matches(name, labels))

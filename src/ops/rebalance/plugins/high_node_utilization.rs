@@ -129,8 +129,7 @@ impl HighNodeUtilization {
 
     /// By the resource that comes nearest to its threshold.
     fn cause(&self, level: &Level<'_>) -> Cause {
-        let all = self.thresholds.iter().map(|(name, most)| (name, level.percent(name, level.usage.get(name)), most));
-        let (name, percent, most) = all.max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2))).unwrap_or_default();
+        let (name, percent, most) = level.tightest(&level.usage, self.thresholds.iter()).unwrap_or_default();
         let (percent, most, node) = (Percentages::written(percent), Percentages::written(most), level.host.name);
         Cause::new(
             format!("{name} {percent} ≤ {most}"),

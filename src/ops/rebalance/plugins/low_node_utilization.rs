@@ -228,9 +228,8 @@ fn misfit(
 /// By the one of the resources `above` their ceilings that is furthest above its target, with the evictions so far.
 fn cause(level: &Level<'_>, above: &[Text], high: &Percentages) -> Cause {
     let named = high.iter().filter(|(name, _)| above.contains(name));
-    let all = named.map(|(name, most)| (name, level.percent(name, level.left.get(name)), most));
     let (node, is) = (level.host.name, if level.left == level.usage { "is" } else { "would still be" });
-    let Some((name, percent, most)) = all.max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2))) else {
+    let Some((name, percent, most)) = level.tightest(&level.left, named) else {
         let names = some_of(above, 3);
         return Cause::new(format!("{names} overcommitted"), format!("{node} {is} above its allocatable {names}"));
     };

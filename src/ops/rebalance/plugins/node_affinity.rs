@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::model::affinity::Preference;
+use crate::model::affinity::{Preference, weight_met};
 use crate::model::node::Node;
 use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
@@ -106,6 +106,5 @@ impl Plugin for Preferred {
 }
 
 fn score(preferences: &[Preference], Node { metadata, .. }: &Node) -> i64 {
-    let met = preferences.iter().filter(|it| it.preference.matches(&metadata.name, &metadata.labels));
-    met.map(|it| i64::from(it.weight)).sum()
+    weight_met(preferences, &metadata.name, &metadata.labels)
 }

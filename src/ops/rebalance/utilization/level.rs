@@ -64,6 +64,12 @@ impl<'s> Level<'s> {
         bounds.iter().all(|(name, most)| self.percent(name, self.usage.get(name)) <= most)
     }
 
+    /// The resource that `usage` puts furthest above its bound, or least below it, with its percentage and that bound.
+    pub fn tightest(&self, usage: &Amounts, bounds: impl Iterator<Item = (Text, f64)>) -> Option<(Text, f64, f64)> {
+        let all = bounds.map(|(name, most)| (name, self.percent(name, usage.get(name)), most));
+        all.max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2)))
+    }
+
     /// For a resource that `targets` do not name, its whole size.
     pub fn ceiling(&self, resource: Text, targets: Option<&Percentages>) -> Amount {
         let size = self.size.get(resource);
