@@ -221,12 +221,12 @@ impl DefaultEvictor {
         if name.is_empty() {
             return Ok(value);
         }
-        let named = format!("the policy's priorityThreshold.name is {name:?}");
+        let complaint = |flaw: &str| format!("the policy's priorityThreshold.name is {name:?}, {flaw}");
         match cluster.get(&PRIORITY_CLASS, "", &name) {
             Some(class) if class.value <= CRITICAL_PRIORITY => Ok(Some(class.value)),
-            Some(class) => Err(usage(format!("{named}, whose value {} is above {CRITICAL_PRIORITY}", class.value))),
+            Some(class) => Err(usage(complaint(&format!("whose value {} is above {CRITICAL_PRIORITY}", class.value)))),
             None => Err(hinted(
-                format!("{named}, but there is no such PriorityClass"),
+                complaint("but there is no such PriorityClass"),
                 "`kubectl get priorityclasses` lists them; or give priorityThreshold.value",
             )),
         }

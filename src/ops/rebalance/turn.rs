@@ -135,7 +135,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         }
 
         let (objections, moves_before) = (self.objections(pod), self.moves().len());
-        let mut offer = self.prepare(pod, &case, &objections);
+        let mut offer = self.prepare(pod, group, &case, &objections);
         offer.reservations.is_leaving = is_leaving;
         let (mut decision, findings) = self.desk.evictor.offer(&offer, self.planner);
         if let Some(why) =
@@ -183,7 +183,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         }
         let staying = cases.iter().filter(|(pod, _)| self.desk.replay.stage_of(pod).is_none());
         let offers: Vec<Offer<'_>> =
-            staying.map(|(pod, case)| self.prepare(pod, case, &self.objections(pod))).collect();
+            staying.map(|(pod, case)| self.prepare(pod, self.group_of(pod), case, &self.objections(pod))).collect();
         self.desk.evictor.rehearse(&offers, self.now).map(|(pod, why)| (pod.clone(), why))
     }
 
@@ -214,7 +214,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
         Group { namespace: pod.metadata.namespace, name: name.into() }
     }
 
-    fn prepare<'o>(&self, pod: &'o Arc<Pod>, case: &'o Case<'_>, objections: &[Objection]) -> Offer<'o> {
+    fn prepare<'o>(&self, pod: &'o Arc<Pod>, group: Group, case: &'o Case<'_>, objections: &[Objection]) -> Offer<'o> {
         let mut reservations = Reservations {
             node_in_use: case.node_in_use.clone(),
             limits: self.limits_on(pod, case.most_per_node),
@@ -229,7 +229,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
             pod,
             reason: self.stage.plugin.into(),
             why: &case.cause.why,
-            group: self.group_of(pod),
+            group,
             min_ready_seconds: set_of(self.scene.cluster, pod).map_or(0, |set| set.spec.min_ready_seconds.into()),
             helps: case.helps,
             reservations,
