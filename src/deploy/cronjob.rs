@@ -77,14 +77,15 @@ impl CronJob<'_> {
                 "securityContext": {"allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true, "capabilities": {"drop": ["ALL"]}},
             }],
         });
-        let secret = self.kubeconfig_secret.map(|name| json!({"name": "kubeconfig", "secret": {"secretName": name}}));
-        let rules = self.baggage.map(|_| json!({"name": "rules", "configMap": {"name": self.name}}));
-        let mount = |(volume, folder): (Option<Value>, &str)| {
-            let mount = json!({"name": volume.as_ref()?["name"], "mountPath": folder, "readOnly": true});
-            volume.zip(Some(mount))
-        };
-        let (volumes, mounts): (Vec<Value>, Vec<Value>) =
-            [(secret, KUBECONFIG_FOLDER), (rules, BAGGAGE_FOLDER)].into_iter().filter_map(mount).unzip();
+        let (mut volumes, mut mounts) = (Vec::new(), Vec::new());
+        if let Some(secret) = self.kubeconfig_secret {
+            volumes.push(json!({"name": "kubeconfig", "secret": {"secretName": secret}}));
+            mounts.push(json!({"name": "kubeconfig", "mountPath": KUBECONFIG_FOLDER, "readOnly": true}));
+        }
+        if self.baggage.is_some() {
+            volumes.push(json!({"name": "rules", "configMap": {"name": self.name}}));
+            mounts.push(json!({"name": "rules", "mountPath": BAGGAGE_FOLDER, "readOnly": true}));
+        }
         if !volumes.is_empty() {
             spec["volumes"] = volumes.into();
             spec["containers"][0]["volumeMounts"] = mounts.into();
