@@ -70,11 +70,11 @@ fn plans_and_snapshots_of_format_v1_still_open() {
         let saved = Ran { code: 0, out: source(&plan), err: String::new() };
         let reasons = |ran: &Ran| ran.decisions().iter().map(|decision| decision["reason"].clone()).collect::<Vec<_>>();
         assert_eq!((reasons(&replayed), replayed.actions()), (reasons(&saved), saved.actions()), "{}", example.pass);
-        // Only `spread` has rules that read more than these held.
-        if example.pass == "spread" {
-            replayed.says("older than some rules").says("spec.restartPolicy");
-        } else {
-            assert_eq!(replayed.err, "");
+        // Only these have rules that read more than their snapshots held.
+        match example.pass {
+            "spread" => drop(replayed.says("older than some rules").says("spec.restartPolicy")),
+            "deschedule" => drop(replayed.says("older than some rules").says("spec.placement")),
+            _ => assert_eq!(replayed.err, ""),
         }
     }
 }

@@ -10,6 +10,23 @@ slim! {
         r#type: Text,
         status: Text,
     }
+
+    /// A condition whose words are quoted.
+    pub struct Remark {
+        r#type: Text,
+        status: Text,
+        message: String,
+    }
+}
+
+impl Remark {
+    pub fn is(&self, name: &str, status: &str) -> bool {
+        self.r#type == name && self.status == status
+    }
+
+    pub fn words(&self) -> &str {
+        if self.message.is_empty() { "it gives no reason" } else { &self.message }
+    }
 }
 
 pub fn is_true(conditions: &[Flag], name: &str) -> bool {

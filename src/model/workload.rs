@@ -1,5 +1,8 @@
 //! The built-in controllers of pods, which all but one fit one slim type, and Services.
 
+use serde::{Deserialize, Deserializer};
+
+use super::condition::Remark;
 use super::selector::LabelSelector;
 use super::storage::Claim;
 use super::template::Template;
@@ -9,7 +12,8 @@ use super::{Labels, List, Meta, Shared, Text, Typed, objects, slim};
 pub const TEMPLATE: &str = "spec.template";
 
 /// What tells where, and of which revision, a replacement would be.
-pub const SET_PATHS: &[&str] = &["spec.template.spec.nodeName", "status."];
+pub const SET_PATHS: &[&str] = &["spec.template.spec.nodeName", "status.updateRevision"];
+pub const CONDITIONS: &str = "status.conditions";
 
 pub static DEPLOYMENT: Typed<Workload> = workload("apps", "Deployment", "deployments").short(&["deploy"]);
 pub static REPLICA_SET: Typed<Workload> = workload("apps", "ReplicaSet", "replicasets").short(&["rs"]);
@@ -24,7 +28,7 @@ pub static REPLICATION_CONTROLLER: Typed<Selecting> =
 pub static SERVICE: Typed<Selecting> = Typed::new("", "v1", "Service", "services").short(&["svc"]);
 
 const fn workload(group: &'static str, name: &'static str, plural: &'static str) -> Typed<Workload> {
-    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE]).later_paths(&[SET_PATHS])
+    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE]).later_paths(&[SET_PATHS, &[CONDITIONS]])
 }
 
 slim! {
@@ -37,6 +41,9 @@ slim! {
     pub struct WorkloadStatus {
         /// Of a StatefulSet.
         update_revision: Text,
+        /// Only the one which says that pods cannot be created.
+        #[serde(deserialize_with = "read_conditions")]
+        conditions: List<Remark>,
     }
 
     pub struct WorkloadSpec {
@@ -93,6 +100,19 @@ impl Workload {
     pub fn selects(&self, labels: &Labels) -> bool {
         self.spec.selector.as_ref().is_some_and(|selector| selector.matches(labels))
     }
+
+    /// Its controller's word that it cannot create pods.
+    pub fn replica_failure(&self) -> Option<&Remark> {
+        self.status.conditions.first()
+    }
+}
+
+pub fn kept_conditions(all: impl IntoIterator<Item = Remark>) -> List<Remark> {
+    all.into_iter().filter(|remark| remark.is("ReplicaFailure", "True")).collect()
+}
+
+fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
+    Vec::deserialize(deserializer).map(kept_conditions)
 }
 
 impl Selecting {

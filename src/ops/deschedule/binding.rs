@@ -1,8 +1,11 @@
 //! Karmada's ResourceBinding, and what can be told from it alone.
 
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use crate::model::{Keep, List, Meta, Text, Typed, objects, slim};
+use super::placement::{Placement, Strategy};
+use crate::model::condition::Remark;
+use crate::model::{Keep, List, Meta, Shared, Text, Typed, objects, slim};
 use crate::plan::reasons;
 
 const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
@@ -22,7 +25,9 @@ slim! {
 
     pub struct Spec {
         resource: Resource,
+        replicas: i32,
         clusters: List<Share>,
+        placement: Option<Shared<Placement>>,
         suspension: Suspension,
     }
 
@@ -55,6 +60,9 @@ slim! {
     pub struct Status {
         scheduler_observed_generation: i64,
         aggregated_status: List<MemberStatus>,
+        /// Only the one which says that scheduling has failed.
+        #[serde(deserialize_with = "read_conditions")]
+        conditions: List<Remark>,
     }
 
     pub struct MemberStatus {
@@ -62,13 +70,20 @@ slim! {
         status: WorkloadStatus,
     }
 
+    /// Each field may hold any JSON: a member's status is not validated.
     pub struct WorkloadStatus {
-        /// Any JSON: the member's status is not validated.
+        replicas: Value,
         ready_replicas: Value,
+        updated_replicas: Value,
+        resource_template_generation: Value,
     }
 }
 
 objects!(Binding);
+
+fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
+    Ok(Vec::<Remark>::deserialize(deserializer)?.into_iter().filter(|it| it.is("Scheduled", "False")).collect())
+}
 
 reasons! {
     /// Why a binding's members need not be looked at, in the order in which they are tried.
@@ -78,52 +93,102 @@ reasons! {
         Deleting: Skip,
         AllReady: Skip,
         SchedulingSuspended: Wait,
+        Unplaced: Wait,
         SchedulerBehind: Wait,
     }
 }
 
-/// A member with fewer ready replicas than its share.
+/// A member's share, and what it reports of its Deployment.
 #[derive(Clone, Copy)]
-pub struct Short {
+pub struct Standing {
     /// Its position in `spec.clusters`.
     pub index: usize,
     pub name: Text,
     pub spec: i64,
+    pub replicas: i64,
     pub ready: i64,
+    pub updated: i64,
+    pub template_generation: i64,
+}
+
+impl Standing {
+    pub fn is_short(&self) -> bool {
+        self.ready < self.spec
+    }
+
+    /// Whether it has more ready pods than old ones, under that member's template or a later one.
+    fn runs_template_of(&self, other: &Self) -> bool {
+        self.ready > self.replicas - self.updated && self.template_generation >= other.template_generation
+    }
+}
+
+impl Share {
+    pub fn size(&self) -> i64 {
+        self.replicas.unwrap_or(0).into()
+    }
 }
 
 impl Binding {
-    /// The short members or, where they need not be looked at, the reason and the same in words.
-    pub fn short_members(&self) -> Result<Vec<Short>, (Exemption, &'static str)> {
-        let short: Vec<Short> = self.members().filter(|member| member.ready < member.spec).collect();
+    /// Why its members need not be looked at.
+    pub fn exemption(&self) -> Option<Exemption> {
         let observed = self.status.scheduler_observed_generation;
-        Err(if !self.is_of_deployment() {
-            (Exemption::UnsupportedKind, "only apps/v1 Deployments are descheduled")
+        Some(if !self.is_of_deployment() {
+            Exemption::UnsupportedKind
         } else if !self.is_dynamically_divided() {
-            (Exemption::NotDynamicallyDivided, "its applied placement does not divide replicas by free capacity")
+            Exemption::NotDynamicallyDivided
         } else if self.metadata.is_deleting() {
-            (Exemption::Deleting, "the binding is being deleted")
-        } else if short.is_empty() {
-            (Exemption::AllReady, "every member has its whole share ready")
+            Exemption::Deleting
+        } else if !self.is_short() && self.unplaced().is_none() {
+            Exemption::AllReady
         } else if self.spec.suspension.scheduling {
-            (Exemption::SchedulingSuspended, "scheduling is suspended, so nobody would place released replicas")
+            Exemption::SchedulingSuspended
+        } else if self.unplaced().is_some() {
+            Exemption::Unplaced
         } else if 0 < observed && observed < self.metadata.generation {
-            (Exemption::SchedulerBehind, "karmada-scheduler has not yet placed the binding's last change")
+            Exemption::SchedulerBehind
         } else {
-            return Ok(short);
+            return None;
         })
     }
 
     pub fn is_short(&self) -> bool {
-        self.members().any(|member| member.ready < member.spec)
+        self.members().any(|member| member.is_short())
     }
 
-    pub fn members(&self) -> impl Iterator<Item = Short> {
+    pub fn members(&self) -> impl Iterator<Item = Standing> {
         self.spec.clusters.iter().enumerate().map(|(index, share)| {
-            let mut reports = self.status.aggregated_status.iter().rev().filter(|item| item.cluster_name == share.name);
-            let ready = reports.find_map(|item| item.status.ready_replicas.as_f64()).map_or(0, |ready| ready as i32);
-            Short { index, name: share.name, spec: share.replicas.unwrap_or(0).into(), ready: ready.into() }
+            let reported = |field: fn(&WorkloadStatus) -> &Value| {
+                let mut items =
+                    self.status.aggregated_status.iter().rev().filter(|item| item.cluster_name == share.name);
+                items.find_map(|item| field(&item.status).as_f64()).map_or(0, |number| (number as i32).max(0)).into()
+            };
+            Standing {
+                index,
+                name: share.name,
+                spec: share.size(),
+                replicas: reported(|status| &status.replicas),
+                ready: reported(|status| &status.ready_replicas),
+                updated: reported(|status| &status.updated_replicas),
+                template_generation: reported(|status| &status.resource_template_generation),
+            }
         })
+    }
+
+    /// How many of its replicas these shares leave over.
+    pub fn left_over_by(&self, shares: &[Share]) -> i64 {
+        i64::from(self.spec.replicas) - shares.iter().map(Share::size).sum::<i64>()
+    }
+
+    /// The number of replicas that karmada-scheduler has tried to place and could not, with its complaint.
+    pub fn unplaced(&self) -> Option<(i64, &Remark)> {
+        let complaint = self.status.conditions.first()?;
+        let left_over = self.left_over_by(&self.spec.clusters);
+        (left_over > 0).then_some((left_over, complaint))
+    }
+
+    /// Whether a cut there would only trade healthy pods of the old template for stuck ones of the new.
+    pub fn is_rollout_stalled_in(&self, short: &Standing) -> bool {
+        short.ready > 0 && short.updated > 0 && !self.members().any(|member| member.runs_template_of(short))
     }
 
     pub fn is_of_deployment(&self) -> bool {
@@ -141,13 +206,11 @@ impl Binding {
 
     /// The annotation is what the scheduler acted on; `spec.placement` may be newer.
     fn is_dynamically_divided(&self) -> bool {
-        let annotation = self.metadata.annotations.get(APPLIED_PLACEMENT).unwrap_or_default();
-        let placement: Value = serde_json::from_str(annotation).unwrap_or_default();
-        let scheduling = &placement["replicaScheduling"];
-        let has_dynamic_weight =
-            scheduling["weightPreference"]["dynamicWeight"].as_str().is_some_and(|weight| !weight.is_empty());
-        let preference = &scheduling["replicaDivisionPreference"];
-        scheduling["replicaSchedulingType"] == "Divided"
-            && (preference == "Aggregated" || preference == "Weighted" && has_dynamic_weight)
+        let strategy = match self.metadata.annotations.get(APPLIED_PLACEMENT) {
+            Some(applied) => Strategy::of_json(applied),
+            // It was never scheduled.
+            None => self.unplaced().and_then(|_| self.spec.placement.as_ref()?.strategy()),
+        };
+        strategy.is_some()
     }
 }

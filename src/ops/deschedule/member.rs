@@ -1,118 +1,84 @@
-//! Counts a Deployment's stuck pods in one member, and judges what that member gives up.
+//! Counts a Deployment's stuck pods in each member.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::binding::{Binding, Short};
+use super::binding::{Binding, Standing};
+use super::state::{Count, Figures, State};
 use crate::model::pod::{POD, Pod};
 use crate::model::pod_status::PodCondition;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
 use crate::model::{Meta, Object, Text, Time, Typed};
-use crate::plan::{Cluster, reasons};
+use crate::plan::{Cluster, Snapshot};
 
 const RETAIN_REPLICAS: &str = "resourcetemplate.karmada.io/retain-replicas";
 
-reasons! {
-    /// A short member's reason, in the order in which they are tried.
-    pub enum State {
-        DispatchSuspended: Wait,
-        MemberUnavailable: Wait,
-        WorkloadMissing: Wait,
-        ReplicasRetained: Skip,
-        NoneUnschedulable: Skip,
-        MemberBehind: Wait,
-        AlreadyTaken: Wait,
-        UnschedulableReplicas: Act,
+pub struct Members<'a> {
+    snapshot: &'a Snapshot,
+    unavailable: BTreeMap<Text, &'a str>,
+    indexed: HashMap<Text, Member<'a>>,
+    threshold: Duration,
+    now: Time,
+}
+
+impl<'a> Members<'a> {
+    pub fn new(snapshot: &'a Snapshot, threshold: Duration, now: Time) -> Self {
+        Self { snapshot, unavailable: snapshot.unavailable(), indexed: HashMap::new(), threshold, now }
     }
-}
 
-#[derive(Serialize)]
-pub struct Figures {
-    pub name: Text,
-    pub state: State,
-    pub spec: i64,
-    pub ready: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stuck: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub held: Option<i64>,
-    pub unschedulable: i64,
-    pub target: i64,
-    /// The live pods that the scheduler cannot place, stuck or not yet.
-    #[serde(skip)]
-    pub unplaced: Box<[(Arc<Pod>, bool)]>,
-}
+    /// The figures of each of its short members.
+    pub fn judge(&mut self, binding: &Binding) -> Vec<Figures> {
+        let judge = |short: Standing| match self.count(binding, &short) {
+            Ok(count) => Figures::counted(binding, &short, count),
+            Err(state) => Figures::uncounted(&short, state),
+        };
+        let mut figures: Vec<Figures> = binding.members().filter(Standing::is_short).map(judge).collect();
+        figures.shrink_to_fit();
+        figures
+    }
 
-impl Figures {
-    pub fn uncounted(short: Short, state: State) -> Self {
-        let Short { name, spec, ready, .. } = short;
-        Self {
-            name,
-            state,
-            spec,
-            ready,
-            stuck: None,
-            held: None,
-            unschedulable: 0,
-            target: spec,
-            unplaced: Box::default(),
+    fn count(&mut self, binding: &Binding, short: &Standing) -> Result<Count, State> {
+        if !binding.dispatches_to(short.name) {
+            return Err(State::DispatchSuspended);
         }
+        if short.name.is_empty() || self.unavailable.contains_key(&short.name) {
+            return Err(State::MemberUnavailable);
+        }
+        let member = self.indexed.entry(short.name).or_insert_with(|| Member::new(self.snapshot.member(short.name)));
+        member.count(binding, self.threshold, self.now).ok_or(State::WorkloadMissing)
     }
 }
 
 /// Objects by their namespace and their controller's UID.
 type ByController<T> = HashMap<(Text, &'static str), Vec<Arc<T>>>;
 
-pub struct Member<'a> {
+struct Member<'a> {
     cluster: Cluster<'a>,
     replica_sets: ByController<Workload>,
     pods: ByController<Pod>,
 }
 
 impl<'a> Member<'a> {
-    pub fn new(cluster: Cluster<'a>) -> Self {
+    fn new(cluster: Cluster<'a>) -> Self {
         Self { cluster, replica_sets: by_controller(cluster, &REPLICA_SET), pods: by_controller(cluster, &POD) }
     }
 
-    pub fn judge(&self, binding: &Binding, short: Short, threshold: Duration, now: Time) -> Figures {
-        let Some(deployment) =
-            self.cluster.get(&DEPLOYMENT, &binding.workload_namespace(), &binding.spec.resource.name)
-        else {
-            return Figures::uncounted(short, State::WorkloadMissing);
-        };
+    /// `None` if it lacks the Deployment.
+    fn count(&self, binding: &Binding, threshold: Duration, now: Time) -> Option<Count> {
+        let deployment = self.cluster.get(&DEPLOYMENT, &binding.workload_namespace(), &binding.spec.resource.name)?;
         let live = self.live_pods(&deployment);
         let is_stuck =
             |condition: &PodCondition| condition.last_transition_time.is_none_or(|since| since.plus(threshold) < now);
-        let unplaced: Box<[(Arc<Pod>, bool)]> =
+        let pending: Box<[(Arc<Pod>, bool)]> =
             live.iter().filter_map(|pod| Some((pod.clone(), is_stuck(unschedulable(pod)?)))).collect();
-        let stuck = unplaced.iter().filter(|(_, stuck)| *stuck).count() as i64;
-        let held = i64::from(deployment.spec.replicas.unwrap_or(1)).max(live.len() as i64);
-        // Replicas beyond the share were released before; the member has not yet caught up.
-        let written_off = held - short.spec;
-        let state = if deployment.metadata.labels.has(RETAIN_REPLICAS, "true") {
-            State::ReplicasRetained
-        } else if stuck == 0 {
-            State::NoneUnschedulable
-        } else if written_off < 0 {
-            State::MemberBehind
-        } else if stuck <= written_off {
-            State::AlreadyTaken
-        } else {
-            State::UnschedulableReplicas
-        };
-        let unschedulable = if state == State::UnschedulableReplicas { stuck - written_off } else { 0 };
-        let target = (short.spec - unschedulable).max(short.ready);
-        Figures {
-            stuck: Some(stuck),
-            held: Some(held),
-            unschedulable,
-            target,
-            unplaced,
-            ..Figures::uncounted(short, state)
-        }
+        Some(Count {
+            stuck: pending.iter().filter(|(_, stuck)| *stuck).count() as i64,
+            held: i64::from(deployment.spec.replicas.unwrap_or(1)).max(live.len() as i64),
+            retains_replicas: deployment.metadata.labels.has(RETAIN_REPLICAS, "true"),
+            refusal: deployment.replica_failure().map(|failure| failure.words().into()),
+            pending,
+        })
     }
 
     fn live_pods(&self, deployment: &Workload) -> Vec<Arc<Pod>> {

@@ -6,9 +6,10 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::meta::{WireMeta, WireSelector, selector, text};
+use super::meta::{WireMeta, WireSelector, each, selector, str, text};
+use crate::model::condition::Remark;
 use crate::model::template::Template;
-use crate::model::workload::{STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus};
+use crate::model::workload::{STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus, kept_conditions};
 use crate::model::{AnyObject, Kind};
 
 #[derive(Message)]
@@ -39,11 +40,32 @@ struct WireStatefulStatus {
     update_revision: Bytes,
 }
 
+/// Of a Deployment or a ReplicaSet.
+#[derive(Message)]
+struct WireStatus {
+    #[prost(message, repeated, tag = "6")]
+    conditions: Vec<WireCondition>,
+}
+
+#[derive(Message)]
+struct WireCondition {
+    #[prost(bytes = "bytes", tag = "1")]
+    name: Bytes,
+    #[prost(bytes = "bytes", tag = "2")]
+    status: Bytes,
+    #[prost(bytes = "bytes", tag = "5")]
+    message: Bytes,
+}
+
 fn status(kind: &Kind, bytes: Bytes) -> Result<WorkloadStatus> {
-    if kind != STATEFUL_SET.kind() {
-        return Ok(WorkloadStatus::default());
+    if kind == STATEFUL_SET.kind() {
+        let update_revision = text(&WireStatefulStatus::decode(bytes)?.update_revision)?;
+        return Ok(WorkloadStatus { update_revision, ..WorkloadStatus::default() });
     }
-    Ok(WorkloadStatus { update_revision: text(&WireStatefulStatus::decode(bytes)?.update_revision)? })
+    let conditions = each(&WireStatus::decode(bytes)?.conditions, |wire| {
+        Ok(Remark { r#type: text(&wire.name)?, status: text(&wire.status)?, message: str(&wire.message)?.to_owned() })
+    })?;
+    Ok(WorkloadStatus { conditions: kept_conditions(conditions), ..WorkloadStatus::default() })
 }
 
 macro_rules! workload_decoder {

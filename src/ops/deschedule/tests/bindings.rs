@@ -8,18 +8,15 @@ fn verdict_with(patch: Value) -> String {
     verdict(&short().set(BINDING, patch))
 }
 
-fn reporting(reports: Value) -> Value {
-    json!({"status": {"aggregatedStatus": reports}})
-}
-
 #[test]
 fn the_first_binding_row_that_applies_decides() {
     // From the last row to the first: each patch joins all those before it.
     let mut objects = short();
     for (expected, patch) in [
         ("Wait SchedulerBehind", generations(2, 1)),
+        ("Wait Unplaced", unplaced()),
         ("Wait SchedulingSuspended", suspending(json!({"scheduling": true}))),
-        ("Skip AllReady", reporting(json!([report("m", json!(5))]))),
+        ("Skip AllReady", reporting(json!([report("m", json!(5))])).with(scheduled("True"))),
         ("Skip Deleting", deleting()),
         ("Skip NotDynamicallyDivided", applied("{}")),
         ("Skip UnsupportedKind", json!({"spec": {"resource": {"kind": "StatefulSet"}}})),
@@ -80,6 +77,38 @@ fn the_placement_is_judged_from_the_annotation_and_not_from_the_spec() {
 }
 
 #[test]
+fn replicas_are_unplaced_once_the_shares_fall_short_and_the_scheduler_has_failed() {
+    let other = json!({"status": {"conditions": [{"type": "FullyApplied", "status": "False"}]}});
+    for (replicas, conditions, expected, number) in [
+        (7, scheduled("False"), "Wait Unplaced", Some(2)),
+        (5, scheduled("False"), "Skip AllReady", None),
+        (4, scheduled("False"), "Skip AllReady", None),
+        (7, scheduled("True"), "Skip AllReady", None),
+        (7, scheduled("Unknown"), "Skip AllReady", None),
+        (7, other, "Skip AllReady", None),
+    ] {
+        let patch = conditions.with(json!({"spec": {"replicas": replicas}}));
+        let decision = decision(&Objects(vec![binding(&[("a", 2, 2), ("b", 3, 3)]).with(patch.clone())]));
+        assert_eq!((outcome(&decision), decision["facts"]["unplaced"].as_i64()), (expected.into(), number), "{patch}");
+    }
+}
+
+#[test]
+fn a_binding_that_was_never_scheduled_is_judged_by_its_spec() {
+    let duplicated = json!({"replicaScheduling": {"replicaSchedulingType": "Duplicated"}});
+    let without = json!({"metadata": {"annotations": null}});
+    for (annotation, placement, expected) in [
+        (without.clone(), aggregated(), "Wait Unplaced"),
+        (without.clone(), duplicated, "Skip NotDynamicallyDivided"),
+        (without, Value::Null, "Skip NotDynamicallyDivided"),
+        (applied("{broken"), aggregated(), "Skip NotDynamicallyDivided"),
+    ] {
+        let patch = json!({"spec": {"placement": placement, "clusters": []}});
+        assert_eq!(verdict(&short().set(BINDING, unplaced()).set(BINDING, annotation).set(BINDING, patch)), expected);
+    }
+}
+
+#[test]
 fn a_member_is_short_only_with_fewer_ready_than_its_share() {
     for (shares, expected) in [
         (json!([{"name": "m", "replicas": 3}]), CUT),
@@ -99,6 +128,7 @@ fn ready_is_the_members_last_report_that_holds_a_number() {
     for (case, reports, ready) in [
         ("no report", json!([]), 0),
         ("no status", json!([{"clusterName": "m"}]), 0),
+        ("a negative number", json!([of_m(json!(-2))]), 0),
         ("no number", json!([of_m(json!("2"))]), 0),
         ("another member's", json!([of_m(json!(1)), report("other", json!(4))]), 1),
         ("two reports", json!([of_m(json!(4)), of_m(json!(1))]), 1),

@@ -23,6 +23,7 @@ fn each_reason_has_its_message_and_its_remedy() {
         (patched("Deleting", deleting()), "being deleted", "going away"),
         (patched("AllReady", binding(&[("m", 2, 2)])), "whole share ready", threshold),
         (patched("SchedulingSuspended", suspending(json!({"scheduling": true}))), "suspended", "spec.suspension"),
+        (patched("Unplaced", unplaced()), "2 of its 7 replicas: 0/2 clusters have room", "a wider placement"),
         (patched("SchedulerBehind", generations(2, 1)), "karmada-scheduler", "Scheduled condition"),
         (state("DispatchSuspended"), "is suspended", "spec.suspension"),
         (state("MemberUnavailable"), "cannot be read", "--member-context"),
@@ -30,6 +31,8 @@ fn each_reason_has_its_message_and_its_remedy() {
         (state("ReplicasRetained"), "its own replica count", "retain-replicas"),
         (state("MemberBehind"), "holds only", "the member catching up"),
         (state("NoneUnschedulable"), "has no pod", threshold),
+        (state("CreateRefused"), "refuses to create pods: exceeded quota", "ResourceQuota"),
+        (state("RolloutStalled"), "no member runs yet", "rolling the Deployment back"),
         (state("AlreadyTaken"), "already released", "the member catching up"),
         (state("UnschedulableReplicas"), "cannot place", "room for the stuck pods"),
     ] {

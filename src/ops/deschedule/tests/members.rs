@@ -5,13 +5,15 @@ use proptest::prelude::*;
 use super::*;
 
 /// Each state with its outcome, in the order in which they speak for a binding.
-const RANKED: [(&str, &str); 8] = [
+const RANKED: [(&str, &str); 10] = [
     ("Act", "UnschedulableReplicas"),
     ("Wait", "DispatchSuspended"),
     ("Wait", "MemberUnavailable"),
     ("Wait", "WorkloadMissing"),
     ("Wait", "MemberBehind"),
+    ("Wait", "CreateRefused"),
     ("Wait", "AlreadyTaken"),
+    ("Wait", "RolloutStalled"),
     ("Skip", "ReplicasRetained"),
     ("Skip", "NoneUnschedulable"),
 ];
@@ -22,9 +24,9 @@ fn each_state_has_its_outcome_and_only_the_last_row_cuts() {
         let objects = members_in(&[state]);
         let counts = match state {
             "UnschedulableReplicas" => json!({"stuck": 3, "held": 5, "unschedulable": 3, "target": 2}),
-            "ReplicasRetained" => json!({"stuck": 3, "held": 5}),
+            "ReplicasRetained" | "RolloutStalled" => json!({"stuck": 3, "held": 5}),
             "MemberBehind" => json!({"stuck": 2, "held": 4}),
-            "NoneUnschedulable" => json!({"stuck": 0, "held": 5}),
+            "NoneUnschedulable" | "CreateRefused" => json!({"stuck": 0, "held": 5}),
             "AlreadyTaken" => json!({"stuck": 3, "held": 8}),
             _ => json!({}),
         };
@@ -77,6 +79,20 @@ fn replicas_are_retained_by_the_label_being_true_even_with_nothing_stuck() {
 }
 
 #[test]
+fn a_refused_create_counts_only_where_nothing_is_stuck_and_the_share_is_held() {
+    for (status, replicas, stuck, expected) in [
+        ("True", 5, 0, "CreateRefused"),
+        ("True", 6, 0, "CreateRefused"),
+        ("False", 5, 0, "NoneUnschedulable"),
+        ("True", 4, 0, "MemberBehind"),
+        ("True", 5, 1, "UnschedulableReplicas"),
+    ] {
+        let objects = Objects(vec![binding(&[("m", 5, 2)])]).and(member("m", replicas, stuck));
+        assert_eq!(figures(&objects.set("Deployment", replica_failure(status)))["state"], expected);
+    }
+}
+
+#[test]
 fn a_member_without_a_name_cannot_be_read() {
     assert_eq!(verdict(&Objects(vec![binding(&[("", 5, 2)])]).and(member("", 5, 3))), "Wait MemberUnavailable");
 }
@@ -90,6 +106,7 @@ fn the_target_discounts_what_is_held_beyond_the_share_and_stops_at_ready() {
         ("all stuck", (3, 0), (Some(3), 3, 0), cut, (3, 3, 0)),
         ("old pods are ready", (5, 4), (Some(5), 3, 0), cut, (5, 3, 4)),
         ("one fewer held than the share", (5, 2), (Some(4), 1, 2), "MemberBehind", (4, 0, 5)),
+        ("fewer held, and none stuck", (5, 2), (Some(4), 0, 2), "MemberBehind", (4, 0, 5)),
         ("live pods make up the share", (5, 2), (Some(4), 3, 2), cut, (5, 3, 2)),
         ("none stuck, more held", (4, 1), (Some(6), 0, 1), "NoneUnschedulable", (6, 0, 4)),
         ("fewer stuck than the excess", (4, 1), (Some(6), 1, 1), "AlreadyTaken", (6, 0, 4)),

@@ -5,6 +5,7 @@ mod counting;
 mod explain;
 mod members;
 mod reads;
+mod rollouts;
 mod write;
 
 use std::time::Duration;
@@ -56,6 +57,29 @@ fn suspending(suspension: Value) -> Value {
 
 fn generations(generation: i64, observed: i64) -> Value {
     json!({"metadata": {"generation": generation}, "status": {"schedulerObservedGeneration": observed}})
+}
+
+fn scheduled(status: &str) -> Value {
+    json!({"status": {"conditions": [{"type": "Scheduled", "status": status, "message": "0/2 clusters have room"}]}})
+}
+
+/// The scheduler has failed to place 2 replicas beyond a share of 5.
+fn unplaced() -> Value {
+    scheduled("False").with(json!({"spec": {"replicas": 7}}))
+}
+
+fn replica_failure(status: &str) -> Value {
+    json!({"status": {"conditions": [{"type": "ReplicaFailure", "status": status, "message": "exceeded quota"}]}})
+}
+
+/// A member's report: its replicas, how many are updated, how many are ready, and its template's generation.
+fn rollout(member: &str, [replicas, updated, ready, generation]: [i64; 4]) -> Value {
+    let status = json!({"replicas": replicas, "updatedReplicas": updated, "resourceTemplateGeneration": generation});
+    report(member, json!(ready)).with(json!({"status": status}))
+}
+
+fn reporting(reports: Value) -> Value {
+    json!({"status": {"aggregatedStatus": reports}})
 }
 
 fn deleting() -> Value {
@@ -121,7 +145,8 @@ fn members_in(states: &[&str]) -> Objects {
     let shares: Vec<_> = states.iter().map(|state| (*state, 5, 2)).collect();
     let suspension = suspending(json!({"dispatchingOnClusters": {"clusterNames": ["DispatchSuspended"]}}));
     let objects = states.iter().flat_map(|state| match *state {
-        "DispatchSuspended" | "UnschedulableReplicas" => member(state, 5, 3),
+        "DispatchSuspended" | "RolloutStalled" | "UnschedulableReplicas" => member(state, 5, 3),
+        "CreateRefused" => Objects(member(state, 5, 0)).set("Deployment", replica_failure("True")).0,
         "MemberUnavailable" => vec![unavailable(state)],
         "WorkloadMissing" => vec![],
         "ReplicasRetained" => Objects(member(state, 5, 3)).set("Deployment", retaining("true")).0,
@@ -130,7 +155,11 @@ fn members_in(states: &[&str]) -> Objects {
         "AlreadyTaken" => member(state, 8, 3),
         _ => panic!("{state} is no state"),
     });
-    Objects(vec![binding(&shares).with(suspension)]).and(objects)
+    let reports = states.iter().map(|state| match *state {
+        "RolloutStalled" => rollout(state, [5, 3, 2, 2]),
+        _ => report(state, json!(2)),
+    });
+    Objects(vec![binding(&shares).with(suspension).with(reporting(reports.collect()))]).and(objects)
 }
 
 fn decide_given(given: Given, objects: &Objects) -> Vec<Decision> {

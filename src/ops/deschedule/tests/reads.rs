@@ -36,6 +36,7 @@ fn no_member_is_read_for_a_binding_that_decides_by_itself() {
         applied("{}"),
         deleting(),
         suspending(json!({"scheduling": true})),
+        unplaced(),
         generations(2, 1),
     ] {
         assert_eq!(member_reads(Given::default(), &short().set(BINDING, patch.clone())), [""; 0], "{patch}");
@@ -101,5 +102,8 @@ fn the_pass_is_named_for_its_subcommand() {
 fn workloads_are_read_with_their_templates() {
     let fields = snapshot(&deschedule(THRESHOLD), &Scope::default(), &[]).unwrap().fields;
     let named = fields.iter().map(|field| format!("{} {}", field.kind.plural, field.path));
-    assert_eq!(Vec::from_iter(named), ["deployments spec.template", "replicasets spec.template"]);
+    assert_eq!(
+        Vec::from_iter(named),
+        ["deployments spec.template", "deployments status.conditions", "replicasets spec.template"]
+    );
 }
