@@ -523,7 +523,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__check)
-            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --cooldown --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
+            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -655,10 +655,6 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --fit)
-                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
-                    return 0
-                    ;;
                 --exclude-namespace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -698,10 +694,6 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --cooldown)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --cpu-weight)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -727,6 +719,14 @@ _kubectl__sched() {
                     return 0
                     ;;
                 --lease-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fit)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cooldown)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -760,7 +760,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__deschedule)
-            opts="-f -n -A -l -o -v -h --unschedulable-threshold --estimator-timeout --member-file --member-context --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --fit --cooldown --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -779,6 +779,14 @@ _kubectl__sched() {
                     return 0
                     ;;
                 --member-context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fit)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cooldown)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -942,7 +950,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__explain)
-            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --fit --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --cooldown --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1159,10 +1167,6 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --fit)
-                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
-                    return 0
-                    ;;
                 --exclude-namespace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1202,10 +1206,6 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --cooldown)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --cpu-weight)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1231,6 +1231,14 @@ _kubectl__sched() {
                     return 0
                     ;;
                 --lease-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fit)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cooldown)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

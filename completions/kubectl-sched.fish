@@ -49,6 +49,9 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l member-context -d 'Read this member through a kubeconfig context (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l fit -d 'Cut only where karmada-scheduler would give some of the replicas to another member' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l cooldown -d 'Let a binding rest this long after a cut; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
 client\t''
 server\t''"
@@ -78,6 +81,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l chunk-size -d 'Read lists in pages of N objects; 0 reads them whole [default: by kind and size]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l exit-code -d 'Exit with status 3 when the plan holds any action'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l confirm -d 'Show the diff and ask; then make only the changes shown'
@@ -538,8 +542,6 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l topology-key -d 'Spread over the values of this node label instead of over nodes' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
-false\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
@@ -550,7 +552,6 @@ QueueAhead\t''
 NotModelled\t''
 NoRoom\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cpu-weight -d 'How much CPU use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l memory-weight -d 'How much memory use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l memory-threshold -d 'Reject workers that use more memory than this' -r
@@ -558,12 +559,16 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l random-seed -d 'Another seed gives other draws; it has no part in passwords' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l max-deletes -d 'Delete at most N environments in the whole pass' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l lease-namespace -d 'Where the workers\' Leases are; -n has no effect' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l fit -d 'As for spread and deschedule' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l cooldown -d 'As for spread, rebalance and deschedule' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l exit-code -d 'Exit with status 3 when the plan holds any action'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l confirm -d 'Show the diff and ask; then make only the changes shown'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l disable-compression -d 'Do not ask the server to compress its replies'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
@@ -605,8 +610,6 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l sc
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l min-ready-seconds -d 'Count a pod as available only after it has been ready this long [default: the workload\'s]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l topology-key -d 'Spread over the values of this node label instead of over nodes' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-per-domain -d 'How many pods of a group one domain may hold' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l fit -d 'Evict only where kube-scheduler would put the replacement somewhere better' -r -f -a "true\t''
-false\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l exclude-namespace -d 'Leave this namespace alone (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l operator -d 'Act only while this OpenShift operator is Managed, and report to its conditions' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l controller-name -d 'The operator\'s condition is this name followed by Degraded' -r
@@ -617,7 +620,6 @@ QueueAhead\t''
 NotModelled\t''
 NoRoom\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-unavailable -d 'Evict no pod of a workload that has this many unavailable, unless a disruption budget covers it [default: 25% for rebalance, none for spread]' -r
-complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cooldown -d 'Let a workload or group rest this long after an eviction; remembered in events, which last an hour by default' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cpu-weight -d 'How much CPU use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l memory-weight -d 'How much memory use counts in the score' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l memory-threshold -d 'Reject workers that use more memory than this' -r
@@ -625,10 +627,14 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l te
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l random-seed -d 'Another seed gives other draws; it has no part in passwords' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l max-deletes -d 'Delete at most N environments in the whole pass' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l lease-namespace -d 'Where the workers\' Leases are; -n has no effect' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l fit -d 'As for spread and deschedule' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l cooldown -d 'As for spread, rebalance and deschedule' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l disable-compression -d 'Do not ask the server to compress its replies'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'

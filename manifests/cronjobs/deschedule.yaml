@@ -22,12 +22,19 @@ rules:
   - events
   verbs:
   - create
+  - list
 - apiGroups:
   - cluster.karmada.io
   resources:
   - clusters/proxy
   verbs:
   - get
+- apiGroups:
+  - cluster.karmada.io
+  resources:
+  - clusters
+  verbs:
+  - list
 - apiGroups:
   - work.karmada.io
   resources:
@@ -121,6 +128,8 @@ spec:
           - args:
             - deschedule
             - --all-namespaces
+            - --fit
+            - --cooldown=30m
             - --max-changes=10
             - --timeout=4m
             - --request-timeout=1m

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
-use clap::Args;
+use clap::{ArgAction, Args};
 
 use crate::error::hinted;
 use crate::model::Text;
@@ -14,21 +14,31 @@ use crate::source::{MemberSources, Unserved};
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl sched deschedule -A --dry-run
+  kubectl sched deschedule -A --fit --dry-run
   kubectl sched deschedule -n shop --member-context member2=prod-eu --max-changes 1
   kubectl sched deschedule -f bindings.yaml --member-file member2=member2.yaml";
 
 /// Release the replicas that a Karmada member cluster cannot place
 ///
 /// Lowers the member's share in the ResourceBinding, so that karmada-scheduler places the
-/// difference again. No pod is deleted, and no new member is chosen. Members are read through
-/// Karmada's cluster proxy, unless a file or a context is given for them. Without Karmada, see
-/// `rebalance`.
+/// difference again, and says where that is likely to go. A cut that could cost healthy pods
+/// waits. Members are read through Karmada's cluster proxy, unless a file or a context is given
+/// for them. Without Karmada, see `rebalance`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
     #[command(flatten)]
     pub rules: Rules,
+
+    /// Cut only where karmada-scheduler would give some of the replicas to another member
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(action = ArgAction::Set, hide_possible_values = true)]
+    fit: Option<bool>,
+
+    /// Let a binding rest this long after a cut; remembered in events, which last an hour by default
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, allow_hyphen_values = true)]
+    cooldown: Option<Duration>,
+
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -39,6 +49,10 @@ pub struct Rules {
     /// How long a pod must have been unschedulable
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = values::duration, allow_hyphen_values = true)]
     unschedulable_threshold: Duration,
+
+    /// Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once
+    #[arg(long)]
+    allow_reselect: bool,
 
     /// How long a member may take to begin answering each request; 0 for no limit
     #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = values::duration, allow_hyphen_values = true)]
@@ -80,9 +94,17 @@ pub fn offering_rebalance(error: Error, flags: &Flags) -> Error {
     hinted(error.to_string(), hint)
 }
 
-impl Rules {
+impl Command {
     pub fn pass(&self) -> Deschedule {
-        Deschedule { threshold: self.unschedulable_threshold }
+        self.rules.pass(self.fit, values::limit(self.cooldown))
+    }
+}
+
+impl Rules {
+    /// `explain` and `check` take `--fit` and `--cooldown` once for all passes, so they are not among these.
+    pub fn pass(&self, fit: Option<bool>, cooldown: Option<Duration>) -> Deschedule {
+        let (threshold, allow_reselect) = (self.unschedulable_threshold, self.allow_reselect);
+        Deschedule { threshold, allow_reselect, fit: fit == Some(true), cooldown }
     }
 
     pub fn members(&self) -> MemberSources {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Args, Subcommand, ValueHint};
+use clap::{Arg, Args, Subcommand, ValueHint};
 
 use super::evictions::Evictions;
 use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
@@ -39,7 +39,11 @@ pub struct Unattended {
 }
 
 pub const UNATTENDED: [Unattended; 11] = [
-    Unattended { name: "deschedule", schedule: "*/2 * * * *", defaults: &[(&["max_changes"], "--max-changes=10")] },
+    Unattended {
+        name: "deschedule",
+        schedule: "*/2 * * * *",
+        defaults: &[(&["fit"], "--fit"), (&["cooldown"], "--cooldown=30m"), (&["max_changes"], "--max-changes=10")],
+    },
     Unattended { name: "gate", schedule: "* * * * *", defaults: &[] },
     Unattended { name: "assign-seed", schedule: "* * * * *", defaults: &[] },
     Unattended {
@@ -86,7 +90,7 @@ impl PassCommand {
     /// `None` for `metrics`, which decides nothing.
     fn pass(&self) -> Result<Option<Box<dyn Pass>>> {
         Ok(Some(match self {
-            Self::Deschedule(command) => Box::new(command.rules.pass()),
+            Self::Deschedule(command) => Box::new(command.pass()),
             Self::Gate(command) => Box::new(command.rules.pass(!command.flags.with.is_empty())),
             Self::AssignSeed(command) => Box::new(command.pass()?),
             Self::Place(command) => Box::new(command.pass()?),
@@ -126,6 +130,8 @@ impl PassCommand {
 
 // The rule flags of every pass at once, for the commands that speak for any of them.
 #[derive(Args)]
+#[command(mut_arg("fit", |flag| of_several(flag, "As for spread and deschedule")))]
+#[command(mut_arg("cooldown", |flag| of_several(flag, "As for spread, rebalance and deschedule")))]
 pub struct AllRules {
     /// kube-scheduler's KubeSchedulerConfiguration, or Gardener's SchedulerConfiguration (repeatable)
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Options")]
@@ -150,6 +156,10 @@ pub struct AllRules {
     problems: problems::Rules,
     #[command(flatten, next_help_heading = "Rules of workers")]
     workers: workers::Rules,
+}
+
+fn of_several(flag: Arg, help: &'static str) -> Arg {
+    flag.help_heading("Rules of several passes").help(help).long_help(None)
 }
 
 /// What passes go by in the flags that all of them share.
@@ -177,7 +187,7 @@ impl AllRules {
         };
         let grouping = self.spread.grouping_without_workloads(occasion.has_selector);
         Ok(vec![
-            named(Box::new(self.deschedule.pass())),
+            named(Box::new(self.deschedule.pass(self.spread.fit, self.evictions.cooldown()))),
             named(Box::new(self.gate.pass(occasion.has_overlay))),
             named(Box::new(self.assign_seed.pass(&configurations)?)),
             named(Box::new(self.spread.pass(grouping, &self.evictions, profiles.clone())?)),

@@ -73,7 +73,7 @@ pub struct Rules {
     /// Evict only where kube-scheduler would put the replacement somewhere better
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(action = ArgAction::Set, hide_possible_values = true)]
-    fit: Option<bool>,
+    pub fit: Option<bool>,
 
     /// Level each group over the domains instead of capping it, for more replicas than domains; implies --fit
     #[arg(long, conflicts_with_all = ["max_per_domain", "ignore_room"])]

@@ -5,6 +5,7 @@ pub mod budget;
 pub mod condition;
 pub mod config_map;
 pub mod detail;
+pub mod estimate;
 pub mod event;
 pub mod fields;
 mod kind;

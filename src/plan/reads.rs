@@ -13,6 +13,8 @@ pub struct Reads {
     pub queries: Vec<Query>,
     /// By member and kind. They only save memory: the decisions must be the same if all is kept.
     pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
+    /// Field selectors for a server's lists. Like sieves, they must not change any decision.
+    pub field_selectors: BTreeMap<&'static Kind, String>,
     /// Those that the rules need of the fields that their kinds keep only on request.
     pub fields: BTreeSet<Field>,
     pub server_version: bool,

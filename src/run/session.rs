@@ -1,8 +1,8 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -101,9 +101,10 @@ impl Session {
         // Merging fetches each object, so it is done once.
         let mut edited: BTreeMap<Query, Listing> = BTreeMap::new();
         let mut imagine = async |imagined: Imagined, consequences: &Consequences| {
-            let answer = async |Reads { queries, fields, probes, .. }: Reads| {
-                let unread = queries.iter().filter(|query| real.answer(query).is_none()).copied().collect();
-                let reads = Reads { queries: unread, fields, probes, ..Reads::default() };
+            let answer = async |mut reads: Reads| {
+                let queries = BTreeSet::from_iter(reads.queries.iter().copied());
+                reads.queries.retain(|query| real.answer(query).is_none());
+                reads.sieves.clear();
                 real.extend(self.source.answer(&declared, &reads).await?);
                 let mut answers = Vec::new();
                 for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {

@@ -17,7 +17,8 @@ pub async fn answer(api: &Api, query: &Query, reads: &Reads) -> Result<Listing, 
         return Ok(Listing::Found(kind, objects.collect::<Result<_, _>>()?));
     }
     let encoding = protobuf::decoder_for(kind, &reads.fields).map_or(Encoding::Json, Encoding::Protobuf);
-    let url = Url::collection(kind, &namespace).param("labelSelector", &query.labels);
+    let fields = reads.field_selectors.get(query.kind).map_or("", String::as_str);
+    let url = Url::collection(kind, &namespace).param("labelSelector", &query.labels).param("fieldSelector", fields);
     match list::read(api, kind, &url, encoding, reads.sieves.get(&(query.member, query.kind))).await {
         Ok(objects) => Ok(Listing::Found(kind, objects.into())),
         Err(failure) if query.member.is_empty() && is_for_lack_of(api, kind, &failure).await => Ok(Listing::Unserved),

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 
 use super::placement::{Placement, Strategy};
 use crate::model::condition::Remark;
-use crate::model::{Keep, List, Meta, Shared, Text, Typed, objects, slim};
+use crate::model::estimate::ReplicaRequirements;
+use crate::model::{Keep, List, Meta, Present, Shared, Text, Time, Typed, from_value, objects, slim};
 use crate::plan::reasons;
 
 const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
@@ -28,7 +29,16 @@ slim! {
         replicas: i32,
         clusters: List<Share>,
         placement: Option<Shared<Placement>>,
+        replica_requirements: Option<Shared<ReplicaRequirements>>,
+        graceful_eviction_tasks: List<EvictionTask>,
+        reschedule_triggered_at: Option<Time>,
+        scheduler_name: Text,
+        workload_affinity_groups: Option<Present>,
         suspension: Suspension,
+    }
+
+    pub struct EvictionTask {
+        from_cluster: Text,
     }
 
     pub struct Resource {
@@ -59,6 +69,8 @@ slim! {
 
     pub struct Status {
         scheduler_observed_generation: i64,
+        scheduler_observing_affinity_name: Text,
+        last_scheduled_time: Option<Time>,
         aggregated_status: List<MemberStatus>,
         /// Only the one which says that scheduling has failed.
         #[serde(deserialize_with = "read_conditions")]
@@ -202,6 +214,10 @@ impl Binding {
 
     pub fn workload_namespace(&self) -> Text {
         if self.spec.resource.namespace.is_empty() { self.metadata.namespace } else { self.spec.resource.namespace }
+    }
+
+    pub fn applied_placement(&self) -> Option<Placement> {
+        from_value(serde_json::from_str(self.metadata.annotations.get(APPLIED_PLACEMENT)?).ok()?).ok()
     }
 
     /// The annotation is what the scheduler acted on; `spec.placement` may be newer.

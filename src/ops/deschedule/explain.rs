@@ -3,13 +3,18 @@
 use std::time::Duration;
 
 use super::binding::{BINDING, Binding, Exemption};
+use super::division::Portion;
+use super::fleet::Reselection;
+use super::guard::Restraint;
 use super::member;
+use super::prediction::Prediction;
 use super::state::{Figures, State};
 use super::view::Findings;
 use crate::model::workload::DEPLOYMENT;
-use crate::plan::{Decision, Explanation, Question, Reason};
+use crate::plan::{Decision, Explanation, Grid, Question, Reason};
 
 const MOST_PODS_LISTED: usize = 5;
+const UNSUSPENDING: &str = "lifting the binding's spec.suspension";
 
 pub fn explain(question: &Question<'_>, threshold: Duration) -> Vec<Explanation> {
     let is_asked = |binding: &Binding| {
@@ -19,13 +24,17 @@ pub fn explain(question: &Question<'_>, threshold: Duration) -> Vec<Explanation>
     };
     let explain = |binding| {
         let (mut explanation, decision) = question.begin(BINDING.handle(&binding));
-        let short = decision.and_then(|decision| decision.facts::<Findings>()).map_or(&[][..], |facts| &facts.clusters);
+        let findings = decision.and_then(Decision::facts::<Findings>);
+        let short = findings.map_or(&[][..], |findings| &findings.clusters);
         for member in Binding::members(&binding) {
             let line = format!("{}: share {}, {} ready", member.name, member.spec, member.ready);
             match short.iter().find(|figures| figures.name == member.name) {
                 Some(figures) => describe(&mut explanation, &line, figures),
                 None => explanation.say(line),
             }
+        }
+        if let Some(prediction) = findings.and_then(|findings| findings.prediction.as_deref()) {
+            foretell(&mut explanation, prediction);
         }
         explanation.ending(decision, remedy(decision, threshold))
     };
@@ -50,49 +59,81 @@ fn describe(explanation: &mut Explanation, line: &str, figures: &Figures) {
     }
 }
 
+fn foretell(explanation: &mut Explanation, prediction: &Prediction) {
+    match prediction {
+        Prediction::Unknown(why) => explanation.say(format!("No prediction: {why}.")),
+        Prediction::Known(division) if division.clusters.is_empty() => explanation.say("No Cluster is eligible."),
+        Prediction::Known(division) => {
+            let row = |it: &Portion| vec![it.name.to_string(), it.room.to_string(), it.gets.to_string()];
+            let rows = division.clusters.iter().map(row).collect();
+            explanation.show(Grid { header: vec!["ELIGIBLE CLUSTER", "ROOM", "WOULD GET"], rows });
+        }
+    }
+}
+
 fn remedy(decision: Option<&Decision>, threshold: Duration) -> String {
     let seconds = threshold.as_secs_f64();
     let a_stuck_pod = format!("a pod that stays unschedulable for over {seconds} s (--unschedulable-threshold)");
-    let unsuspending = "lifting the binding's spec.suspension";
-    let catching_up = "the member catching up with the share that Karmada gave it";
     let remedy = if let Some(exemption) = decision.and_then(Decision::reason) {
-        match exemption {
-            Exemption::UnsupportedKind => "nothing, since only Deployments are descheduled",
-            Exemption::NotDynamicallyDivided => {
-                "a policy that divides replicas as Aggregated, or Weighted with a dynamicWeight"
-            }
-            Exemption::Deleting => "nothing, since the binding is going away",
-            Exemption::AllReady => &a_stuck_pod,
-            Exemption::SchedulingSuspended => unsuspending,
-            Exemption::Unplaced => "room in a member that the placement allows, a wider placement, or fewer replicas",
-            Exemption::SchedulerBehind => {
-                "karmada-scheduler catching up; the binding's Scheduled condition says why it has not"
-            }
-        }
+        for_binding(exemption, &a_stuck_pod)
     } else if let Some(state) = decision.and_then(Decision::reason) {
-        match state {
-            State::DispatchSuspended => unsuspending,
-            State::MemberUnavailable => {
-                "a way to read the member: the cluster proxy, --member-context or --member-file"
-            }
-            State::WorkloadMissing | State::AlreadyTaken => catching_up,
-            State::MemberBehind => {
-                &format!("{catching_up}; an override of its replicas, or a quota, may keep it from that")
-            }
-            State::CreateRefused => "lifting what refuses the pods in that member, such as a ResourceQuota",
-            State::RolloutStalled => {
-                "a ready pod of the new template in any member, or rolling the Deployment back to the old one"
-            }
-            State::ReplicasRetained => {
-                "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment"
-            }
-            State::NoneUnschedulable => &a_stuck_pod,
-            State::UnschedulableReplicas => {
-                "room for the stuck pods in that member; otherwise the next pass releases them"
-            }
-        }
+        for_member(state, &a_stuck_pod)
+    } else if let Some(restraint) = decision.and_then(Decision::reason) {
+        for_cut(restraint, decision.and_then(|decision| decision.facts::<Findings>()?.reselection))
     } else {
         "a selector (-l) that includes the binding"
     };
     remedy.to_owned()
+}
+
+fn for_binding(exemption: Exemption, a_stuck_pod: &str) -> &str {
+    match exemption {
+        Exemption::UnsupportedKind => "nothing, since only Deployments are descheduled",
+        Exemption::NotDynamicallyDivided => {
+            "a policy that divides replicas as Aggregated, or Weighted with a dynamicWeight"
+        }
+        Exemption::Deleting => "nothing, since the binding is going away",
+        Exemption::AllReady => a_stuck_pod,
+        Exemption::SchedulingSuspended => UNSUSPENDING,
+        Exemption::Unplaced => "room in a member that the placement allows, a wider placement, or fewer replicas",
+        Exemption::SchedulerBehind => {
+            "karmada-scheduler catching up; the binding's Scheduled condition says why it has not"
+        }
+    }
+}
+
+fn for_member(state: State, a_stuck_pod: &str) -> &str {
+    match state {
+        State::DispatchSuspended => UNSUSPENDING,
+        State::MemberUnavailable => "a way to read the member: the cluster proxy, --member-context or --member-file",
+        State::WorkloadMissing | State::AlreadyTaken => "the member catching up with the share that Karmada gave it",
+        State::ReplicasRetained => "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment",
+        State::MemberBehind => {
+            "the member catching up with its share; an override of its replicas, or a quota, may keep it from that"
+        }
+        State::CreateRefused => "lifting what refuses the pods in that member, such as a ResourceQuota",
+        State::NoneUnschedulable => a_stuck_pod,
+        State::RolloutStalled => "a ready pod of the new template in any member, or rolling the Deployment back",
+        State::UnschedulableReplicas => "room for the stuck pods in that member; otherwise the next pass releases them",
+    }
+}
+
+fn for_cut(restraint: Restraint, reselection: Option<Reselection>) -> &'static str {
+    match restraint {
+        Restraint::Evicting => "the eviction ending: when the members are healthy, or its grace period is over",
+        Restraint::MayMoveWhole => match reselection {
+            Some(Reselection::Requested) => "karmada-scheduler carrying out the reschedule, or --allow-reselect",
+            Some(Reselection::UncheckedTerms | Reselection::UncheckedSpread) => {
+                "reading the Clusters (`list clusters`, or in -f), or --allow-reselect"
+            }
+            Some(Reselection::Overflow | Reselection::Ineligible { .. } | Reselection::Spread) | None => {
+                "a placement that has to keep every member with a share, or --allow-reselect"
+            }
+        },
+        Restraint::Cooldown => "waiting, or a shorter --cooldown",
+        Restraint::NoRoom => "room in an eligible Cluster, a wider placement, or --fit=false",
+        Restraint::WouldReturn => {
+            "more room in another eligible Cluster, estimators for karmada-scheduler, or --fit=false"
+        }
+    }
 }

@@ -2,11 +2,36 @@
 
 use serde::Deserialize;
 
-use crate::model::{Text, slim};
+use crate::model::affinity::Toleration;
+use crate::model::selector::{LabelSelector, Requirement};
+use crate::model::{List, Present, Text, slim};
 
 slim! {
     pub struct Placement {
+        cluster_affinity: Term,
+        cluster_affinities: List<Term>,
+        cluster_tolerations: List<Toleration>,
+        spread_constraints: List<Spread>,
         replica_scheduling: Option<ReplicaScheduling>,
+    }
+
+    pub struct Term {
+        affinity_name: Text,
+        cluster_names: List<Text>,
+        exclude: List<Text>,
+        label_selector: LabelSelector,
+        field_selector: FieldSelector,
+        overflow_affinities: List<Present>,
+    }
+
+    pub struct FieldSelector {
+        match_expressions: List<Requirement>,
+    }
+
+    pub struct Spread {
+        spread_by_field: Text,
+        min_groups: i64,
+        max_groups: i64,
     }
 
     pub struct ReplicaScheduling {
@@ -51,6 +76,15 @@ impl ReplicaScheduling {
 }
 
 impl Placement {
+    /// Those that the scheduler would try, in order: it never goes back beyond the `current` one. There is at least one.
+    pub fn terms_from(&self, current: Text) -> &[Term] {
+        if self.cluster_affinities.is_empty() {
+            return std::slice::from_ref(&self.cluster_affinity);
+        }
+        let start = self.cluster_affinities.iter().position(|term| term.affinity_name == current);
+        &self.cluster_affinities[start.unwrap_or(0)..]
+    }
+
     /// `None` unless it is dynamically divided.
     pub fn strategy(&self) -> Option<Strategy> {
         self.replica_scheduling.as_ref()?.strategy()

@@ -1,14 +1,19 @@
 //! `deschedule`'s decisions in words: facts, messages and table rows.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::binding::{BINDING, Binding, Exemption};
+use super::fleet::Reselection;
+use super::prediction::{Division, Prediction};
 use super::state::{Figures, State};
-use crate::model::words::count;
+use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Facts, Row, TableShape};
+
+const MOST_RECEIVERS_NAMED: usize = 3;
 
 pub const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
@@ -24,6 +29,16 @@ pub struct Findings {
     pub clusters: Vec<Figures>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unplaced: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prediction: Option<Box<Prediction>>,
+    #[serde(skip)]
+    pub reselection: Option<Reselection>,
+}
+
+impl Findings {
+    pub fn division(&self) -> Option<&Division> {
+        self.prediction.as_ref()?.division()
+    }
 }
 
 impl Facts for Findings {
@@ -31,12 +46,16 @@ impl Facts for Findings {
         if let Some(unplaced) = self.unplaced {
             return Row::one([String::new(), format!("{unplaced} unplaced")]);
         }
+        // The prediction is for all that is released, so it follows the last of that.
+        let last_lowered = self.clusters.iter().rfind(|member| member.is_lowered()).map(|member| member.index);
         let row = |member: &Figures| {
-            let replicas = if member.target == member.spec {
-                member.spec.to_string()
-            } else {
-                format!("{} → {}", member.spec, member.target)
-            };
+            let mut replicas = member.spec.to_string();
+            if member.is_lowered() {
+                replicas += &format!(" → {}", member.target);
+            }
+            if let Some(division) = self.division().filter(|_| last_lowered == Some(member.index)) {
+                replicas += &format!(", {}", destinations(division));
+            }
             let stuck = member.count.as_ref().map_or("?".to_owned(), |count| count.stuck.to_string());
             Row {
                 cells: vec![member.name.to_string(), replicas, member.ready.to_string(), stuck],
@@ -95,4 +114,26 @@ fn clause(member: &Figures) -> String {
             format!("{name} cannot place {} of its {}", spec - member.target, count(spec, "replica"))
         }
     }
+}
+
+/// The end of a message about a cut.
+pub fn outlook(prediction: &Prediction) -> String {
+    match prediction {
+        Prediction::Unknown(_) => "; where released replicas would go is unknown".to_owned(),
+        Prediction::Known(Division { unplaced: unplaced @ 1.., .. }) => {
+            format!("; {} would likely stay unplaced", count(unplaced, "replica"))
+        }
+        Prediction::Known(division) => format!("; {}, with {} returning", destinations(division), division.returning),
+    }
+}
+
+/// `likely to member1 +3`
+fn destinations(division: &Division) -> String {
+    if division.unplaced > 0 {
+        return "likely unplaced".to_owned();
+    }
+    let mut receivers = Vec::from_iter(division.clusters.iter().filter(|portion| portion.gets > 0));
+    receivers.sort_by_key(|portion| Reverse(portion.gets));
+    let receivers = receivers.iter().map(|portion| format!("{} +{}", portion.name, portion.gets));
+    format!("likely to {}", some_of(receivers, MOST_RECEIVERS_NAMED))
 }

@@ -27,9 +27,7 @@ impl Memory {
         let mut latest = HashMap::new();
         for event in cluster.all(&EVENT) {
             let meta = &event.metadata;
-            if let Some((group, time)) =
-                meta.labels.get(GROUP_LABEL).zip(event.last_timestamp.or(meta.creation_timestamp))
-            {
+            if let Some((group, time)) = meta.labels.get(GROUP_LABEL).zip(event.time()) {
                 let known = latest.entry((meta.namespace, *group)).or_insert(time);
                 *known = time.max(*known);
             }

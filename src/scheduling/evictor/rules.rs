@@ -9,7 +9,7 @@ use super::pace::Share;
 use super::protection::Protection;
 use super::reason::Stay;
 use crate::model::budget::BUDGET;
-use crate::model::event::EVENT;
+use crate::model::event::{EVENT, warning_of_expiry};
 use crate::model::node::NODE;
 use crate::model::pod::{POD, PROTECTION_PATHS, Pod};
 use crate::model::workload::{REPLICA_SET, SERVICE, SET_PATHS, STATEFUL_SET};
@@ -17,9 +17,6 @@ use crate::model::{Field, Kind};
 use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::reads;
-
-/// How long kube-apiserver keeps events unless it is told otherwise.
-const DEFAULT_EVENT_TTL: Duration = Duration::from_secs(3600);
 
 static SETS: [&Kind; 2] = [REPLICA_SET.kind(), STATEFUL_SET.kind()];
 
@@ -107,10 +104,7 @@ impl Rules {
     }
 
     pub(super) fn warnings(&self, snapshot: &Snapshot, scope: &Scope) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if self.cooldown.is_some_and(|cooldown| cooldown > DEFAULT_EVENT_TTL) {
-            warnings.push("--cooldown remembers evictions by their events, which the server drops after its --event-ttl (1h by default)".to_owned());
-        }
+        let mut warnings = Vec::from_iter(warning_of_expiry(self.cooldown, "evictions"));
         // In all namespaces is more than it needs, as long as it may list the scope's.
         let forbidden = snapshot.answers().map(|(query, _)| query);
         let forbidden = forbidden.filter(|query| **query == scope.list(query.kind) && snapshot.is_forbidden(query));

@@ -43,6 +43,33 @@ fn each_reason_has_its_message_and_its_remedy() {
 }
 
 #[test]
+fn each_restraint_has_its_message_and_its_remedy() {
+    let fleet = || among(&[("m", 0), ("other", 9)]);
+    let spread = placing(json!({"spreadConstraints": [{"spreadByField": "region"}]}));
+    let requested = json!({"spec": {"rescheduleTriggeredAt": ago(1)}, "status": {"lastScheduledTime": ago(2)}});
+    for (reason, objects, message, remedy) in [
+        ("Evicting", fleet().set(BINDING, evicting_from("old")), "eviction from old", "grace period"),
+        ("MayMoveWhole", fleet().set(BINDING, spread.clone()), "spreadConstraints", "keep every member"),
+        ("MayMoveWhole", short().set(BINDING, spread), "`list clusters` (--allow-reselect", "reading the Clusters"),
+        ("MayMoveWhole", fleet().set(BINDING, requested), "reschedule was requested", "carrying out the reschedule"),
+        ("MayMoveWhole", among(&[("other", 9)]), "m is no longer eligible", "--allow-reselect"),
+        ("Cooldown", fleet().and([cut_event("e", 60)]), "until 2026-05-04T12:09:00Z", "shorter --cooldown"),
+        ("NoRoom", among(&[("m", 2)]), "3 replicas would likely stay unplaced", "--fit=false"),
+        ("WouldReturn", among(&[("m", 3)]), "with 3 returning", "estimators"),
+    ] {
+        let text = explained(&resting(600), &objects.0, Given::default(), "rb/web-deployment");
+        assert_says(text.lines().next().unwrap(), &[&format!("({reason}): m cannot place 3 of its 5"), message]);
+        assert_says(text.lines().last().unwrap(), &[remedy]);
+    }
+}
+
+#[test]
+fn an_unknown_prediction_says_why() {
+    let objects = among(&[("m", 9)]).set(BINDING, at("spec.schedulerName", "own"));
+    assert_eq!(details(&objects).last().unwrap(), "No prediction: another scheduler places this binding.");
+}
+
+#[test]
 fn every_member_gets_a_line_with_what_is_known_of_it() {
     let objects = Objects(vec![binding(&[("full", 2, 2), ("off", 3, 1), ("calm", 4, 3), ("m", 5, 2)])])
         .and([vec![unavailable("off")], member("calm", 4, 0), member("m", 6, 3)].concat());

@@ -2,10 +2,14 @@
 
 mod bindings;
 mod counting;
+mod division;
+mod eligibility;
 mod explain;
 mod members;
 mod reads;
+mod restraints;
 mod rollouts;
+mod room;
 mod write;
 
 use std::time::Duration;
@@ -19,8 +23,16 @@ use crate::testing::*;
 const THRESHOLD: u64 = 300;
 const BINDING: &str = "ResourceBinding";
 
-fn deschedule(threshold_seconds: u64) -> impl Pass {
-    Deschedule { threshold: Duration::from_secs(threshold_seconds) }
+fn deschedule(threshold_seconds: u64) -> Deschedule {
+    Deschedule { threshold: Duration::from_secs(threshold_seconds), allow_reselect: false, fit: false, cooldown: None }
+}
+
+fn fitting() -> Deschedule {
+    Deschedule { fit: true, ..deschedule(THRESHOLD) }
+}
+
+fn resting(seconds: u64) -> Deschedule {
+    Deschedule { cooldown: Some(Duration::from_secs(seconds)), ..fitting() }
 }
 
 /// The binding `shop/web-deployment` of the Deployment `shop/web`, with each member's name, share and ready count.
@@ -45,6 +57,37 @@ fn report(member: &str, ready: Value) -> Value {
 
 fn aggregated() -> Value {
     json!({"replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}})
+}
+
+fn weighted() -> Value {
+    let weights = json!({"dynamicWeight": "AvailableReplicas"});
+    aggregated()
+        .with(json!({"replicaScheduling": {"replicaDivisionPreference": "Weighted", "weightPreference": weights}}))
+}
+
+fn placing(placement: Value) -> Value {
+    at("spec.placement", placement)
+}
+
+fn evicting_from(member: &str) -> Value {
+    at("spec.gracefulEvictionTasks", json!([{"fromCluster": member}]))
+}
+
+/// A Cluster that serves Deployments, and has room for this many pods.
+fn cluster(name: &str, pods: i64) -> Value {
+    let apis = json!([{"groupVersion": "apps/v1", "resources": [{"kind": "DaemonSet"}, {"kind": "Deployment"}]}]);
+    object(
+        "Cluster",
+        name,
+        json!({"status": {"apiEnablements": apis, "resourceSummary": {"allocatable": {"pods": pods}}}}),
+    )
+}
+
+/// The event of a cut of `web-deployment` this many seconds ago.
+fn cut_event(name: &str, seconds: i64) -> Value {
+    let about = json!({"kind": BINDING, "namespace": "shop", "name": "web-deployment"});
+    let rest = json!({"reason": "DescheduleBindingSucceed", "involvedObject": about, "lastTimestamp": ago(seconds)});
+    object("Event", &format!("shop/{name}"), rest)
 }
 
 fn applied(placement: &str) -> Value {
@@ -140,6 +183,12 @@ fn short() -> Objects {
     Objects(vec![binding(&[("m", 5, 2)])]).and(member("m", 5, 3))
 }
 
+/// The same with a weighted placement, among Clusters that have these rooms. The cut releases 3 replicas.
+fn among(rooms: &[(&str, i64)]) -> Objects {
+    let spec = json!({"spec": {"replicas": 5, "placement": weighted()}});
+    short().set(BINDING, spec).and(rooms.iter().map(|(name, room)| cluster(name, *room)))
+}
+
 /// A binding whose members each have 2 of 5 ready, and are in the state that they are named for.
 fn members_in(states: &[&str]) -> Objects {
     let shares: Vec<_> = states.iter().map(|state| (*state, 5, 2)).collect();
@@ -172,7 +221,26 @@ fn decide(objects: &Objects) -> Vec<Decision> {
 
 /// The decision on `web-deployment`, as JSON.
 fn decision(objects: &Objects) -> Value {
-    decision_on(&decide(objects), "web-deployment")
+    decision_by(&deschedule(THRESHOLD), objects)
+}
+
+fn decision_by(pass: &Deschedule, objects: &Objects) -> Value {
+    decision_on(&plan_given(pass, &objects.0, Given::default()), "web-deployment")
+}
+
+fn warnings(pass: &Deschedule, objects: &Objects) -> Vec<String> {
+    try_plan(pass, &objects.0, Given::default()).unwrap().warnings
+}
+
+fn prediction(objects: &Objects) -> Value {
+    decision(objects)["facts"]["prediction"].clone()
+}
+
+/// One number of each Cluster in the prediction, as `a=1 b=2`.
+fn predicted(objects: &Objects, field: &str) -> String {
+    let prediction = prediction(objects);
+    let clusters = prediction["clusters"].as_array().unwrap_or_else(|| panic!("no division in {prediction}"));
+    Vec::from_iter(clusters.iter().map(|it| format!("{}={}", text(&it["name"]), it[field]))).join(" ")
 }
 
 /// `Outcome Reason`.

@@ -86,6 +86,7 @@ fn it_writes_only_to_the_control_plane_and_only_lists_in_members() {
             "create events (Scope)",
             "get clusters/proxy (Everywhere, situational)",
             "get,list,patch resourcebindings (Scope)",
+            "list clusters (Everywhere, situational)",
             "list deployments (Members)",
             "list pods (Members)",
             "list replicasets (Members)",
