@@ -523,7 +523,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__check)
-            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
+            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -621,6 +621,55 @@ _kubectl__sched() {
                     ;;
                 --member-context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator-ca-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-cert-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-key-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --gate-name)
@@ -760,7 +809,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__deschedule)
-            opts="-f -n -A -l -o -v -h --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --fit --cooldown --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --fit --cooldown --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -780,6 +829,55 @@ _kubectl__sched() {
                     ;;
                 --member-context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator-ca-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-cert-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-key-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --fit)
@@ -950,7 +1048,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__explain)
-            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1133,6 +1231,55 @@ _kubectl__sched() {
                     ;;
                 --member-context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estimator-ca-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-cert-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --estimator-key-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --gate-name)

@@ -49,6 +49,10 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l member-context -d 'Read this member through a kubeconfig context (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator -d 'Ask this member\'s karmada-scheduler-estimator, which needs no credentials for the member (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-ca-file -d 'Use TLS with the estimators, and trust the authorities in this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-cert-file -d 'Show the estimators this client certificate' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-key-file -d 'The key of that certificate' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l fit -d 'Cut only where karmada-scheduler would give some of the replicas to another member' -r -f -a "true\t''
 false\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l cooldown -d 'Let a binding rest this long after a cut; remembered in events, which last an hour by default' -r
@@ -82,6 +86,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimators -d 'Ask every other member\'s estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l estimator-insecure-skip-verify -d 'Use TLS with the estimators, and trust any certificate'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l exit-code -d 'Exit with status 3 when the plan holds any action'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand deschedule" -l confirm -d 'Show the diff and ask; then make only the changes shown'
@@ -529,6 +535,10 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l member-context -d 'Read this member through a kubeconfig context (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator -d 'Ask this member\'s karmada-scheduler-estimator, which needs no credentials for the member (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-ca-file -d 'Use TLS with the estimators, and trust the authorities in this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-cert-file -d 'Show the estimators this client certificate' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-key-file -d 'The key of that certificate' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l gate-name -d 'The scheduling gate to lift' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l vmi-calculator -d 'How to charge virtual machines [default: as the AAQ object says, else VmiPodUsage]' -r -f -a "VmiPodUsage\t''
 VirtualResources\t''
@@ -569,6 +579,8 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l confirm -d 'Show the diff and ask; then make only the changes shown'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l disable-compression -d 'Do not ask the server to compress its replies'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimators -d 'Ask every other member\'s estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-insecure-skip-verify -d 'Use TLS with the estimators, and trust any certificate'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
@@ -597,6 +609,10 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l un
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-timeout -d 'How long a member may take to begin answering each request; 0 for no limit' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l member-file -d 'Read this member from a file or folder (repeatable)' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l member-context -d 'Read this member through a kubeconfig context (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator -d 'Ask this member\'s karmada-scheduler-estimator, which needs no credentials for the member (repeatable)' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-ca-file -d 'Use TLS with the estimators, and trust the authorities in this file' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-cert-file -d 'Show the estimators this client certificate' -r -F
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-key-file -d 'The key of that certificate' -r -F
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l gate-name -d 'The scheduling gate to lift' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l vmi-calculator -d 'How to charge virtual machines [default: as the AAQ object says, else VmiPodUsage]' -r -f -a "VmiPodUsage\t''
 VirtualResources\t''
@@ -635,6 +651,8 @@ json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l disable-compression -d 'Do not ask the server to compress its replies'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l allow-reselect -d 'Cut even if karmada-scheduler may then choose other members, and delete ready pods all at once'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimators -d 'Ask every other member\'s estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-insecure-skip-verify -d 'Use TLS with the estimators, and trust any certificate'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'

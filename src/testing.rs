@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::apply::rounds::{NextRound, Rounds};
+use crate::model::estimate::ESTIMATE;
 use crate::model::{Meta, Text, Time};
 use crate::plan::{
     ActionResult, Appendix, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question,
@@ -109,10 +110,17 @@ pub fn unavailable(member: &str) -> Value {
     json!({"member": member, "unavailable": true})
 }
 
+/// Stands among the objects for a member's estimator. For each number it may give a text, which is its failure.
+pub fn estimator(member: &str, stuck: impl Into<Value>, room: impl Into<Value>) -> Value {
+    json!({"member": member, "estimator": {"stuck": stuck.into(), "room": room.into()}})
+}
+
 /// Answers a reader's own reads from `objects`. A `member` field puts an object in that cluster.
 pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow::Result<Snapshot> {
     let (mut snapshot, declared) =
         (Snapshot::default(), Declaration { entries: reader.access(), scope: scope.namespace });
+    snapshot.estimators.named =
+        objects.iter().filter(|o| o["estimator"].is_object()).map(|o| text(&o["member"]).into()).collect();
     loop {
         let Reads { queries, fields, sieves, .. } = reader.reads(&snapshot, scope)?;
         snapshot.fields.extend(fields);
@@ -131,6 +139,13 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     let in_member = || objects.iter().filter(|o| query.member == o["member"].as_str().unwrap_or(""));
     if in_member().any(|o| o["unavailable"] == true) {
         return Listing::Unavailable("it is switched off".to_owned());
+    }
+    if let Some((asked, _)) =
+        query.name.filter(|_| *query.kind == *ESTIMATE).and_then(|name| name.as_str().split_once(':'))
+    {
+        let said = in_member().find_map(|o| o["estimator"].get(asked)).unwrap();
+        let estimate = json!({"metadata": {"name": query.name}, "replicas": said.as_u64(), "failure": said.as_str()});
+        return Listing::Found(query.kind, [ESTIMATE.decode(&estimate.to_string()).unwrap()].into());
     }
     let is_of_kind = |o: &&Value| {
         let kind = o["kind"].as_str().unwrap_or("");

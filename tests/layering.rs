@@ -31,6 +31,7 @@ const RESERVED: &[(&str, &[&str])] = &[
     ("println", &[]),
     ("eprintln", &[]),
     ("kube", &["run", "client"]),
+    ("tonic", &["client"]),
     ("tokio", &["cmd", "run", "apply", "source", "client"]),
     ("tracing", &["cmd", "run", "apply", "deploy", "source", "report", "client"]),
 ];

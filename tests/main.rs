@@ -8,6 +8,7 @@ mod cronjobs;
 mod damaged_plans;
 mod debugging;
 mod deschedule;
+mod estimators;
 mod faults;
 mod files;
 mod gardener;

@@ -4,6 +4,7 @@ mod api;
 mod credentials;
 pub mod envelope;
 mod failure;
+pub mod grpc;
 mod kubeconfig;
 mod outside;
 mod retry;

@@ -3,27 +3,33 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
-use clap::{ArgAction, Args};
+use anyhow::{Context, Error, Result, ensure};
+use clap::{ArgAction, ArgGroup, Args, ValueHint};
+use http::uri::Authority;
 
+use super::ignored::warn_of_idle;
 use crate::error::hinted;
 use crate::model::Text;
 use crate::ops::deschedule::Deschedule;
 use crate::run::{Flags, values};
-use crate::source::{MemberSources, Unserved};
+use crate::source::{EstimatorSettings, MemberSources, Unserved};
+
+/// The flags that turn TLS on.
+const TLS: &str = "estimator_tls";
 
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched deschedule -A --fit --dry-run
   kubectl sched deschedule -n shop --member-context member2=prod-eu --max-changes 1
+  kubectl sched deschedule -A --estimator member2=localhost:10352 --estimator-ca-file ca.crt
   kubectl sched deschedule -f bindings.yaml --member-file member2=member2.yaml";
 
 /// Release the replicas that a Karmada member cluster cannot place
 ///
 /// Lowers the member's share in the ResourceBinding, so that karmada-scheduler places the
 /// difference again, and says where that is likely to go. A cut that could cost healthy pods
-/// waits. Members are read through Karmada's cluster proxy, unless a file or a context is given
-/// for them. Without Karmada, see `rebalance`.
+/// waits. Members are read through Karmada's cluster proxy, unless a file, a context or an
+/// estimator is given for them. Without Karmada, see `rebalance`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -45,6 +51,7 @@ pub struct Command {
 
 #[derive(Args)]
 #[group(skip)]
+#[command(group = ArgGroup::new(TLS).multiple(true))]
 pub struct Rules {
     /// How long a pod must have been unschedulable
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = values::duration, allow_hyphen_values = true)]
@@ -65,6 +72,37 @@ pub struct Rules {
     /// Read this member through a kubeconfig context (repeatable)
     #[arg(long, value_name = "NAME=CONTEXT", value_parser = assignment::<String>)]
     member_context: Vec<(Text, String)>,
+
+    /// Ask this member's karmada-scheduler-estimator, which needs no credentials for the member (repeatable)
+    #[arg(long, value_name = "NAME=HOST:PORT", value_parser = estimator)]
+    estimator: Vec<(Text, String)>,
+
+    /// Ask every other member's estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352
+    #[arg(long)]
+    estimators: bool,
+
+    /// Use TLS with the estimators, and trust the authorities in this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = TLS)]
+    estimator_ca_file: Option<PathBuf>,
+
+    /// Use TLS with the estimators, and trust any certificate
+    #[arg(long, group = TLS)]
+    estimator_insecure_skip_verify: bool,
+
+    /// Show the estimators this client certificate
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires_all = ["estimator_key_file", TLS])]
+    estimator_cert_file: Option<PathBuf>,
+
+    /// The key of that certificate
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "estimator_cert_file")]
+    estimator_key_file: Option<PathBuf>,
+}
+
+fn estimator(text: &str) -> Result<(Text, String)> {
+    let (member, address) = assignment::<String>(text)?;
+    let is_plain = |it: Authority| it.port().is_some() && !it.host().is_empty() && !it.as_str().contains('@');
+    ensure!(address.parse().is_ok_and(is_plain), "expected a host and a port, such as {member}=localhost:10352");
+    Ok((member, address))
 }
 
 fn assignment<T: for<'a> From<&'a str>>(text: &str) -> Result<(Text, T)> {
@@ -104,11 +142,27 @@ impl Rules {
     /// `explain` and `check` take `--fit` and `--cooldown` once for all passes, so they are not among these.
     pub fn pass(&self, fit: Option<bool>, cooldown: Option<Duration>) -> Deschedule {
         let (threshold, allow_reselect) = (self.unschedulable_threshold, self.allow_reselect);
-        Deschedule { threshold, allow_reselect, fit: fit == Some(true), cooldown }
+        Deschedule { threshold, allow_reselect, fit: fit == Some(true), cooldown, may_use_proxy: !self.estimators }
     }
 
     pub fn members(&self) -> MemberSources {
+        let (has_authorities, skips_verifying) =
+            (self.estimator_ca_file.is_some(), self.estimator_insecure_skip_verify);
+        if self.estimator.is_empty() && !self.estimators {
+            let given =
+                [("--estimator-ca-file", has_authorities), ("--estimator-insecure-skip-verify", skips_verifying)];
+            warn_of_idle(&given, "without --estimator or --estimators");
+        } else if skips_verifying {
+            warn_of_idle(&[("--estimator-ca-file", has_authorities)], "with --estimator-insecure-skip-verify");
+        }
+        let estimators = EstimatorSettings {
+            addresses: self.estimator.clone(),
+            for_all: self.estimators,
+            ca_file: self.estimator_ca_file.clone(),
+            skips_verifying,
+            identity_files: self.estimator_cert_file.clone().zip(self.estimator_key_file.clone()),
+        };
         let timeout = values::limit(Some(self.estimator_timeout));
-        MemberSources { files: self.member_file.clone(), contexts: self.member_context.clone(), timeout }
+        MemberSources { files: self.member_file.clone(), contexts: self.member_context.clone(), estimators, timeout }
     }
 }

@@ -32,6 +32,18 @@ Examples:
 const LOCAL_IMAGE: &str = concat!("localhost/kubectl-sched:", env!("CARGO_PKG_VERSION"));
 /// A Job's name is its CronJob's and 11 more characters.
 const LONGEST_NAME: usize = 52;
+/// The ids of the flags that name a file which is not shipped with the job.
+const FILE_FLAGS: [&str; 9] = [
+    "approved",
+    "save_snapshot",
+    "metrics_file",
+    "member_file",
+    "scheduler_config",
+    "kubeconfig",
+    "estimator_ca_file",
+    "estimator_cert_file",
+    "estimator_key_file",
+];
 
 /// Print a CronJob for a pass, with its ServiceAccount and exactly the RBAC that it needs
 ///
@@ -226,10 +238,7 @@ impl Command {
                 "the --pushgateway URL holds a login, which would be printed; add it to the CronJob from a Secret, as $(VARIABLE)",
             ));
         }
-        for id in ["approved", "save_snapshot", "metrics_file", "member_file", "scheduler_config", "kubeconfig"]
-            .into_iter()
-            .filter(|id| is_given(id))
-        {
+        for id in FILE_FLAGS.into_iter().filter(|id| is_given(id)) {
             warn!("--{} names a file, so add a volume for it: the pod has none", id.replace('_', "-"));
         }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use sha2::{Digest, Sha256};
+
 /// `1 pod`, `3 pods`.
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -28,4 +30,9 @@ pub fn bar(share: f64) -> String {
         _ => 0,
     };
     "█".repeat(filled) + &"░".repeat(10 - filled)
+}
+
+/// The first `bytes` of a text's SHA-256 in hex: a name for what is too long, or has signs that a name may not.
+pub fn short_digest(text: &str, bytes: usize) -> String {
+    Sha256::digest(text).iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -74,6 +74,8 @@ pub struct Planner<'a> {
     pub warnings: Vec<String>,
     /// Objects that could not be judged. The pass goes on with the others, and then exits 1.
     pub errors: BTreeSet<String>,
+    /// Why members could not be read. With a cluster, the pass then exits 1; with files, these only warn.
+    pub misses: Vec<String>,
     /// One line on how the plan could be better. Nothing is wrong with it.
     pub advice: Option<String>,
     /// From a pass that answers a question rather than changing things.
@@ -87,7 +89,7 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// What `earlier` rounds spent is already charged to the limits.
     pub fn new(now: Time, scope: &'a Scope, limits: Limits, earlier: &'a Earlier) -> Self {
-        let (decisions, warnings, errors, advice, conclusion, appendices, counted, used) = Default::default();
+        let (decisions, warnings, errors, misses, advice, conclusion, appendices, counted, used) = Default::default();
         let mut planner = Self {
             now,
             scope,
@@ -95,6 +97,7 @@ impl<'a> Planner<'a> {
             decisions,
             warnings,
             errors,
+            misses,
             advice,
             conclusion,
             appendices,

@@ -1,10 +1,9 @@
 //! A read that Prometheus answers.
 
-use sha2::{Digest, Sha256};
-
 use super::{Access, Query, Reach};
 use crate::model::config_map::without_logins;
 use crate::model::usage::MEASUREMENT;
+use crate::model::words::short_digest;
 use crate::model::{Bare, Kind, Text, Typed};
 
 /// No query asks for one, so that none is ever in a snapshot.
@@ -29,8 +28,7 @@ pub struct SecretKey {
 impl Probe {
     /// The read of its `Measurement`, whose name stands for the server and the query.
     pub fn read(&self) -> Query {
-        let digest = Sha256::digest(format!("{}\n{}", without_logins(&self.url), self.query));
-        let name: String = digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+        let name = short_digest(&format!("{}\n{}", without_logins(&self.url), self.query), 8);
         Query::one(&MEASUREMENT, Text::default(), format!("prometheus-{name}").into())
     }
 

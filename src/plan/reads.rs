@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Probe, Query};
+use super::{Estimation, Probe, Query};
 use crate::model::{Field, Kind, Meta, Text};
 
 /// Which objects to keep, where no selector could say so to a server.
@@ -20,6 +20,17 @@ pub struct Reads {
     pub server_version: bool,
     /// Each answers the query that is its [`Probe::read`].
     pub probes: Vec<Probe>,
+    /// By the query that each answers.
+    pub estimations: BTreeMap<Query, Estimation>,
+}
+
+impl Reads {
+    pub fn ask_estimator(&mut self, member: Text, estimation: Estimation) {
+        let query = estimation.read(member);
+        if self.estimations.insert(query, estimation).is_none() {
+            self.queries.push(query);
+        }
+    }
 }
 
 impl From<Vec<Query>> for Reads {

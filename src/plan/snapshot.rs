@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::Query;
+use super::{Estimators, Query};
 use crate::model::{AnyObject, Field, Handle, Key, Kind, Object, Text, Typed};
 
 /// The answer to one read.
@@ -46,6 +46,7 @@ pub struct Snapshot {
     /// What the pass requested of the fields that are kept only on request.
     pub fields: BTreeSet<Field>,
     pub imagined: Imagined,
+    pub estimators: Estimators,
     /// Such as `1.34`, if the pass asked and the server said.
     pub server_version: Option<Text>,
     answers: BTreeMap<Query, Listing>,
@@ -54,19 +55,26 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn new(imagined: Imagined, estimators: Estimators) -> Self {
+        Self { imagined, estimators, ..Self::default() }
+    }
+
     pub fn extend(&mut self, answers: Vec<(Query, Listing)>) {
+        let mut additions: BTreeMap<(Text, &'static Kind), Vec<Arc<[AnyObject]>>> = BTreeMap::new();
         for (query, mut listing) in answers {
             if let Listing::Found(_, found) = &mut listing {
                 *found = in_order(std::mem::take(found));
-                let all = self.objects.entry((query.member, query.kind)).or_default();
-                // Most kinds are read once, and then their list is not held twice. Where reads overlap, the later wins.
-                *all = if all.is_empty() {
-                    found.clone()
-                } else {
-                    in_order(all.iter().chain(&**found).cloned().collect())
-                };
+                additions.entry((query.member, query.kind)).or_default().push(found.clone());
             }
             self.answers.insert(query, listing);
+        }
+        for (place, lists) in additions {
+            let all = self.objects.entry(place).or_default();
+            // Most kinds are read once, and then their list is not held twice. Where reads overlap, the later wins.
+            *all = match &lists[..] {
+                [only] if all.is_empty() => only.clone(),
+                _ => in_order(all.iter().chain(lists.iter().flat_map(|list| list.iter())).cloned().collect()),
+            };
         }
     }
 

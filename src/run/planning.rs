@@ -26,18 +26,18 @@ pub struct Decided {
     pub appendices: Vec<Box<dyn Appendix>>,
     warnings: Vec<String>,
     errors: BTreeSet<String>,
-    misses_members: bool,
+    misses: Vec<String>,
 }
 
 impl Decided {
     /// Logs what the pass had to say. Returns whether it could judge all that it should have:
     /// from files, a member that nobody gave is only a warning.
     pub fn log(&self, session: &Session) -> bool {
-        for warning in &self.warnings {
+        for warning in self.misses.iter().chain(&self.warnings) {
             warn!("{warning}");
         }
         self.errors.iter().for_each(|error| log::error(error, None));
-        self.errors.is_empty() && !(self.misses_members && session.source.api().is_some())
+        self.errors.is_empty() && (self.misses.is_empty() || session.source.api().is_none())
     }
 }
 
@@ -61,13 +61,14 @@ pub async fn plan(session: &Session, pass: &dyn Pass, now: Time, limits: &Limits
 
 pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) -> Result<Decided> {
     let started = Instant::now();
-    let unavailable = snapshot.unavailable();
-    unavailable.iter().for_each(|(member, why)| planner.warn(format!("member {member} is unavailable: {why}")));
+    for (member, why) in snapshot.unavailable() {
+        planner.misses.push(format!("member {member} is unavailable: {why}"));
+    }
     pass.decide(snapshot, &mut planner)?;
     planner.warnings.extend(snapshot.flaws().filter(|flaw| !planner.errors.contains(flaw)));
     debug!("made {} decisions in {} ms", planner.decisions.len(), started.elapsed().as_millis());
-    let Planner { decisions, conclusion, advice, appendices, warnings, errors, .. } = planner;
-    Ok(Decided { decisions, conclusion, advice, appendices, warnings, errors, misses_members: !unavailable.is_empty() })
+    let Planner { decisions, conclusion, advice, appendices, warnings, errors, misses, .. } = planner;
+    Ok(Decided { decisions, conclusion, advice, appendices, warnings, errors, misses })
 }
 
 fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {

@@ -1,6 +1,5 @@
 //! Opens what a run reads from, and reads it in the stages that a pass asks for.
 
-use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
@@ -12,7 +11,7 @@ use super::Flags;
 use crate::client::clock;
 use crate::model::{Handle, Text, Time};
 use crate::plan::{
-    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, SecretKey, Snapshot,
+    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot,
 };
 use crate::report::{output, progress};
 use crate::source::files::{Files, Wanted};
@@ -39,15 +38,16 @@ impl Session {
             .unwrap_or_else(|| api.as_ref().map_or("default", |api| api.default_namespace()).into());
 
         let _progress = progress::start("Reading files", None);
-        let mut all = wanted(declared.iter(), home);
-        let mut of_members = wanted(declared.iter().filter(|access| access.reach == Reach::Members), home);
+        let mut all = Wanted::by(declared.iter(), home);
+        let mut of_members = Wanted::by(declared.iter().filter(|access| access.reach == Reach::Members), home);
         let mut overlay = match flags.mode() {
             Mode::WhatIf => Some(Overlay::load(&flags.with, &flags.without, &all)?),
             Mode::DryRun | Mode::ServerDryRun | Mode::Apply => None,
         };
         all.whole = overlay.as_ref().map(Overlay::names).unwrap_or_default();
         of_members.whole.clone_from(&all.whole);
-        let members = Members::load(members, &connection, &of_members)?;
+        let usable = if api.is_some() { members.clone() } else { members.only_files() };
+        let members = Members::load(&usable, &connection, &of_members)?;
         let origin = match api {
             Some(api) => Origin::Cluster(api),
             None => Origin::Files(Files::load(&flags.files, &all)?),
@@ -141,8 +141,7 @@ impl Session {
         imagined: Imagined,
         mut answer: impl AsyncFnMut(Reads) -> Result<Vec<(Query, Listing)>>,
     ) -> Result<Snapshot> {
-        let (mut snapshot, started) = (Snapshot::default(), Instant::now());
-        snapshot.imagined = imagined;
+        let (mut snapshot, started) = (Snapshot::new(imagined, self.source.estimators()), Instant::now());
         let _progress = progress::start("Reading", None);
         loop {
             let mut reads = reader.reads(&snapshot, scope)?;
@@ -185,13 +184,4 @@ impl Session {
         }
         Ok((real, imagined))
     }
-}
-
-fn wanted<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Wanted {
-    let read = declared.filter(|access| access.is_read() && access.kind != SecretKey::KIND);
-    let mut kinds: Vec<_> = read.map(|access| access.kind).collect();
-    // Of a kind that several passes read, the deepest form serves all.
-    kinds.sort_by_key(|kind| (*kind, Reverse(kind.depth)));
-    kinds.dedup();
-    Wanted { kinds, namespace, ..Wanted::default() }
 }

@@ -1,5 +1,6 @@
 //! Answers reads from files, keeping only the kinds that will be asked for.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,10 +12,11 @@ use tracing::{info, warn};
 use super::documents::{self, Found};
 use super::input::{self, Input};
 use super::saved::{self, Header};
+use crate::model::estimate::ESTIMATE;
 use crate::model::selector::is_dns_label;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Kind, Text};
-use crate::plan::{Listing, Query};
+use crate::plan::{Access, Listing, Query, SecretKey};
 
 /// What to keep of the files.
 #[derive(Clone, Default)]
@@ -27,6 +29,20 @@ pub struct Wanted {
 }
 
 impl Wanted {
+    pub fn by<'a>(declared: impl Iterator<Item = &'a Access>, namespace: Text) -> Self {
+        let read = declared.filter(|access| access.is_read() && access.kind != SecretKey::KIND);
+        let mut kinds: Vec<&Kind> = read.map(|access| access.kind).collect();
+        // Of a kind that several passes read, the deepest form serves all.
+        kinds.sort_by_key(|kind| (*kind, Reverse(kind.depth)));
+        kinds.dedup();
+        Self { kinds, namespace, ..Self::default() }
+    }
+
+    /// For messages, so without the kinds that exist only in snapshots.
+    pub fn plurals(&self) -> Vec<&'static str> {
+        self.kinds.iter().filter(|kind| kind.group != ESTIMATE.group).map(|kind| kind.plural).collect()
+    }
+
     /// The kind that an object is of, if it is wanted.
     pub fn kind_of(&self, found: &Found<'_>) -> Result<Option<&'static Kind>> {
         if let Some(kind) = self.kinds.iter().find(|kind| kind.describes(found.api_version, found.kind)) {
@@ -97,8 +113,7 @@ impl Files {
         }
         if files.shelves.is_empty() && files.snapshot.is_none() {
             let paths: Vec<String> = paths.iter().map(|path| input::label(path)).collect();
-            let kinds: Vec<&str> = wanted.kinds.iter().map(|kind| kind.plural).collect();
-            warn!("nothing relevant in {}: no {}", paths.join(", "), kinds.join(", "));
+            warn!("nothing relevant in {}: no {}", paths.join(", "), wanted.plurals().join(", "));
         }
         Ok(files)
     }

@@ -1,4 +1,4 @@
-//! The ways to a Karmada member cluster: its files, its context, or the control plane's proxy.
+//! The ways to a Karmada member cluster: its files, its context, its estimator, or the control plane's proxy.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,21 +7,38 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use tokio::sync::OnceCell;
 
+use super::estimator::{EstimatorPool, EstimatorSettings};
 use super::files::{Files, Wanted};
 use crate::client::{Api, Connection, Url};
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::words::some_of;
+use crate::plan::Estimators;
 
 /// The member flags.
 #[derive(Clone, Default)]
 pub struct MemberSources {
     pub files: Vec<(Text, PathBuf)>,
     pub contexts: Vec<(Text, String)>,
+    pub estimators: EstimatorSettings,
     pub timeout: Option<Duration>,
 }
 
 impl MemberSources {
+    pub fn estimators(&self) -> Estimators {
+        let (files, contexts) = (self.files.iter().map(|it| it.0), self.contexts.iter().map(|it| it.0));
+        Estimators {
+            named: self.estimators.addresses.iter().map(|it| it.0).collect(),
+            for_all: self.estimators.for_all,
+            read_directly: files.chain(contexts).collect(),
+        }
+    }
+
+    /// What counts with `-f`.
+    pub fn only_files(&self) -> Self {
+        Self { files: self.files.clone(), ..Self::default() }
+    }
+
     pub fn check_contexts(&self, connection: &Connection) -> Result<()> {
         let known = if self.contexts.is_empty() { Vec::new() } else { connection.context_names()? };
         match self.contexts.iter().find(|(_, context)| !known.contains(context)) {
@@ -39,12 +56,16 @@ pub struct Members {
     files: BTreeMap<Text, Files>,
     /// Connected on first use, so that no credential plugin runs for a member that is not read.
     contexts: BTreeMap<Text, (Connection, OnceCell<Result<Api, String>>)>,
+    pub estimators: Estimators,
+    pub pool: EstimatorPool,
     timeout: Option<Duration>,
 }
 
 impl Members {
     pub fn load(sources: &MemberSources, connection: &Connection, wanted: &Wanted) -> Result<Self> {
-        let mut members = Self { timeout: sources.timeout, ..Self::default() };
+        let (estimators, timeout) = (sources.estimators(), sources.timeout);
+        let pool = EstimatorPool::new(&sources.estimators, timeout)?;
+        let mut members = Self { estimators, pool, timeout, ..Self::default() };
         for (member, context) in &sources.contexts {
             // `--as` names an identity of the control plane.
             let connection = Connection { context: Some(context.clone()), impersonate: None, ..connection.clone() };

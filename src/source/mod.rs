@@ -2,6 +2,7 @@
 
 pub mod cluster;
 pub mod documents;
+mod estimator;
 pub mod files;
 pub mod input;
 pub mod list;
@@ -20,11 +21,13 @@ use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt, future, stream};
 use serde_json::Value;
 
+pub use self::estimator::EstimatorSettings;
 use self::files::Files;
 pub use self::members::{MemberSources, Members};
 use crate::client::{Api, clock};
+use crate::model::estimate::ESTIMATE;
 use crate::model::{Kind, Text, Time};
-use crate::plan::{Attempt, Declaration, Listing, Query, Reads};
+use crate::plan::{Attempt, Declaration, Estimators, Listing, Query, Reads};
 
 const READS_AT_ONCE_PER_CLUSTER: usize = 6;
 
@@ -76,6 +79,14 @@ impl Source {
         self.members.files(member).map_or(self.saved(), |files| files.snapshot.as_ref())
     }
 
+    /// Those of the flags or, in a replay, those that were asked when the snapshot was saved.
+    pub fn estimators(&self) -> Estimators {
+        let Some(header) = self.saved() else { return self.members.estimators.clone() };
+        let mut saved = header.estimators.clone();
+        saved.read_directly.extend(&self.members.estimators.read_directly);
+        saved
+    }
+
     /// Answers reads side by side. A member that fails is unavailable; any other failure is an error.
     pub async fn answer(&self, declared: &Declaration, reads: &Reads) -> Result<Vec<(Query, Listing)>> {
         let mut by_cluster: BTreeMap<Text, Vec<Query>> = BTreeMap::new();
@@ -107,7 +118,10 @@ impl Source {
         if let Some((api, probe)) = self.api().zip(reads.probes.iter().find(|probe| probe.read() == *query)) {
             return Ok(prometheus::answer(api, declared, probe, self.now.unwrap_or_else(clock)).await);
         }
-        let listing = match self.place_of(query.member).await? {
+        if let Some(estimation) = reads.estimations.get(query).filter(|_| self.api().is_some()) {
+            return self.members.pool.answer(query, estimation).await;
+        }
+        let listing = match self.place_of(query).await? {
             Place::Server(api) => match cluster::answer(&api, query, reads).await {
                 Err(failure) if access.dispensable && failure.code() == Some(403) => Listing::Forbidden,
                 Err(failure) if access.may_be_down && failure.code() == Some(503) => Listing::Unserved,
@@ -146,7 +160,7 @@ impl Source {
 
     /// One object before it is reduced, from the cluster that `query` reads.
     pub async fn fetch(&self, query: &Query, namespace: Text, name: Text) -> Result<Option<Value>> {
-        match self.place_of(query.member).await? {
+        match self.place_of(query).await? {
             Place::Server(api) => {
                 let found = cluster::fetch(&api, query.kind, namespace, &name, query.name.is_none()).await;
                 found.map_err(|failure| api.explain(&failure, &format!("read {} {name}", query.kind.resource()), None))
@@ -155,15 +169,17 @@ impl Source {
         }
     }
 
-    async fn place_of(&self, member: Text) -> Result<Place<'_>> {
-        if let Some(files) = self.members.files(member) {
+    async fn place_of(&self, query: &Query) -> Result<Place<'_>> {
+        let member = query.member;
+        // A member's own files hold none of its estimator's answers.
+        if let Some(files) = self.members.files(member).filter(|_| *query.kind != *ESTIMATE) {
             return Ok(Place::Shelf(files, Text::default()));
         }
         match &self.origin {
             Origin::Cluster(api) if member.is_empty() => Ok(Place::Server(api.clone())),
             Origin::Cluster(api) => self.members.connect(member, api).await.map(Place::Server),
             Origin::Files(files) if member.is_empty() || files.snapshot.is_some() => Ok(Place::Shelf(files, member)),
-            Origin::Files(_) => anyhow::bail!("no --member-file {member}=FILE was given"),
+            Origin::Files(_) => anyhow::bail!("with -f only files count, and no --member-file {member}=FILE was given"),
         }
     }
 }

@@ -55,7 +55,7 @@ impl Overlay {
                 _ => return Err(usage(format!("--without {spelling:?} is not KIND/NAME or KIND/NAMESPACE/NAME"))),
             };
             let kind = wanted.kinds.iter().find(|kind| kind.answers_to(word)).ok_or_else(|| {
-                let known = some_of(wanted.kinds.iter().map(|kind| kind.plural), 20);
+                let known = some_of(wanted.plurals(), 20);
                 usage(format!("--without: this pass reads no {word:?}, only {known}"))
             })?;
             overlay.edit(kind, namespace, name).patches.clear();

@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod controllers;
+pub mod estimator;
 pub mod examples;
 pub mod kinds;
 pub mod lab;

@@ -1,5 +1,7 @@
 //! Karmada's ResourceBinding, and what can be told from it alone.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -7,7 +9,7 @@ use super::placement::{Placement, Strategy};
 use crate::model::condition::Remark;
 use crate::model::estimate::ReplicaRequirements;
 use crate::model::{Keep, List, Meta, Present, Shared, Text, Time, Typed, from_value, objects, slim};
-use crate::plan::reasons;
+use crate::plan::{Estimation, reasons};
 
 const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
 
@@ -218,6 +220,14 @@ impl Binding {
 
     pub fn applied_placement(&self) -> Option<Placement> {
         from_value(serde_json::from_str(self.metadata.annotations.get(APPLIED_PLACEMENT)?).ok()?).ok()
+    }
+
+    pub fn stuck_estimation(&self, threshold: Duration) -> Estimation {
+        Estimation::Stuck { namespace: self.workload_namespace(), name: (*self.spec.resource.name).into(), threshold }
+    }
+
+    pub fn room_estimation(&self) -> Estimation {
+        Estimation::Room(self.spec.replica_requirements.clone())
     }
 
     /// The annotation is what the scheduler acted on; `spec.placement` may be newer.

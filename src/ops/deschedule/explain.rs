@@ -105,7 +105,9 @@ fn for_binding(exemption: Exemption, a_stuck_pod: &str) -> &str {
 fn for_member(state: State, a_stuck_pod: &str) -> &str {
     match state {
         State::DispatchSuspended => UNSUSPENDING,
-        State::MemberUnavailable => "a way to read the member: the cluster proxy, --member-context or --member-file",
+        State::MemberUnavailable => {
+            "a way to read the member: the cluster proxy, --member-context, --member-file or --estimator"
+        }
         State::WorkloadMissing | State::AlreadyTaken => "the member catching up with the share that Karmada gave it",
         State::ReplicasRetained => "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment",
         State::MemberBehind => {

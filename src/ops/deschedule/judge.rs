@@ -23,7 +23,7 @@ pub struct Judge<'a> {
     snapshot: &'a Snapshot,
     members: Members<'a>,
     fleet: Fleet,
-    predictor: Predictor,
+    predictor: Predictor<'a>,
     guard: Guard<'a>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Judge<'a> {
             snapshot,
             members: Members::new(snapshot, rules.threshold, now),
             fleet: Fleet::new(snapshot),
-            predictor: Predictor::default(),
+            predictor: Predictor::new(snapshot),
             guard: Guard { rules, rests, now },
         }
     }
@@ -71,6 +71,7 @@ impl<'a> Judge<'a> {
         planner.warnings.extend(self.lack_of_clusters());
         planner.warnings.extend(warning_of_expiry(rules.cooldown, "cuts"));
         planner.warnings.extend(self.predictor.warnings);
+        planner.misses.extend(self.members.misses);
         let cuts = planner.decisions.iter().filter(|decision| decision.outcome() == Outcome::Act);
         if cuts.filter_map(|cut| cut.facts::<Findings>()?.division()).any(|division| !division.helps()) {
             planner.advice = Some("Some cuts are unlikely to help: --fit holds those back.".to_owned());

@@ -20,11 +20,20 @@ pub struct Members<'a> {
     indexed: HashMap<Text, Member<'a>>,
     threshold: Duration,
     now: Time,
+    /// Why an estimator has no count for some Deployment.
+    pub misses: Vec<String>,
 }
 
 impl<'a> Members<'a> {
     pub fn new(snapshot: &'a Snapshot, threshold: Duration, now: Time) -> Self {
-        Self { snapshot, unavailable: snapshot.unavailable(), indexed: HashMap::new(), threshold, now }
+        Self {
+            snapshot,
+            unavailable: snapshot.unavailable(),
+            indexed: HashMap::new(),
+            threshold,
+            now,
+            misses: Vec::new(),
+        }
     }
 
     /// The figures of each of its short members.
@@ -45,8 +54,28 @@ impl<'a> Members<'a> {
         if short.name.is_empty() || self.unavailable.contains_key(&short.name) {
             return Err(State::MemberUnavailable);
         }
+        if self.snapshot.estimators.count_in(short.name) {
+            return self.estimate(binding, short);
+        }
         let member = self.indexed.entry(short.name).or_insert_with(|| Member::new(self.snapshot.member(short.name)));
         member.count(binding, self.threshold, self.now).ok_or(State::WorkloadMissing)
+    }
+
+    /// The Deployment is unseen, so what it holds follows from what the member reports.
+    fn estimate(&mut self, binding: &Binding, short: &Standing) -> Result<Count, State> {
+        match binding.stuck_estimation(self.threshold).answer(self.snapshot, short.name) {
+            Ok(stuck) => {
+                Ok(Count { stuck, held: short.updated.max(short.replicas.min(short.spec)), ..Count::default() })
+            }
+            Err(why) => {
+                self.misses.push(format!(
+                    "member {} is unavailable for {}: {why}",
+                    short.name,
+                    binding.metadata.path()
+                ));
+                Err(State::MemberUnavailable)
+            }
+        }
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Deschedule {
     /// Whether a cut waits unless the prediction says that it helps.
     pub fit: bool,
     pub cooldown: Option<Duration>,
+    /// Whether some member may be left to Karmada's cluster proxy.
+    pub may_use_proxy: bool,
 }
 
 impl Pass for Deschedule {

@@ -13,6 +13,7 @@ use super::placement::Strategy;
 use super::room;
 use crate::model::estimate::ReplicaRequirements;
 use crate::model::{Shared, Text};
+use crate::plan::Snapshot;
 
 pub enum Prediction {
     /// With the reason.
@@ -56,14 +57,18 @@ impl Division {
     }
 }
 
-#[derive(Default)]
-pub struct Predictor {
+pub struct Predictor<'a> {
+    snapshot: &'a Snapshot,
     /// By Cluster and requirements; `None` where it cannot be told. Bindings do not use up each other's room.
     rooms: HashMap<(Text, Option<Shared<ReplicaRequirements>>), Option<i64>>,
     pub warnings: BTreeSet<String>,
 }
 
-impl Predictor {
+impl<'a> Predictor<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, rooms: HashMap::new(), warnings: BTreeSet::new() }
+    }
+
     pub fn predict(&mut self, cut: &Cut<'_>, choices: &Choices<'_>) -> Prediction {
         self.divide(cut, choices).map_or_else(Prediction::Unknown, Prediction::Known)
     }
@@ -101,10 +106,29 @@ impl Predictor {
 
     fn room(&mut self, cluster: &MemberCluster, binding: &Binding) -> Option<i64> {
         let (name, requirements) = (cluster.name(), &binding.spec.replica_requirements);
-        *self.rooms.entry((name, requirements.clone())).or_insert_with(|| {
-            let room = room::of(cluster, requirements.as_deref());
-            room.map_err(|error| self.warnings.insert(format!("cannot tell the room in {name}: {error:#}"))).ok()
-        })
+        if let Some(known) = self.rooms.get(&(name, requirements.clone())) {
+            return *known;
+        }
+        let room = match room::of(cluster, requirements.as_deref()) {
+            Ok(room) => Some(room.min(self.estimated_room(name, binding).unwrap_or(room))),
+            Err(error) => {
+                self.warnings.insert(format!("cannot tell the room in {name}: {error:#}"));
+                None
+            }
+        };
+        self.rooms.insert((name, requirements.clone()), room);
+        room
+    }
+
+    fn estimated_room(&mut self, member: Text, binding: &Binding) -> Option<i64> {
+        if !self.snapshot.estimators.serve(member) {
+            return None;
+        }
+        let answer = binding.room_estimation().answer(self.snapshot, member);
+        if let Err(why) = &answer {
+            self.warnings.insert(format!("the room in {member} is judged by its Cluster's status alone: {why}"));
+        }
+        answer.ok()
     }
 }
 

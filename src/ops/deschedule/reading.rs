@@ -1,7 +1,8 @@
-//! What `deschedule` reads: the bindings, and then only the members and namespaces that are short.
+//! What `deschedule` reads: the bindings, then the Clusters and the members that are short, then the estimators' room.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -9,11 +10,14 @@ use super::Deschedule;
 use super::binding::{BINDING, Binding, Standing};
 use super::cluster::CLUSTER;
 use super::cooldown::CUT_EVENT;
+use super::fleet::Fleet;
+use super::member::Members;
+use super::state::Figures;
 use crate::model::event::EVENT;
 use crate::model::pod::POD;
 use crate::model::workload::{CONDITIONS, DEPLOYMENT, REPLICA_SET, TEMPLATE};
-use crate::model::{Kind, Text};
-use crate::plan::{Access, Cluster, Query, Reach, Reader, Reads, Scope, Sieve, Snapshot};
+use crate::model::{Kind, Text, Time};
+use crate::plan::{Access, Cluster, Estimation, Query, Reach, Reader, Reads, Scope, Sieve, Snapshot};
 
 static MEMBER_KINDS: [&Kind; 3] = [DEPLOYMENT.kind(), REPLICA_SET.kind(), POD.kind()];
 
@@ -26,9 +30,10 @@ impl Reader for Deschedule {
         let mut access = vec![
             Access::new(&BINDING, &["get", "list", "patch"]),
             Access::events(),
-            Access::new(&CLUSTER, &["get"]).on("proxy").situational(),
             Access::list(&CLUSTER).dispensable(),
+            Estimation::access(),
         ];
+        access.extend(self.may_use_proxy.then(|| Access::new(&CLUSTER, &["get"]).on("proxy").situational()));
         access.extend(self.cooldown.map(|_| Access::list(&EVENT).depends_on("--cooldown")));
         access.extend(MEMBER_KINDS.map(|kind| Access::list(kind).reach(Reach::Members)));
         access
@@ -48,11 +53,31 @@ impl Reader for Deschedule {
         }
         let unavailable = have.unavailable();
         for (member, bindings) in to_count(have, scope) {
-            if !unavailable.contains_key(&member) {
+            if have.estimators.count_in(member) {
+                bindings.iter().for_each(|it| reads.ask_estimator(member, it.stuck_estimation(self.threshold)));
+            } else if !unavailable.contains_key(&member) {
                 list_next_kind(&mut reads, have, member, &bindings);
             }
         }
+        if have.estimators.are_any() && have.has_all(&reads.queries) {
+            ask_for_room(&mut reads, have, scope, self.threshold);
+        }
         Ok(reads)
+    }
+}
+
+/// Wherever a binding may need a prediction. Reading knows no clock, so every unschedulable pod counts as stuck.
+fn ask_for_room(reads: &mut Reads, have: &Snapshot, scope: &Scope, threshold: Duration) {
+    let (fleet, mut members) = (Fleet::new(have), Members::new(have, threshold, Time::from_micros(i128::MAX)));
+    for binding in subjects(have, scope).filter(|binding| has_pods_to_count(binding)) {
+        if !members.judge(&binding).iter().any(Figures::is_lowered) {
+            continue;
+        }
+        for cluster in fleet.choices(&binding).terms.iter().flat_map(|eligible| &eligible.clusters) {
+            if have.estimators.serve(cluster.name()) {
+                reads.ask_estimator(cluster.name(), binding.room_estimation());
+            }
+        }
     }
 }
 
@@ -84,10 +109,15 @@ pub fn subjects<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<I
     snapshot.cluster().all(&BINDING).filter(|binding| scope.selects(&binding.metadata))
 }
 
+fn has_pods_to_count(binding: &Binding) -> bool {
+    // The cheap test comes first.
+    binding.is_short() && binding.exemption().is_none()
+}
+
 /// Each member in which pods must be counted, with the bindings whose pods those are.
 fn to_count(snapshot: &Snapshot, scope: &Scope) -> BTreeMap<Text, Vec<Arc<Binding>>> {
     let mut by_member: BTreeMap<Text, Vec<Arc<Binding>>> = BTreeMap::new();
-    for binding in subjects(snapshot, scope).filter(|binding| binding.is_short() && binding.exemption().is_none()) {
+    for binding in subjects(snapshot, scope).filter(|binding| has_pods_to_count(binding)) {
         for short in binding.members().filter(Standing::is_short) {
             if binding.dispatches_to(short.name) && !short.name.is_empty() {
                 by_member.entry(short.name).or_default().push(binding.clone());

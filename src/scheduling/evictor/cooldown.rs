@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
-
 use crate::model::event::EVENT;
+use crate::model::words::short_digest;
 use crate::model::{Text, Time};
 use crate::plan::{Cluster, Group};
 
@@ -12,7 +11,7 @@ pub(super) const GROUP_LABEL: &str = "kubectl-sched/spread-group";
 
 /// A label value for a group, whose own name may be too long or hold a selector's signs.
 fn label_value(group: &str) -> String {
-    Sha256::digest(group).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    short_digest(group, 16)
 }
 
 /// For the event of an eviction from this group.

@@ -15,7 +15,7 @@ use crate::error::hinted;
 use crate::model::fields::annotation_path;
 use crate::model::pod::POD;
 use crate::model::{Keep, Kind, Text, Time, slim};
-use crate::plan::{API_VERSION, Declaration, Listing, Query, Scope};
+use crate::plan::{API_VERSION, Declaration, Estimators, Listing, Query, Scope};
 
 slim! {
     pub struct Header {
@@ -25,6 +25,7 @@ slim! {
         now: Option<Time>,
         scope: SavedScope,
         server_version: Option<Text>,
+        estimators: Estimators,
         reads: Vec<Read>,
         /// The paths that were kept, by resource. The first snapshots have none: see [`first_fields`].
         fields: Option<BTreeMap<String, Vec<String>>>,
@@ -62,7 +63,9 @@ impl Header {
         let (resource, mut lacking) = (query.kind.resource(), Listing::NotSaved);
         for read in self.reads.iter().filter(|read| read.member == query.member) {
             if let Some(why) = &read.unavailable {
-                return Some(Listing::Unavailable(why.clone()));
+                // Its estimator may still have answered for the room.
+                lacking = Listing::Unavailable(why.clone());
+                continue;
             }
             let recorded = Query { namespace: read.namespace, name: read.name, labels: read.label_selector, ..*query };
             if read.resource != resource || !recorded.covers(query) {

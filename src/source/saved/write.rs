@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Gaps, Header, Read, SavedScope};
 use crate::model::fields::annotation_key;
 use crate::model::{Keep, Text, Time};
-use crate::plan::{API_VERSION, Listing, Scope, Snapshot};
+use crate::plan::{API_VERSION, Estimators, Listing, Scope, Snapshot};
 
 /// Writes one object a line, so that a large snapshot needs no memory and can be searched.
 /// `gaps` are those of the snapshot that the objects came from, which the new one lacks too.
@@ -54,6 +54,7 @@ pub fn write(
         now: Some(now),
         scope: SavedScope { namespace: scope.namespace, selector: scope.selector.text },
         server_version: snapshot.server_version,
+        estimators: Some(snapshot.estimators.clone()).filter(Estimators::are_any).unwrap_or_default(),
         reads: reads.collect(),
     };
     let header = serde_json::to_string_pretty(&header)?;

@@ -4,6 +4,7 @@ mod bindings;
 mod counting;
 mod division;
 mod eligibility;
+mod estimators;
 mod explain;
 mod members;
 mod reads;
@@ -24,7 +25,13 @@ const THRESHOLD: u64 = 300;
 const BINDING: &str = "ResourceBinding";
 
 fn deschedule(threshold_seconds: u64) -> Deschedule {
-    Deschedule { threshold: Duration::from_secs(threshold_seconds), allow_reselect: false, fit: false, cooldown: None }
+    Deschedule {
+        threshold: Duration::from_secs(threshold_seconds),
+        allow_reselect: false,
+        fit: false,
+        cooldown: None,
+        may_use_proxy: true,
+    }
 }
 
 fn fitting() -> Deschedule {

@@ -85,6 +85,7 @@ fn it_writes_only_to_the_control_plane_and_only_lists_in_members() {
         [
             "create events (Scope)",
             "get clusters/proxy (Everywhere, situational)",
+            "get estimates (Members)",
             "get,list,patch resourcebindings (Scope)",
             "list clusters (Everywhere, situational)",
             "list deployments (Members)",
