@@ -65,6 +65,13 @@ pub enum CallError {
     Failed(String),
 }
 
+impl CallError {
+    pub fn into_words(self) -> String {
+        let (Self::Declined(words) | Self::Failed(words)) = self;
+        words
+    }
+}
+
 /// Connects on the first call, and then sends all calls over that connection.
 #[derive(Clone)]
 pub struct Grpc(Channel);

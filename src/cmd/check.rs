@@ -9,21 +9,24 @@ use crate::deploy::check;
 use crate::deploy::permissions::{self, Setting};
 use crate::model::Handle;
 use crate::model::selector::Selector;
-use crate::plan::{Finding, Mode};
+use crate::plan::{Finding, Mode, Scope};
 use crate::report::{Format, output};
 use crate::run::flags::{ConnectionFlags, NamespaceFlags};
+use crate::run::visits::Visitor;
 use crate::run::{Exit, values};
 
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched check -A
   kubectl sched check spread -n shop --fit
+  kubectl sched check deschedule -A --member-context member2=prod-eu
   kubectl sched check gate -A --as system:serviceaccount:kube-system:kubectl-sched-gate";
 
 /// Say which passes this cluster serves, and which permissions you lack for each
 ///
 /// Give it the scope and the rule flags that you give the pass. With PASS, the exit status is 1
-/// if that pass could not run.
+/// if that pass could not run. `check deschedule` also tries each member cluster, which has no
+/// bearing on the exit status.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -60,12 +63,20 @@ impl Command {
             let wanted = if name == "scores" && self.rules.scores.nodes { OF_NODES } else { name };
             readers.retain(|(title, _)| *title == wanted);
         }
-        let api = self.connection.settings().connect().await?;
+        let connection = self.connection.settings();
+        let api = connection.connect().await?;
         let namespace = self.namespaces.or(Some(api.default_namespace().into()));
         let setting = Setting { namespace, mode: Mode::Apply, lease: self.lease.as_ref(), impersonate: None };
         let mut findings: Vec<Finding> = Vec::new();
         for (title, reader) in &readers {
-            findings.push(check::examine(&api, title, permissions::needed(reader.as_ref(), &setting)).await?);
+            let reader = reader.as_ref();
+            let mut finding = check::examine(&api, title, permissions::needed(reader, &setting)).await?;
+            if self.pass.is_some() && finding.not_served.is_empty() {
+                let (sources, scope) = (&self.rules.deschedule.members(), &Scope { namespace, ..Scope::default() });
+                finding.members =
+                    Visitor { reader, api: &api, connection: &connection, sources, scope }.visit_all().await;
+            }
+            findings.push(finding);
         }
         output::to_stdout(|out| crate::report::check::print(out, &findings, self.output))?;
         Ok(if self.pass.is_none() || findings.iter().all(|finding| finding.ready) {

@@ -47,6 +47,7 @@ pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permiss
         not_served: lacking.iter().map(|kind| kind.resource()).collect(),
         needs: lacking.first().map_or("", |kind| kind.platform),
         missing_permissions: missing,
+        members: None,
     })
 }
 

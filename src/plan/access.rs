@@ -144,6 +144,11 @@ impl Access {
         self.subresource.is_none() && self.verbs.iter().any(|verb| matches!(*verb, "get" | "list"))
     }
 
+    /// Whether a member cluster's own RBAC must allow it.
+    pub fn is_granted_by_members(&self) -> bool {
+        self.reach == Reach::Members && !self.is_beyond_roles
+    }
+
     pub fn is_write(&self) -> bool {
         self.verbs.iter().any(|verb| !matches!(*verb, "get" | "list"))
     }

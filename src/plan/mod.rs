@@ -18,6 +18,7 @@ mod query;
 mod reads;
 mod reason;
 mod result;
+mod roster;
 mod snapshot;
 
 pub use access::{Access, Admission, Attempt, Declaration, Origins, Reach};
@@ -38,6 +39,7 @@ pub use reads::{Reads, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use result::ActionResult;
+pub use roster::{Roster, Route, Visit};
 pub use snapshot::{Cluster, Consequences, Imagined, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.

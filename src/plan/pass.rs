@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    Access, Action, Consequences, Decision, Event, Explanation, Planner, Question, Reads, Scope, Snapshot, TableShape,
+    Access, Action, Consequences, Decision, Event, Explanation, Planner, Question, Reads, Roster, Scope, Snapshot,
+    TableShape,
 };
 use crate::model::{Kind, Time};
 
@@ -27,6 +28,11 @@ pub trait Reader: Send + Sync {
     /// What else would be different under `--with`. The reads are then answered once more, with that.
     fn consequences(&self, _imagined: &Snapshot, _now: Time) -> Result<Consequences> {
         Ok(Consequences::default())
+    }
+
+    /// Its member clusters, by what it has read of its own. `None` if it has no such thing.
+    fn roster(&self, _have: &Snapshot, _scope: &Scope) -> Option<Roster> {
+        None
     }
 
     /// The file of rules that it was given, which its CronJob must bring along.

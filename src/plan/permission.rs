@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Visit;
 use crate::model::{Kind, Text};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -60,4 +61,7 @@ pub struct Finding {
     #[serde(skip_serializing_if = "str::is_empty")]
     pub needs: &'static str,
     pub missing_permissions: Vec<Permission>,
+    /// They have no bearing on `ready`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub members: Option<Vec<Visit>>,
 }

@@ -10,7 +10,7 @@ use super::output::Out;
 use super::table::{self, Cell, plain};
 
 use crate::model::words::count;
-use crate::plan::{API_VERSION, Finding};
+use crate::plan::{API_VERSION, Finding, Visit};
 
 pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Result<()> {
     let data = || json!({"apiVersion": API_VERSION, "kind": "Check", "passes": findings});
@@ -31,7 +31,30 @@ pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Res
             out.plain(&format!("  {permission}{}", if permission.situational { " (not always needed)" } else { "" }))?;
         }
     }
+    for visits in findings.iter().filter_map(|finding| finding.members.as_ref()) {
+        out.plain("")?;
+        if visits.is_empty() {
+            out.plain("No member was found.")?;
+        } else {
+            table::print(out, &["MEMBER", "ROUTE", "REACHABLE", "WHY NOT"], || visits.iter().map(member_row))?;
+        }
+    }
     Ok(())
+}
+
+fn member_row(visit: &Visit) -> Vec<Cell> {
+    let route = format!("{:?}", visit.route).to_lowercase();
+    vec![
+        plain(visit.name.as_str()),
+        plain(route),
+        yes_or_no(visit.reachable),
+        plain(visit.error.clone().unwrap_or_default()),
+    ]
+}
+
+fn yes_or_no(holds: bool) -> Cell {
+    let (colour, word) = if holds { (AnsiColor::Green, "yes") } else { (AnsiColor::Yellow, "no") };
+    (colour.on_default(), word.to_owned())
 }
 
 fn row(finding: &Finding) -> Vec<Cell> {
@@ -41,6 +64,5 @@ fn row(finding: &Finding) -> Vec<Cell> {
         (Some(resource), "") => format!("the cluster does not serve {resource}"),
         (Some(resource), platform) => format!("it needs {platform}: the cluster does not serve {resource}"),
     };
-    let (colour, word) = if finding.ready { (AnsiColor::Green, "yes") } else { (AnsiColor::Yellow, "no") };
-    vec![plain(finding.pass), (colour.on_default(), word.to_owned()), plain(why)]
+    vec![plain(finding.pass), yes_or_no(finding.ready), plain(why)]
 }

@@ -8,6 +8,7 @@ mod planning;
 mod review;
 mod session;
 pub mod values;
+pub mod visits;
 
 use anyhow::Result;
 use tracing::warn;

@@ -23,14 +23,15 @@ pub struct Session {
     pub source: Source,
     pub scope: Scope,
     pub flags: Flags,
+    member_sources: MemberSources,
     overlay: Option<Overlay>,
 }
 
 impl Session {
     /// Blocks while it reads files.
-    pub async fn open(flags: Flags, command: &str, declared: Vec<Access>, members: &MemberSources) -> Result<Self> {
+    pub async fn open(flags: Flags, command: &str, declared: Vec<Access>, sources: &MemberSources) -> Result<Self> {
         let connection = flags.connection.settings();
-        members.check_contexts(&connection)?;
+        sources.check_contexts(&connection)?;
         let api = if flags.files.is_empty() { Some(connection.connect().await?) } else { None };
         let home: Text = flags
             .namespaces
@@ -46,7 +47,7 @@ impl Session {
         };
         all.whole = overlay.as_ref().map(Overlay::names).unwrap_or_default();
         of_members.whole.clone_from(&all.whole);
-        let usable = if api.is_some() { members.clone() } else { members.only_files() };
+        let usable = if api.is_some() { sources.clone() } else { sources.only_files() };
         let members = Members::load(&usable, &connection, &of_members)?;
         let origin = match api {
             Some(api) => Origin::Cluster(api),
@@ -67,7 +68,7 @@ impl Session {
                 Origin::Cluster(_) => home,
             });
         }
-        Ok(Self { source, scope, flags, overlay })
+        Ok(Self { source, scope, flags, member_sources: sources.clone(), overlay })
     }
 
     /// The time to judge at. Ask before reading, and only once for each plan.
@@ -179,6 +180,9 @@ impl Session {
             Gaps::of(&real, header_of).beyond(&gaps, &declared).check(pass, &declared, |_| false)?;
         }
         gaps.warn(&real);
+        if let Some(roster) = reader.roster(imagined.as_ref().unwrap_or(&real), &self.scope) {
+            self.member_sources.warn_of_strangers(&roster);
+        }
         if let Some(path) = &self.flags.save_snapshot {
             output::to_file(path, false, |out| saved::write(out, pass, &self.scope, now, &real, &gaps))?;
         }

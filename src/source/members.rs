@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use tokio::sync::OnceCell;
+use tracing::warn;
 
 use super::estimator::{EstimatorPool, EstimatorSettings};
 use super::files::{Files, Wanted};
@@ -13,7 +14,9 @@ use crate::client::{Api, Connection, Url};
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::words::some_of;
-use crate::plan::Estimators;
+use crate::plan::{Estimators, Roster, Route};
+
+const ESTIMATOR_FLAG: &str = "--estimator";
 
 /// The member flags.
 #[derive(Clone, Default)]
@@ -32,6 +35,49 @@ impl MemberSources {
             for_all: self.estimators.for_all,
             read_directly: files.chain(contexts).collect(),
         }
+    }
+
+    pub fn route_to(&self, member: Text) -> Route {
+        if self.files.iter().any(|(name, _)| *name == member) {
+            Route::File
+        } else if self.contexts.iter().any(|(name, _)| *name == member) {
+            Route::Context
+        } else if self.estimators().serve(member) {
+            Route::Estimator
+        } else {
+            Route::Proxy
+        }
+    }
+
+    /// Each member that a flag names, with that flag.
+    pub fn named(&self) -> impl Iterator<Item = (Text, &'static str)> {
+        let files = self.files.iter().map(|(member, _)| (*member, "--member-file"));
+        let contexts = self.contexts.iter().map(|(member, _)| (*member, "--member-context"));
+        files.chain(contexts).chain(self.estimators.addresses.iter().map(|(member, _)| (*member, ESTIMATOR_FLAG)))
+    }
+
+    /// A misspelt name would silently leave its member to another route.
+    pub fn warn_of_strangers(&self, Roster { used, registered }: &Roster) {
+        // Any Cluster's estimator may be asked for room.
+        let is_used =
+            |member: &Text, flag: &str| used.contains(member) || flag == ESTIMATOR_FLAG && registered.contains(member);
+        for (member, flag) in self.named().filter(|(member, flag)| !is_used(member, flag)) {
+            let others = used.union(registered).filter(|name| **name != member);
+            let nearest = others.min_by_key(|name| strsim::damerau_levenshtein(name, &member));
+            let offer = nearest.map(|name| format!("; the nearest name is {name}")).unwrap_or_default();
+            warn!("{flag}: no binding in scope uses a member named {member}{offer}");
+        }
+    }
+
+    /// Those that the route to this member needs.
+    pub fn only(&self, member: Text) -> Self {
+        let mut own = self.clone();
+        own.files.retain(|(name, _)| *name == member);
+        own.contexts.retain(|(name, _)| *name == member);
+        if self.route_to(member) != Route::Estimator {
+            own.estimators = EstimatorSettings::default();
+        }
+        own
     }
 
     /// What counts with `-f`.

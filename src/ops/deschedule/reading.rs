@@ -17,7 +17,7 @@ use crate::model::event::EVENT;
 use crate::model::pod::POD;
 use crate::model::workload::{CONDITIONS, DEPLOYMENT, REPLICA_SET, TEMPLATE};
 use crate::model::{Kind, Text, Time};
-use crate::plan::{Access, Cluster, Estimation, Query, Reach, Reader, Reads, Scope, Sieve, Snapshot};
+use crate::plan::{Access, Cluster, Estimation, Query, Reach, Reader, Reads, Roster, Scope, Sieve, Snapshot};
 
 static MEMBER_KINDS: [&Kind; 3] = [DEPLOYMENT.kind(), REPLICA_SET.kind(), POD.kind()];
 
@@ -63,6 +63,13 @@ impl Reader for Deschedule {
             ask_for_room(&mut reads, have, scope, self.threshold);
         }
         Ok(reads)
+    }
+
+    fn roster(&self, have: &Snapshot, scope: &Scope) -> Option<Roster> {
+        let mut used = BTreeSet::new();
+        subjects(have, scope).for_each(|binding| used.extend(binding.spec.clusters.iter().map(|share| share.name)));
+        used.remove(&Text::default());
+        Some(Roster { used, registered: have.cluster().all(&CLUSTER).map(|cluster| cluster.name()).collect() })
     }
 }
 

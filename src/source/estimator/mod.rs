@@ -40,9 +40,7 @@ impl EstimatorPool {
         let estimate = match (self.ask(query.member, estimation).await, estimation) {
             (Ok(replicas), _) => Estimate { metadata, replicas, failure: None },
             (Err(CallError::Failed(why)), Estimation::Stuck { .. }) => bail!(why),
-            (Err(CallError::Failed(why) | CallError::Declined(why)), _) => {
-                Estimate { metadata, replicas: 0, failure: Some(why) }
-            }
+            (Err(error), _) => Estimate { metadata, replicas: 0, failure: Some(error.into_words()) },
         };
         Ok(Listing::Found(&ESTIMATE, [Arc::new(estimate) as AnyObject].into()))
     }
