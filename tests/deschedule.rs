@@ -62,13 +62,13 @@ fn an_unreachable_member_holds_up_nothing_else() {
     let clusters = json!([{"name": "silent", "replicas": 1}, {"name": "unknown", "replicas": 1}, {"name": "member2", "replicas": 5}]);
     lab.patch("ResourceBinding", BINDING, json!({"spec": {"clusters": clusters}}));
     lab.proxy.on(|seen| seen.path.contains("/silent/").then_some(Fault::Hang));
-    let ran = run(&lab, "--estimator-timeout 2s")
+    let ran = run(&lab, "--estimator-timeout 2s --allow-reselect")
         .exits(1)
         .says("member silent is unavailable")
         .says("member unknown is unavailable");
     assert_eq!(
         ran.decision("storefront-deployment")["message"],
-        "member2 cannot place 3 of its 5 replicas; silent cannot be read; unknown cannot be read"
+        "member2 cannot place 3 of its 5 replicas (where they would go is unknown); silent cannot be read; unknown cannot be read"
     );
     assert_eq!(shares(&lab)[2]["replicas"], 2);
 }
@@ -118,4 +118,51 @@ fn a_lost_event_is_only_a_warning() {
     let lab = Example::of("deschedule").lab();
     lab.proxy.on(|seen| seen.path.contains("/events").then(|| Fault::status(403)));
     assert_eq!(run(&lab, "").ok().says("warning: cannot record").results(), ["Applied"]);
+}
+
+#[test]
+fn a_cut_starts_a_cooldown_through_its_event() {
+    let lab = Example::of("deschedule").lab();
+    let before = shares(&lab);
+    assert_eq!(run(&lab, "--cooldown 10m").ok().results(), ["Applied"]);
+    lab.patch("ResourceBinding", BINDING, json!({"spec": {"clusters": before}}));
+    let reason_at = |time: &str| {
+        let ran = lab.sched(&format!("deschedule -n shop --dry-run -o json --cooldown 10m --now 2025-03-10T{time}Z"));
+        ran.ok().decision("storefront-deployment")["reason"].clone()
+    };
+    assert_eq!([reason_at("09:09:59"), reason_at("09:10:00")], ["Cooldown", "UnschedulableReplicas"]);
+    assert!(lab.proxy.seen().iter().any(|seen| seen.path.contains("events?fieldSelector=reason")));
+
+    lab.proxy.on(|seen| seen.path.contains("/events").then(|| Fault::status(403)));
+    run(&lab, "--cooldown 10m").exits(1).says("cannot list events");
+    assert!(lab.proxy.saw_only_reads());
+}
+
+#[test]
+fn clusters_may_be_forbidden_or_unserved_but_their_list_may_not_fail() {
+    let lab = Example::of("deschedule").lab();
+    let prediction = |ran: Ran| ran.decision("storefront-deployment")["facts"]["prediction"].clone();
+    assert_eq!(
+        prediction(run(&lab, "--dry-run").ok())["clusters"][0],
+        json!({"name": "member1", "room": 6, "gets": 3})
+    );
+    let failing = |code| lab.proxy.on(move |seen| seen.path.contains("/clusters?").then(|| Fault::status(code)));
+    failing(403);
+    assert!(prediction(run(&lab, "--dry-run").ok().says("`list clusters` is forbidden")).is_null());
+    failing(500);
+    run(&lab, "").exits(1).says("cannot list clusters");
+    assert!(lab.proxy.saw_only_reads());
+    lab.proxy.hide("cluster.karmada.io", None);
+    let from_file = "--fit --member-file member2=examples/deschedule/member2.yaml";
+    assert_eq!(run(&lab, from_file).ok().says("--fit holds nothing back").results(), ["Applied"]);
+}
+
+#[test]
+fn explain_takes_the_flags_that_hold_a_cut_back_and_shows_the_division() {
+    let example = Example::of("deschedule");
+    let scratch = Scratch::new();
+    let full = json!({"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster", "metadata": {"name": "member1"}, "status": {"resourceSummary": {"allocated": {"cpu": "29"}}}});
+    let line =
+        format!("explain deploy/storefront {} --fit --with {}", example.file_flags(), scratch.write("full.json", full));
+    sched(&line).ok().shows("Wait (NoRoom)").shows("WOULD GET").shows("--fit=false");
 }

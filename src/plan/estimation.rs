@@ -7,31 +7,7 @@ use serde_json::json;
 use super::{Access, Query, Reach, Snapshot};
 use crate::model::estimate::{ESTIMATE, ReplicaRequirements};
 use crate::model::words::short_digest;
-use crate::model::{Shared, Text, slim};
-
-slim! {
-    /// Which members have an estimator. A snapshot records it, so that a replay goes the same ways.
-    pub struct Estimators {
-        named: Vec<Text>,
-        for_all: bool,
-        /// Members whose own pods are counted, whether they have one or not.
-        read_directly: Vec<Text>,
-    }
-}
-
-impl Estimators {
-    pub fn are_any(&self) -> bool {
-        self.for_all || !self.named.is_empty()
-    }
-
-    pub fn serve(&self, member: Text) -> bool {
-        self.for_all || self.named.contains(&member)
-    }
-
-    pub fn count_in(&self, member: Text) -> bool {
-        self.serve(member) && !self.read_directly.contains(&member)
-    }
-}
+use crate::model::{Shared, Text};
 
 #[derive(Clone)]
 pub enum Estimation {

@@ -26,7 +26,7 @@ pub use action::{Action, Change, GENERATED, Limit, Role, Step};
 pub use appendix::Appendix;
 pub use conclusion::Conclusion;
 pub use decision::{Decision, Facts, Grid, Group, Row, TableShape, WhatIf};
-pub use estimation::{Estimation, Estimators};
+pub use estimation::Estimation;
 pub use event::Event;
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
@@ -39,7 +39,7 @@ pub use reads::{Reads, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use result::ActionResult;
-pub use roster::{Roster, Route, Visit};
+pub use roster::{Estimators, Roster, Route, Visit};
 pub use snapshot::{Cluster, Consequences, Imagined, Listing, Snapshot};
 
 /// The version of saved plans and snapshots.

@@ -1,10 +1,10 @@
-//! The member clusters that a pass deals with, and what `check` finds of each.
+//! The member clusters that a pass deals with, the ways to them, and what `check` finds of each.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::model::Text;
+use crate::model::{Text, slim};
 
 #[derive(Default)]
 pub struct Roster {
@@ -12,6 +12,30 @@ pub struct Roster {
     pub used: BTreeSet<Text>,
     /// Those that the control plane knows.
     pub registered: BTreeSet<Text>,
+}
+
+slim! {
+    /// Which members have an estimator. A snapshot records it, so that a replay goes the same ways.
+    pub struct Estimators {
+        named: Vec<Text>,
+        for_all: bool,
+        /// Members whose own pods are counted, whether they have one or not.
+        read_directly: Vec<Text>,
+    }
+}
+
+impl Estimators {
+    pub fn are_any(&self) -> bool {
+        self.for_all || !self.named.is_empty()
+    }
+
+    pub fn serve(&self, member: Text) -> bool {
+        self.for_all || self.named.contains(&member)
+    }
+
+    pub fn count_in(&self, member: Text) -> bool {
+        self.serve(member) && !self.read_directly.contains(&member)
+    }
 }
 
 /// The way to a member.

@@ -46,20 +46,20 @@ impl<'a> Judge<'a> {
         let (subject, clusters) = (BINDING.handle(binding), self.members.judge(binding));
         let states = clusters.iter().map(|member| member.state);
         let state = states.min_by_key(|state| (state.outcome(), *state)).unwrap_or(State::NoneUnschedulable);
-        let wanted = view::message(state, &clusters);
         let Some(cut) = Cut::of(binding, &clusters) else {
-            return Decision::new(subject, state, wanted).with_facts(Findings { clusters, ..Findings::default() });
+            let message = view::message(state, &clusters, None);
+            return Decision::new(subject, state, message).with_facts(Findings { clusters, ..Findings::default() });
         };
 
         let choices = self.fleet.choices(binding);
         let reselection = choices.reselection(&cut);
         let prediction = (!self.fleet.is_empty()).then(|| self.predictor.predict(&cut, &choices));
-        let outlook = prediction.as_ref().map(view::outlook).unwrap_or_default();
+        let wanted = view::message(state, &clusters, prediction.as_ref());
         let decision = match self.guard.restraint(&cut, reselection, prediction.as_ref()) {
-            Some((restraint, why)) => Decision::new(subject, restraint, format!("{wanted}, but {why}{outlook}")),
+            Some((restraint, why)) => Decision::new(subject, restraint, format!("{wanted}, but {why}")),
             None => {
                 let patch = Action::patch(&subject, json!({"spec": {"clusters": cut.shares}}));
-                Decision::new(subject, state, wanted + &outlook).with_actions(vec![patch])
+                Decision::new(subject, state, wanted).with_actions(vec![patch])
             }
         };
         decision.with_facts(Findings { clusters, prediction: prediction.map(Box::new), reselection, unplaced: None })

@@ -85,14 +85,15 @@ pub fn exempt(binding: &Arc<Binding>, exemption: Exemption) -> Decision {
     Decision::new(BINDING.handle(binding), exemption, message).with_facts(findings)
 }
 
-/// Names the members in the deciding state, and every unavailable one.
-pub fn message(deciding: State, figures: &[Figures]) -> String {
-    let in_state = |state: State| figures.iter().filter(move |member| member.state == state);
-    let mut clauses: Vec<String> = in_state(deciding).map(clause).collect();
+/// Names the members in the deciding state, what would come of a cut, and every unavailable member.
+pub fn message(deciding: State, figures: &[Figures], prediction: Option<&Prediction>) -> String {
+    let clauses = |state: State| Vec::from_iter(figures.iter().filter(|member| member.state == state).map(clause));
+    let mut message = clauses(deciding).join("; ");
+    message.extend(prediction.map(|prediction| format!(" ({})", outlook(prediction))));
     if deciding != State::MemberUnavailable {
-        clauses.extend(in_state(State::MemberUnavailable).map(clause));
+        message.extend(clauses(State::MemberUnavailable).iter().map(|clause| format!("; {clause}")));
     }
-    clauses.join("; ")
+    message
 }
 
 fn clause(member: &Figures) -> String {
@@ -116,14 +117,11 @@ fn clause(member: &Figures) -> String {
     }
 }
 
-/// The end of a message about a cut.
-pub fn outlook(prediction: &Prediction) -> String {
-    match prediction {
-        Prediction::Unknown(_) => "; where released replicas would go is unknown".to_owned(),
-        Prediction::Known(Division { unplaced: unplaced @ 1.., .. }) => {
-            format!("; {} would likely stay unplaced", count(unplaced, "replica"))
-        }
-        Prediction::Known(division) => format!("; {}, with {} returning", destinations(division), division.returning),
+fn outlook(prediction: &Prediction) -> String {
+    match prediction.division() {
+        None => "where they would go is unknown".to_owned(),
+        Some(Division { unplaced: unplaced @ 1.., .. }) => format!("{unplaced} would likely stay unplaced"),
+        Some(division) => format!("{}, so {} would return", destinations(division), division.returning),
     }
 }
 

@@ -54,8 +54,8 @@ fn each_restraint_has_its_message_and_its_remedy() {
         ("MayMoveWhole", fleet().set(BINDING, requested), "reschedule was requested", "carrying out the reschedule"),
         ("MayMoveWhole", among(&[("other", 9)]), "m is no longer eligible", "--allow-reselect"),
         ("Cooldown", fleet().and([cut_event("e", 60)]), "until 2026-05-04T12:09:00Z", "shorter --cooldown"),
-        ("NoRoom", among(&[("m", 2)]), "3 replicas would likely stay unplaced", "--fit=false"),
-        ("WouldReturn", among(&[("m", 3)]), "with 3 returning", "estimators"),
+        ("NoRoom", among(&[("m", 2)]), "3 would likely stay unplaced", "--fit=false"),
+        ("WouldReturn", among(&[("m", 3)]), "so 3 would return", "estimators"),
     ] {
         let text = explained(&resting(600), &objects.0, Given::default(), "rb/web-deployment");
         assert_says(text.lines().next().unwrap(), &[&format!("({reason}): m cannot place 3 of its 5"), message]);
