@@ -1813,7 +1813,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__manifests)
-            opts="-n -v -h --name --namespace --schedule --image --scope --kubeconfig-secret --rbac-only --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
+            opts="-n -v -h --name --namespace --schedule --image --scope --kubeconfig-secret --rbac-only --member-rbac --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

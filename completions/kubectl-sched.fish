@@ -673,6 +673,7 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l rbac-only -d 'Print only the ServiceAccount and its RBAC, for that other server or for a person'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l member-rbac -d 'Print only the RBAC that each Karmada member needs, for deschedule to read it through the cluster proxy'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''

@@ -696,6 +696,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-sched' -ScriptBlock {
             [CompletionResult]::new('--kubeconfig-secret', '--kubeconfig-secret', [CompletionResultType]::ParameterName, 'Run against another API server, by the key `kubeconfig` of this Secret; grants nothing here')
             [CompletionResult]::new('--log-format', '--log-format', [CompletionResultType]::ParameterName, 'How to write warnings, errors and logs to stderr')
             [CompletionResult]::new('--rbac-only', '--rbac-only', [CompletionResultType]::ParameterName, 'Print only the ServiceAccount and its RBAC, for that other server or for a person')
+            [CompletionResult]::new('--member-rbac', '--member-rbac', [CompletionResultType]::ParameterName, 'Print only the RBAC that each Karmada member needs, for deschedule to read it through the cluster proxy')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Log every request and the time that each step takes')
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Log every request and the time that each step takes')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')

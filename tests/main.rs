@@ -17,6 +17,7 @@ mod generated;
 mod install;
 mod landings;
 mod layering;
+mod members;
 mod netcon;
 mod place;
 mod prometheus;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, ValueEnum};
+use serde_json::Value;
 use tracing::warn;
 
 use super::passes::{PassCommand, UNATTENDED, Unattended};
@@ -26,7 +27,8 @@ Examples:
   kubectl sched manifests rebalance -- --policy policy.yaml
   kubectl sched manifests gate --scope namespace --namespace research -- --strict-fifo
   kubectl sched manifests deschedule --kubeconfig-secret karmada | kubectl --context host apply -f -
-  kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -";
+  kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -
+  kubectl sched manifests deschedule --member-rbac | kubectl --context member1 apply -f -";
 
 /// No registry can serve this name, so a forgotten --image never runs a stranger's code.
 const LOCAL_IMAGE: &str = concat!("localhost/kubectl-sched:", env!("CARGO_PKG_VERSION"));
@@ -84,6 +86,10 @@ pub struct Command {
     /// Print only the ServiceAccount and its RBAC, for that other server or for a person
     #[arg(long)]
     rbac_only: bool,
+
+    /// Print only the RBAC that each Karmada member needs, for deschedule to read it through the cluster proxy
+    #[arg(long, conflicts_with = "rbac_only")]
+    member_rbac: bool,
 
     /// Flags for the pass
     #[arg(last = true, value_name = "PASS FLAGS")]
@@ -164,6 +170,16 @@ fn take_along(Baggage { flag, file_name, text, warnings }: &Baggage, args: &mut 
     Ok(())
 }
 
+fn print(objects: &[Value]) -> Result<Exit> {
+    output::to_stdout(|out| {
+        objects.iter().try_for_each(|object| {
+            writeln!(out.raw(), "---")?;
+            out.yaml(object)
+        })
+    })?;
+    Ok(Exit::Finished)
+}
+
 impl Command {
     pub fn run(&self) -> Result<Exit> {
         let unattended = UNATTENDED.iter().find(|pass| pass.name == self.pass).ok_or_else(|| usage("no such pass"))?;
@@ -172,6 +188,13 @@ impl Command {
         let (command, _) = parse(&args)?;
         let (reader, flags) = (command.reader()?, command.flags());
         flags.check()?;
+        if self.member_rbac {
+            let needed = permissions::needed_in_members(reader.as_ref());
+            if needed.is_empty() {
+                return Err(usage(format!("--member-rbac is for deschedule: {} reads no member cluster", self.pass)));
+            }
+            return print(&rbac::member_objects(&name, self.namespace, &needed));
+        }
         let baggage = reader.baggage().filter(|_| !self.rbac_only);
         if let Some(baggage) = &baggage {
             take_along(baggage, &mut args)?;
@@ -205,13 +228,7 @@ impl Command {
                 );
             }
         }
-        output::to_stdout(|out| {
-            objects.iter().try_for_each(|object| {
-                writeln!(out.raw(), "---")?;
-                out.yaml(object)
-            })
-        })?;
-        Ok(Exit::Finished)
+        print(&objects)
     }
 
     /// The subcommand, the defaults that the user's flags leave standing, then those flags.

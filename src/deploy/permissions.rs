@@ -18,6 +18,13 @@ pub struct Setting<'a> {
     pub impersonate: Option<&'a Identity>,
 }
 
+/// What the pass needs in each member cluster.
+pub fn needed_in_members(reader: &dyn Reader) -> Vec<Permission> {
+    let mut declared = reader.access();
+    declared.retain(Access::is_granted_by_members);
+    spelt_out(&declared, None, Mode::DryRun)
+}
+
 pub fn needed(reader: &dyn Reader, setting: &Setting<'_>) -> Vec<Permission> {
     let mut declared = reader.access();
     declared.retain(|access| access.reach != Reach::Members && !access.is_beyond_roles);
@@ -25,17 +32,21 @@ pub fn needed(reader: &dyn Reader, setting: &Setting<'_>) -> Vec<Permission> {
         declared.extend(lease_access(lease));
     }
     declared.extend(setting.impersonate.into_iter().flat_map(impersonation));
+    spelt_out(&declared, setting.namespace, setting.mode)
+}
 
-    let is_used = |access: &Access, verb: &str| match setting.mode {
+/// Sorted, and without those that a wider one covers. `scope` is `None` for all namespaces.
+fn spelt_out(declared: &[Access], scope: Option<Text>, mode: Mode) -> Vec<Permission> {
+    let is_used = |access: &Access, verb: &str| match mode {
         _ if matches!(verb, "get" | "list" | "impersonate") => true,
         Mode::Apply => true,
         Mode::ServerDryRun => *access.kind != *EVENT,
         Mode::DryRun | Mode::WhatIf => false,
     };
     let mut all = Vec::new();
-    for access in &declared {
+    for access in declared {
         let namespace = match access.reach {
-            Reach::Scope | Reach::ScopeAndSharers => setting.namespace,
+            Reach::Scope | Reach::ScopeAndSharers => scope,
             Reach::Namespace(namespace) => Some(namespace),
             Reach::Everywhere | Reach::Members => None,
         };

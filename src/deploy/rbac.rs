@@ -9,27 +9,51 @@ use crate::model::Text;
 use crate::plan::Permission;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
+/// As whom the cluster proxy logs in to a member.
+const IMPERSONATOR: Account<'static> = ("karmada-cluster", "karmada-impersonator");
+
+/// A ServiceAccount's namespace and name.
+type Account<'a> = (&'a str, &'a str);
 
 pub fn objects(name: &str, home: Text, permissions: &[Permission]) -> Vec<Value> {
     let mut objects =
         vec![json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata(name, Some(&home), name)})];
     for same_place in permissions.chunk_by(|a, b| a.namespace == b.namespace) {
         let namespace = same_place[0].namespace;
-        let kind = if namespace.is_some() { "Role" } else { "ClusterRole" };
         // Outside its own namespace, the name must not collide with another installation's.
         let role = if namespace == Some(home) { name.to_owned() } else { format!("{home}:{name}") };
-        let (api_version, metadata) = (format!("{GROUP}/v1"), metadata(&role, namespace.as_deref(), name));
-        objects
-            .push(json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "rules": rules(same_place)}));
-        objects.push(json!({
+        objects.extend(grant(&role, namespace, name, rules(same_place), (&home, name)));
+    }
+    objects
+}
+
+/// For each member cluster that the ServiceAccount reads through Karmada's cluster proxy.
+///
+/// The proxy impersonates the caller with its groups. Karmada itself lets it impersonate only the subjects that hold
+/// `clusters/proxy`, and making those groups such subjects would open the proxy to every ServiceAccount.
+pub fn member_objects(name: &str, home: Text, permissions: &[Permission]) -> Vec<Value> {
+    let groups = ["system:serviceaccounts".to_owned(), format!("system:serviceaccounts:{home}")];
+    let impersonate =
+        json!({"apiGroups": [""], "resources": ["groups"], "resourceNames": groups, "verbs": ["impersonate"]});
+    let reading = grant(&format!("{home}:{name}:member"), None, name, rules(permissions), (&home, name));
+    let proxying = grant(&format!("{home}:{name}:impersonator"), None, name, vec![impersonate], IMPERSONATOR);
+    [reading, proxying].concat()
+}
+
+/// A role, and its binding to a ServiceAccount.
+fn grant(role: &str, namespace: Option<Text>, instance: &str, rules: Vec<Value>, account: Account<'_>) -> [Value; 2] {
+    let kind = if namespace.is_some() { "Role" } else { "ClusterRole" };
+    let (api_version, metadata) = (format!("{GROUP}/v1"), metadata(role, namespace.as_deref(), instance));
+    [
+        json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "rules": rules}),
+        json!({
             "apiVersion": api_version,
             "kind": format!("{kind}Binding"),
             "metadata": metadata,
             "roleRef": {"apiGroup": GROUP, "kind": kind, "name": role},
-            "subjects": [{"kind": "ServiceAccount", "name": name, "namespace": home}],
-        }));
-    }
-    objects
+            "subjects": [{"kind": "ServiceAccount", "name": account.1, "namespace": account.0}],
+        }),
+    ]
 }
 
 /// An API group, an object's name if the rule is limited to one, and verbs.
