@@ -74,6 +74,18 @@ fn released_cronjobs_of_spread_go_on_with_one_warning() {
 }
 
 #[test]
+fn the_released_cronjob_of_deschedule_goes_on_with_one_warning() {
+    let (lab, manifests) = (Example::of("deschedule").lab(), source("tests/fixtures/released/deschedule.cronjob.yaml"));
+    let ran = run_under_its_role(&lab, &manifests).shows("1 changed").says("`list clusters` is forbidden");
+    assert_eq!(ran.err.lines().count(), 1, "{}", ran.err);
+
+    Example::of("deschedule").load(&lab);
+    let spread = json!({"spec": {"placement": {"spreadConstraints": [{"spreadByField": "cluster", "maxGroups": 9}]}}});
+    lab.patch("ResourceBinding", "shop/storefront-deployment", spread);
+    run_under_its_role(&lab, &manifests).shows("MayMoveWhole").shows("0 changed");
+}
+
+#[test]
 fn a_namespaced_job_gets_roles_wherever_the_kinds_allow() {
     let lab = Lab::new();
     for example in EXAMPLES.iter().filter(|example| example.pass != "workers") {

@@ -196,3 +196,17 @@ fn workloads_that_were_saved_without_their_templates_do_not_pass_for_equal() {
     sched(&format!("spread --by-owner -f examples/deschedule/member2.yaml --save-snapshot {member}")).ok();
     assert_eq!(deschedule().ok().decision("storefront-deployment")["outcome"], "Act");
 }
+
+/// It kept no `spec.placement`, only the annotation of the placement that was applied.
+#[test]
+fn a_released_snapshot_of_deschedule_waits_where_its_placement_may_move_the_workload() {
+    let scratch = Scratch::new();
+    for more in [r#"\"spreadConstraints\":[{}]"#, r#"\"clusterAffinities\":[{},{}]"#] {
+        let saved = source("tests/fixtures/v1/deschedule.snapshot.json");
+        let file = scratch
+            .write("old.json", saved.replace(r#"{\"replicaScheduling"#, &format!(r#"{{{more},\"replicaScheduling"#)));
+        let ran = sched(&format!("deschedule -f {file} -o json")).ok().shows("list clusters").shows("--allow-reselect");
+        assert_eq!(ran.decision("storefront-deployment")["reason"], "MayMoveWhole");
+        assert_eq!(sched(&format!("deschedule -f {file} -o json --allow-reselect --fit")).ok().actions().len(), 1);
+    }
+}
