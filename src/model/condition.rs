@@ -1,9 +1,9 @@
 //! Status conditions: slim ones to read, and whole ones for lists that a patch replaces.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Fields, Text, Time, slim};
+use super::{Fields, List, Text, Time, slim};
 
 slim! {
     pub struct Flag {
@@ -15,17 +15,31 @@ slim! {
     pub struct Remark {
         r#type: Text,
         status: Text,
-        message: String,
+        message: Text,
     }
 }
 
 impl Remark {
-    pub fn is(&self, name: &str, status: &str) -> bool {
-        self.r#type == name && self.status == status
+    /// Of a list of conditions, the one with this type and status. What the others hold does not matter.
+    pub fn only<'de, D: Deserializer<'de>>(deserializer: D, name: &str, status: &str) -> Result<List<Self>, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Loose {
+            r#type: Value,
+            status: Value,
+            message: Value,
+        }
+        let found =
+            Vec::<Loose>::deserialize(deserializer)?.into_iter().find(|it| it.r#type == name && it.status == status);
+        Ok(found.iter().map(|it| Self::new(name, status, it.message.as_str().unwrap_or_default())).collect())
     }
 
-    pub fn words(&self) -> &str {
-        if self.message.is_empty() { "it gives no reason" } else { &self.message }
+    pub fn new(name: &str, status: &str, message: &str) -> Self {
+        Self { r#type: name.into(), status: status.into(), message: message.into() }
+    }
+
+    pub fn words(&self) -> Text {
+        if self.message.is_empty() { "it gives no reason".into() } else { self.message }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The built-in controllers of pods, which all but one fit one slim type, and Services.
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserializer;
 
 use super::condition::Remark;
 use super::selector::LabelSelector;
@@ -14,6 +14,7 @@ pub const TEMPLATE: &str = "spec.template";
 /// What tells where, and of which revision, a replacement would be.
 pub const SET_PATHS: &[&str] = &["spec.template.spec.nodeName", "status.updateRevision"];
 pub const CONDITIONS: &str = "status.conditions";
+pub const REPLICA_FAILURE: &str = "ReplicaFailure";
 
 pub static DEPLOYMENT: Typed<Workload> = workload("apps", "Deployment", "deployments").short(&["deploy"]);
 pub static REPLICA_SET: Typed<Workload> = workload("apps", "ReplicaSet", "replicasets").short(&["rs"]);
@@ -107,12 +108,8 @@ impl Workload {
     }
 }
 
-pub fn kept_conditions(all: impl IntoIterator<Item = Remark>) -> List<Remark> {
-    all.into_iter().filter(|remark| remark.is("ReplicaFailure", "True")).collect()
-}
-
 fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_conditions)
+    Remark::only(deserializer, REPLICA_FAILURE, "True")
 }
 
 impl Selecting {

@@ -96,7 +96,7 @@ slim! {
 objects!(Binding);
 
 fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
-    Ok(Vec::<Remark>::deserialize(deserializer)?.into_iter().filter(|it| it.is("Scheduled", "False")).collect())
+    Remark::only(deserializer, "Scheduled", "False")
 }
 
 reasons! {

@@ -59,7 +59,7 @@ slim! {
 
     pub struct NodesOfGrade {
         grade: i64,
-        count: u32,
+        count: i32,
     }
 }
 

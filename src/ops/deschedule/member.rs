@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::binding::{Binding, Standing};
 use super::state::{Count, Figures, State};
+use crate::model::condition::Remark;
 use crate::model::pod::{POD, Pod};
 use crate::model::pod_status::PodCondition;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
@@ -105,7 +106,7 @@ impl<'a> Member<'a> {
             stuck: pending.iter().filter(|(_, stuck)| *stuck).count() as i64,
             held: i64::from(deployment.spec.replicas.unwrap_or(1)).max(live.len() as i64),
             retains_replicas: deployment.metadata.labels.has(RETAIN_REPLICAS, "true"),
-            refusal: deployment.replica_failure().map(|failure| failure.words().into()),
+            refusal: deployment.replica_failure().map(Remark::words),
             pending,
         })
     }

@@ -48,7 +48,7 @@ fn by_grades(cluster: &MemberCluster, requests: &[Request]) -> Result<i128> {
     let mut room = 0;
     for nodes in cluster.status.resource_summary.allocatable_modelings.iter() {
         if let Some(model) = cluster.spec.resource_models.iter().find(|model| model.grade == nodes.grade) {
-            room += i128::from(nodes.count) * on_one_node(model, requests)?;
+            room += i128::from(nodes.count.max(0)) * on_one_node(model, requests)?;
         }
     }
     Ok(room)

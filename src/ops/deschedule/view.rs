@@ -75,7 +75,7 @@ pub fn exempt(binding: &Arc<Binding>, exemption: Exemption) -> Decision {
         Exemption::AllReady => "every member has its whole share ready".into(),
         Exemption::SchedulingSuspended => "scheduling is suspended, so nobody would place released replicas".into(),
         Exemption::Unplaced => {
-            let (number, words) = unplaced.map_or((0, ""), |(number, complaint)| (number, complaint.words()));
+            let (number, words) = unplaced.map(|(number, complaint)| (number, complaint.words())).unwrap_or_default();
             let all = count(binding.spec.replicas, "replica");
             format!("karmada-scheduler cannot place {number} of its {all}: {words}").into()
         }

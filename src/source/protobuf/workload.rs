@@ -6,10 +6,10 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::meta::{WireMeta, WireSelector, each, selector, str, text};
+use super::meta::{WireMeta, WireSelector, list, selector, str, text};
 use crate::model::condition::Remark;
 use crate::model::template::Template;
-use crate::model::workload::{STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus, kept_conditions};
+use crate::model::workload::{REPLICA_FAILURE, STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus};
 use crate::model::{AnyObject, Kind};
 
 #[derive(Message)]
@@ -62,10 +62,10 @@ fn status(kind: &Kind, bytes: Bytes) -> Result<WorkloadStatus> {
         let update_revision = text(&WireStatefulStatus::decode(bytes)?.update_revision)?;
         return Ok(WorkloadStatus { update_revision, ..WorkloadStatus::default() });
     }
-    let conditions = each(&WireStatus::decode(bytes)?.conditions, |wire| {
-        Ok(Remark { r#type: text(&wire.name)?, status: text(&wire.status)?, message: str(&wire.message)?.to_owned() })
-    })?;
-    Ok(WorkloadStatus { conditions: kept_conditions(conditions), ..WorkloadStatus::default() })
+    let mut failures = WireStatus::decode(bytes)?.conditions;
+    failures.retain(|wire| wire.name == REPLICA_FAILURE && wire.status == "True");
+    let conditions = list(&failures, |wire| Ok(Remark::new(REPLICA_FAILURE, "True", str(&wire.message)?)))?;
+    Ok(WorkloadStatus { conditions, ..WorkloadStatus::default() })
 }
 
 macro_rules! workload_decoder {

@@ -93,6 +93,12 @@ fn a_refused_create_counts_only_where_nothing_is_stuck_and_the_share_is_held() {
 }
 
 #[test]
+fn a_deployments_other_conditions_may_hold_anything() {
+    let odd = json!({"status": {"conditions": [{"type": "Available", "status": true, "message": 7}, {}]}});
+    assert_eq!(verdict(&short().set("Deployment", odd)), "Act UnschedulableReplicas");
+}
+
+#[test]
 fn a_member_without_a_name_cannot_be_read() {
     assert_eq!(verdict(&Objects(vec![binding(&[("", 5, 2)])]).and(member("", 5, 3))), "Wait MemberUnavailable");
 }

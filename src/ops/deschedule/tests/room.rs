@@ -47,6 +47,7 @@ fn by_models_each_node_counts_as_the_least_of_its_grade() {
     let counts = json!([{"count": 1}, {"grade": 2, "count": 1}, {"grade": 1, "count": 2}, {"grade": 7, "count": 50}]);
     let counts = at("status.resourceSummary", json!({"allocatableModelings": counts, "allocatable": {"cpu": 7}}));
     let both = models.clone().with(counts.clone());
+    let negative = at("status.resourceSummary.allocatableModelings", json!([{"grade": 2, "count": -1}]));
     let cpu = |amount: &str| Some(json!({"cpu": amount}));
     for (case, cluster, requests, expected) in [
         ("cpu", both.clone(), cpu("1"), 2 * 2 + 8),
@@ -55,7 +56,8 @@ fn by_models_each_node_counts_as_the_least_of_its_grade() {
         ("no requests", both.clone(), Some(json!({})), 4 * 110),
         ("a resource without a range", both.clone(), Some(json!({"example.com/gpu": 1})), 0),
         ("no requirements", both.clone(), None, 1000),
-        ("free pods", both.with(at("status.resourceSummary.allocatable.pods", 3)), cpu("1"), 3),
+        ("free pods", both.clone().with(at("status.resourceSummary.allocatable.pods", 3)), cpu("1"), 3),
+        ("a negative count", both.with(negative), cpu("1"), 0),
         ("no models", counts, cpu("1"), 7),
         ("no counts", models.with(at("status.resourceSummary.allocatable.cpu", 6)), cpu("1"), 6),
     ] {
