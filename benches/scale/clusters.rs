@@ -180,7 +180,7 @@ fn gate(pods: usize) -> Cluster {
 }
 
 /// A binding for every five pods. Every fourth has a stuck pod, and those fall in all namespaces,
-/// so the whole member must be read. The server plays the member too.
+/// so the whole member must be read. The server plays the member too. Three other Clusters have room.
 fn deschedule(pods: usize) -> Cluster {
     let application = |number: usize| {
         let ready = if number.is_multiple_of(4) { 4 } else { 5 };
@@ -194,14 +194,20 @@ fn deschedule(pods: usize) -> Cluster {
             &format!("service-{number}-deployment"),
             json!({
                 "metadata": {"annotations": {"policy.karmada.io/applied-placement": placement.to_string()}},
-                "spec": {"resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": format!("service-{number}")}, "clusters": [{"name": "east", "replicas": 5}]},
-                "status": {"aggregatedStatus": [{"clusterName": "east", "status": {"readyReplicas": ready}}]},
+                "spec": {"resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": format!("service-{number}")}, "replicas": 5, "clusters": [{"name": "east", "replicas": 5}], "placement": placement, "replicaRequirements": {"resourceRequest": {"cpu": "250m"}}},
+                "status": {"aggregatedStatus": [{"clusterName": "east", "status": {"replicas": 5, "updatedReplicas": 5, "readyReplicas": ready}}]},
             }),
         );
         workload(number, &nodes, &json!({"status": {"conditions": [unschedulable]}})).into_iter().chain([binding])
     };
+    let member = |(index, name): (usize, &str)| {
+        let apis = json!([{"groupVersion": "apps/v1", "resources": [{"kind": "Deployment"}]}]);
+        let summary = json!({"allocatable": {"pods": "9000", "cpu": (100 * index).to_string()}});
+        object("Cluster", None, name, json!({"status": {"apiEnablements": apis, "resourceSummary": summary}}))
+    };
+    let members = ["east", "north", "south", "west"].into_iter().enumerate().map(member);
     Cluster {
-        objects: Box::new((0..pods / 5).flat_map(application)),
+        objects: Box::new((0..pods / 5).flat_map(application).chain(members)),
         line: "deschedule --member-context east=test",
         lists: &["ResourceBinding", "Pod", "ReplicaSet", "Deployment"],
         subject: "UnschedulableReplicas",

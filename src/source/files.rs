@@ -162,7 +162,7 @@ impl Files {
     pub fn answer(&self, member: Text, query: &Query) -> Result<Listing> {
         let shelf = self.shelves.get(&(member, query.kind));
         let matches = query.filter()?;
-        let objects = shelf.iter().flat_map(|shelf| &shelf.objects).filter(|object| matches(object.meta()));
+        let objects = shelf.iter().flat_map(|shelf| shelf.candidates(query)).filter(|object| matches(object.meta()));
         Ok(Listing::Found(shelf.and_then(|shelf| shelf.resolved).unwrap_or(query.kind), objects.cloned().collect()))
     }
 
@@ -181,6 +181,14 @@ impl Files {
 }
 
 impl Shelf {
+    /// A pass may ask for thousands by name, so those are not searched for one by one.
+    fn candidates(&self, query: &Query) -> &[AnyObject] {
+        let Some(name) = query.name else { return &self.objects };
+        let place = (query.namespace.unwrap_or_default().as_str(), name.as_str());
+        let found = self.objects.binary_search_by(|object| object.meta().place().cmp(&place));
+        found.map_or(&[], |index| &self.objects[index..=index])
+    }
+
     fn keep_later_copies(&mut self, kind: &Kind) {
         self.objects.reverse();
         self.objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::placement::{Placement, Strategy};
 use crate::model::condition::Remark;
 use crate::model::estimate::ReplicaRequirements;
-use crate::model::{Keep, List, Meta, Present, Shared, Text, Time, Typed, from_value, objects, slim};
+use crate::model::{Fields, Keep, List, Meta, Present, Shared, Text, Time, Typed, from_value, objects, slim};
 use crate::plan::{Estimation, reasons};
 
 const APPLIED_PLACEMENT: &str = "policy.karmada.io/applied-placement";
@@ -84,12 +84,23 @@ slim! {
         status: WorkloadStatus,
     }
 
-    /// Each field may hold any JSON: a member's status is not validated.
     pub struct WorkloadStatus {
-        replicas: Value,
-        ready_replicas: Value,
-        updated_replicas: Value,
-        resource_template_generation: Value,
+        replicas: Reported,
+        ready_replicas: Reported,
+        updated_replicas: Reported,
+        resource_template_generation: Reported,
+    }
+}
+
+/// `None` for any JSON but a number: a member's status is not validated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Reported(Option<u32>);
+
+impl Fields for Reported {}
+
+impl<'de> Deserialize<'de> for Reported {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(Value::deserialize(deserializer)?.as_f64().map(|number| number as u32)))
     }
 }
 
@@ -128,6 +139,11 @@ pub struct Standing {
 impl Standing {
     pub fn is_short(&self) -> bool {
         self.ready < self.spec
+    }
+
+    /// Whether a cut here would only trade healthy pods of the old template for stuck ones of the new.
+    pub fn is_rollout_stalled(&self, members: &[Self]) -> bool {
+        self.ready > 0 && self.updated > 0 && !members.iter().any(|member| member.runs_template_of(self))
     }
 
     /// Whether it has more ready pods than old ones, under that member's template or a later one.
@@ -171,19 +187,19 @@ impl Binding {
 
     pub fn members(&self) -> impl Iterator<Item = Standing> {
         self.spec.clusters.iter().enumerate().map(|(index, share)| {
-            let reported = |field: fn(&WorkloadStatus) -> &Value| {
+            let reported = |field: fn(&WorkloadStatus) -> Reported| {
                 let mut items =
                     self.status.aggregated_status.iter().rev().filter(|item| item.cluster_name == share.name);
-                items.find_map(|item| field(&item.status).as_f64()).map_or(0, |number| (number as i32).max(0)).into()
+                items.find_map(|item| field(&item.status).0).unwrap_or(0).into()
             };
             Standing {
                 index,
                 name: share.name,
                 spec: share.size(),
-                replicas: reported(|status| &status.replicas),
-                ready: reported(|status| &status.ready_replicas),
-                updated: reported(|status| &status.updated_replicas),
-                template_generation: reported(|status| &status.resource_template_generation),
+                replicas: reported(|status| status.replicas),
+                ready: reported(|status| status.ready_replicas),
+                updated: reported(|status| status.updated_replicas),
+                template_generation: reported(|status| status.resource_template_generation),
             }
         })
     }
@@ -198,11 +214,6 @@ impl Binding {
         let complaint = self.status.conditions.first()?;
         let left_over = self.left_over_by(&self.spec.clusters);
         (left_over > 0).then_some((left_over, complaint))
-    }
-
-    /// Whether a cut there would only trade healthy pods of the old template for stuck ones of the new.
-    pub fn is_rollout_stalled_in(&self, short: &Standing) -> bool {
-        short.ready > 0 && short.updated > 0 && !self.members().any(|member| member.runs_template_of(short))
     }
 
     pub fn is_of_deployment(&self) -> bool {

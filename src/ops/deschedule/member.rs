@@ -39,11 +39,12 @@ impl<'a> Members<'a> {
 
     /// The figures of each of its short members.
     pub fn judge(&mut self, binding: &Binding) -> Vec<Figures> {
-        let judge = |short: Standing| match self.count(binding, &short) {
-            Ok(count) => Figures::counted(binding, &short, count),
-            Err(state) => Figures::uncounted(&short, state),
+        let members = Vec::from_iter(binding.members());
+        let judge = |short: &Standing| match self.count(binding, short) {
+            Ok(count) => Figures::counted(short, count, &members),
+            Err(state) => Figures::uncounted(short, state),
         };
-        let mut figures: Vec<Figures> = binding.members().filter(Standing::is_short).map(judge).collect();
+        let mut figures: Vec<Figures> = members.iter().filter(|member| member.is_short()).map(judge).collect();
         figures.shrink_to_fit();
         figures
     }

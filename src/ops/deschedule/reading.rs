@@ -76,13 +76,15 @@ impl Reader for Deschedule {
 /// Wherever a binding may need a prediction. Reading knows no clock, so every unschedulable pod counts as stuck.
 fn ask_for_room(reads: &mut Reads, have: &Snapshot, scope: &Scope, threshold: Duration) {
     let (fleet, mut members) = (Fleet::new(have), Members::new(have, threshold, Time::from_micros(i128::MAX)));
+    let mut asked = HashSet::new();
     for binding in subjects(have, scope).filter(|binding| has_pods_to_count(binding)) {
         if !members.judge(&binding).iter().any(Figures::is_lowered) {
             continue;
         }
         for cluster in fleet.choices(&binding).terms.iter().flat_map(|eligible| &eligible.clusters) {
-            if have.estimators.serve(cluster.name()) {
-                reads.ask_estimator(cluster.name(), binding.room_estimation());
+            let name = cluster.name();
+            if have.estimators.serve(name) && asked.insert((name, binding.spec.replica_requirements.clone())) {
+                reads.ask_estimator(name, binding.room_estimation());
             }
         }
     }

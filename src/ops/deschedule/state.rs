@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::binding::{Binding, Standing};
+use super::binding::Standing;
 use crate::model::Text;
 use crate::model::pod::Pod;
 use crate::plan::reasons;
@@ -60,7 +60,7 @@ impl Figures {
         Self { index, name, state, spec, ready, count: None, unschedulable: 0, target: spec }
     }
 
-    pub fn counted(binding: &Binding, short: &Standing, count: Count) -> Self {
+    pub fn counted(short: &Standing, count: Count, members: &[Standing]) -> Self {
         // Replicas beyond the share were released before; the member has not yet caught up.
         let written_off = count.held - short.spec;
         let state = if count.retains_replicas {
@@ -73,7 +73,7 @@ impl Figures {
             State::NoneUnschedulable
         } else if count.stuck <= written_off {
             State::AlreadyTaken
-        } else if binding.is_rollout_stalled_in(short) {
+        } else if short.is_rollout_stalled(members) {
             State::RolloutStalled
         } else {
             State::UnschedulableReplicas
