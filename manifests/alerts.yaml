@@ -16,7 +16,7 @@ groups:
     annotations:
       summary: "{{ $value }} writes of {{ $labels.pass }} failed in its last pass."
   - alert: SchedSubjectsStuck
-    expr: kubectl_sched_decisions{outcome="Wait", reason=~"NoSeed|NoWorker|MemberUnavailable|InvalidQuota|Unreadable|ChangeLimit"} > 0
+    expr: kubectl_sched_decisions{outcome="Wait", reason=~"NoSeed|NoWorker|MemberUnavailable|Unplaced|CreateRefused|RolloutStalled|MayMoveWhole|InvalidQuota|Unreadable|ChangeLimit"} > 0
     for: 1h
     annotations:
       summary: "{{ $value }} subjects of {{ $labels.pass }} wait with {{ $labels.reason }}; ask kubectl sched explain."

@@ -106,7 +106,7 @@ fn a_wide_table_lists_every_subject_with_its_message() {
     shop       cart-deployment                                                            skip     AllReady               every member has its whole share ready
     shop       edge-cache-deployment                                                      skip     NotDynamicallyDivided  its applied placement does not divide replicas by free capacity
     shop       search-deployment      member2  1                            0      1      wait     AlreadyTaken           the stuck pods in member2 are already released
-    shop       storefront-deployment  member2  5 → 2, likely to member1 +3  2      3      wait     ChangeLimit            member2 cannot place 3 of its 5 replicas (likely to member1 +3, so 0 would return), but the limit of 0 changes is reached
+    shop       storefront-deployment  member2  5 → 2, likely to member1 +3  2      3      wait     ChangeLimit            member2 cannot place 3 of its 5 replicas (likely to member1 +3, so none would return), but the limit of 0 changes is reached
 
     0 to change, 3 waiting, 2 need nothing. Dry run: nothing was written.
     "#);

@@ -70,16 +70,31 @@ impl MemberCluster {
         self.metadata.name.as_str().into()
     }
 
-    pub fn is_eligible(&self, binding: &Binding, placement: &Placement, term: &Term) -> bool {
+    /// What keeps it from being eligible, as the end of a sentence about it.
+    pub fn objection(&self, binding: &Binding, placement: &Placement, term: &Term) -> Option<&'static str> {
         let name = self.name();
-        let is_listed = binding.spec.clusters.iter().any(|share| share.name == name);
-        !self.metadata.is_deleting()
-            && !binding.spec.graceful_eviction_tasks.iter().any(|task| task.from_cluster == name)
-            && !term.exclude.contains(&name)
-            && (term.cluster_names.is_empty() || term.cluster_names.contains(&name))
-            && term.label_selector.matches(&self.metadata.labels)
-            && term.field_selector.match_expressions.iter().all(|rule| self.meets(rule))
-            && (is_listed || self.takes_newcomers_under(placement))
+        let mut repelling = self.spec.taints.iter().filter(|taint| taint.repels());
+        Some(if self.metadata.is_deleting() {
+            "is being deleted"
+        } else if binding.spec.graceful_eviction_tasks.iter().any(|task| task.from_cluster == name) {
+            "is being evicted from"
+        } else if term.exclude.contains(&name) {
+            "is excluded"
+        } else if !term.cluster_names.is_empty() && !term.cluster_names.contains(&name) {
+            "is not among the clusterNames"
+        } else if !term.label_selector.matches(&self.metadata.labels) {
+            "does not match the labelSelector"
+        } else if !term.field_selector.match_expressions.iter().all(|rule| self.meets(rule)) {
+            "does not match the fieldSelector"
+        } else if binding.spec.clusters.iter().any(|share| share.name == name) {
+            return None;
+        } else if !repelling.all(|taint| taint.is_tolerated_by(&placement.cluster_tolerations)) {
+            "has a taint that is not tolerated"
+        } else if !self.serves_deployments() {
+            "does not serve Deployments"
+        } else {
+            return None;
+        })
     }
 
     fn meets(&self, rule: &Requirement) -> bool {
@@ -93,10 +108,8 @@ impl MemberCluster {
         if rule.operator == "NotIn" { verdicts.all(|holds| holds) } else { verdicts.any(|holds| holds) }
     }
 
-    fn takes_newcomers_under(&self, placement: &Placement) -> bool {
-        let mut repelling = self.spec.taints.iter().filter(|taint| taint.repels());
+    fn serves_deployments(&self) -> bool {
         let apps = self.status.api_enablements.iter().filter(|group| group.group_version == "apps/v1");
-        repelling.all(|taint| taint.is_tolerated_by(&placement.cluster_tolerations))
-            && apps.flat_map(|group| group.resources.iter()).any(|resource| resource.kind == "Deployment")
+        apps.flat_map(|group| group.resources.iter()).any(|resource| resource.kind == "Deployment")
     }
 }

@@ -41,6 +41,10 @@ impl Tie {
     }
 }
 
+pub fn room_in(portions: &[Portion]) -> i64 {
+    portions.iter().map(|portion| portion.room).sum()
+}
+
 /// The few that `Aggregated` fills. `None` if chance decides which they are.
 pub fn fewest_with_room(portions: &mut [Portion], need: i64) -> Option<&mut [Portion]> {
     portions.sort_by_key(|it| (Reverse((it.share > Some(0), it.room, it.share)), it.name));
@@ -58,7 +62,7 @@ pub fn divide(portions: &mut [Portion], need: i64, tie: Tie) {
     // The method strays from exact proportion by at most half a replica for each Cluster, so this many are certain.
     // Handing them out at once keeps the turns few, however large the need.
     let certain = i128::from(need - portions.len() as i64).max(0);
-    let all_room: i128 = portions.iter().map(|portion| i128::from(portion.room)).sum();
+    let all_room = i128::from(room_in(portions));
     for portion in portions.iter_mut() {
         portion.gets = (certain * i128::from(portion.room) / all_room.max(1)) as i64;
     }

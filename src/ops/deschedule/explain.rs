@@ -62,11 +62,13 @@ fn describe(explanation: &mut Explanation, line: &str, figures: &Figures) {
 fn foretell(explanation: &mut Explanation, prediction: &Prediction) {
     match prediction {
         Prediction::Unknown(why) => explanation.say(format!("No prediction: {why}.")),
-        Prediction::Known(division) if division.clusters.is_empty() => explanation.say("No Cluster is eligible."),
+        Prediction::Unreadable(why) => explanation.say(format!("No prediction: {why}.")),
         Prediction::Known(division) => {
             let row = |it: &Portion| vec![it.name.to_string(), it.room.to_string(), it.gets.to_string()];
             let rows = division.clusters.iter().map(row).collect();
-            explanation.show(Grid { header: vec!["ELIGIBLE CLUSTER", "ROOM", "WOULD GET"], rows });
+            if !division.clusters.is_empty() {
+                explanation.show(Grid { header: vec!["ELIGIBLE CLUSTER", "ROOM", "WOULD GET"], rows });
+            }
         }
     }
 }
@@ -106,7 +108,7 @@ fn for_member(state: State, a_stuck_pod: &str) -> &str {
     match state {
         State::DispatchSuspended => UNSUSPENDING,
         State::MemberUnavailable => {
-            "a way to read the member: the cluster proxy, --member-context, --member-file or --estimator"
+            "a working route to the member; the warning says what failed, and `check deschedule` tries each member"
         }
         State::WorkloadMissing | State::AlreadyTaken => "the member catching up with the share that Karmada gave it",
         State::ReplicasRetained => "removing the label resourcetemplate.karmada.io/retain-replicas from the Deployment",
@@ -126,14 +128,18 @@ fn for_cut(restraint: Restraint, reselection: Option<Reselection>) -> &'static s
         Restraint::MayMoveWhole => match reselection {
             Some(Reselection::Requested) => "karmada-scheduler carrying out the reschedule, or --allow-reselect",
             Some(Reselection::UncheckedTerms | Reselection::UncheckedSpread) => {
-                "reading the Clusters (`list clusters`, or in -f), or --allow-reselect"
+                "reading the Clusters (`list clusters`, or files or a newer snapshot with them), or --allow-reselect"
             }
-            Some(Reselection::Overflow | Reselection::Ineligible { .. } | Reselection::Spread) | None => {
-                "a placement that has to keep every member with a share, or --allow-reselect"
+            Some(Reselection::Ineligible { .. }) => {
+                "making that member eligible under every affinity, or --allow-reselect"
+            }
+            Some(Reselection::FewerGroups { .. }) => "a maxGroups for all eligible Clusters, or --allow-reselect",
+            Some(Reselection::Overflow | Reselection::OtherSpread) | None => {
+                "a placement without that, or --allow-reselect"
             }
         },
         Restraint::Cooldown => "waiting, or a shorter --cooldown",
-        Restraint::NoRoom => "room in an eligible Cluster, a wider placement, or --fit=false",
+        Restraint::NoRoom => "more room, more eligible Clusters, or --fit=false",
         Restraint::WouldReturn => {
             "more room in another eligible Cluster, estimators for karmada-scheduler, or --fit=false"
         }

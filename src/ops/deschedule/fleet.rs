@@ -21,7 +21,7 @@ pub struct Choices<'a> {
     pub placement: Shared<Placement>,
     /// In the order in which they are tried.
     pub terms: Vec<Eligible<'a>>,
-    has_clusters: bool,
+    all: &'a [Arc<MemberCluster>],
 }
 
 pub struct Eligible<'a> {
@@ -37,13 +37,15 @@ pub enum Reselection {
     Overflow,
     UncheckedTerms,
     UncheckedSpread,
-    Ineligible { member: Text, term: Text },
-    Spread,
+    Ineligible { member: Text, term: Text, objection: &'static str },
+    FewerGroups { most: i64, eligible: usize },
+    OtherSpread,
 }
 
 impl Fleet {
     pub fn new(snapshot: &Snapshot) -> Self {
-        // Snapshots that were saved without Clusters have no `spec.placement` either.
+        // Snapshots that were saved without Clusters have no `spec.placement` either. Where they are forbidden,
+        // Karmada has set that field, so the stand-in is never needed.
         let may_lack_placements = snapshot.lacks(&Query::all(&CLUSTER));
         Self { clusters: snapshot.cluster().all(&CLUSTER).collect(), may_lack_placements }
     }
@@ -59,12 +61,13 @@ impl Fleet {
             None => Shared::default(),
         };
         let eligible = |term: &Term| {
-            let clusters = self.clusters.iter().filter(|cluster| cluster.is_eligible(binding, &placement, term));
+            let clusters =
+                self.clusters.iter().filter(|cluster| cluster.objection(binding, &placement, term).is_none());
             Eligible { term: term.clone(), clusters: clusters.map(Arc::as_ref).collect() }
         };
         let terms =
             placement.terms_from(binding.status.scheduler_observing_affinity_name).iter().map(eligible).collect();
-        Choices { placement, terms, has_clusters: !self.is_empty() }
+        Choices { placement, terms, all: &self.clusters }
     }
 }
 
@@ -75,7 +78,7 @@ impl Choices<'_> {
             Some(Reselection::Requested)
         } else if self.terms.iter().any(|eligible| !eligible.term.overflow_affinities.is_empty()) {
             Some(Reselection::Overflow)
-        } else if self.has_clusters {
+        } else if !self.all.is_empty() {
             self.terms.iter().find_map(|eligible| self.reselection_among(eligible, cut))
         } else if self.terms.len() > 1 {
             Some(Reselection::UncheckedTerms)
@@ -85,13 +88,22 @@ impl Choices<'_> {
     }
 
     fn reselection_among(&self, Eligible { term, clusters }: &Eligible<'_>, cut: &Cut<'_>) -> Option<Reselection> {
-        let is_eligible = |member: &Text| clusters.iter().any(|cluster| *cluster.metadata.name == **member);
-        if let Some(member) = cut.keepers().find(|member| !is_eligible(member)) {
-            return Some(Reselection::Ineligible { member, term: term.affinity_name });
+        for member in cut.keepers() {
+            let objection = match self.all.iter().find(|cluster| *cluster.metadata.name == *member) {
+                Some(cluster) => cluster.objection(cut.binding, &self.placement, term),
+                None => Some("has no Cluster"),
+            };
+            if let Some(objection) = objection {
+                return Some(Reselection::Ineligible { member, term: term.affinity_name, objection });
+            }
         }
-        let mut constraints = self.placement.spread_constraints.iter();
-        let takes_all = constraints.all(|it| it.spread_by_field == "cluster" && it.max_groups >= clusters.len() as i64);
-        (!takes_all).then_some(Reselection::Spread)
+        self.placement.spread_constraints.iter().find_map(|spread| {
+            if spread.spread_by_field != "cluster" {
+                return Some(Reselection::OtherSpread);
+            }
+            let (most, eligible) = (spread.max_groups, clusters.len());
+            (most < eligible as i64).then_some(Reselection::FewerGroups { most, eligible })
+        })
     }
 }
 
@@ -103,9 +115,14 @@ impl fmt::Display for Reselection {
             Self::Overflow => write!(f, "its placement has overflowAffinities"),
             Self::UncheckedTerms => write!(f, "its placement has further clusterAffinities, {unchecked}"),
             Self::UncheckedSpread => write!(f, "its placement has spreadConstraints, {unchecked}"),
-            Self::Ineligible { member, term } if term.is_empty() => write!(f, "{member} is no longer eligible"),
-            Self::Ineligible { member, term } => write!(f, "{member} is not eligible under the affinity {term}"),
-            Self::Spread => write!(f, "its spreadConstraints may leave an eligible Cluster out"),
+            Self::Ineligible { member, term, objection } if term.is_empty() => write!(f, "{member} {objection}"),
+            Self::Ineligible { member, term, objection } => {
+                write!(f, "under the affinity {term}, {member} {objection}")
+            }
+            Self::FewerGroups { most, eligible } => {
+                write!(f, "its spreadConstraints have maxGroups {most}, and {eligible} Clusters are eligible")
+            }
+            Self::OtherSpread => write!(f, "its spreadConstraints group Clusters by a field or a label"),
         }
     }
 }

@@ -10,9 +10,9 @@ use super::cluster::CLUSTER;
 use super::cooldown::Rests;
 use super::cut::Cut;
 use super::fleet::Fleet;
-use super::guard::Guard;
+use super::guard::{self, Guard};
 use super::member::Members;
-use super::prediction::Predictor;
+use super::prediction::{Prediction, Predictor};
 use super::state::State;
 use super::view::{self, Findings};
 use crate::model::Time;
@@ -53,13 +53,17 @@ impl<'a> Judge<'a> {
 
         let choices = self.fleet.choices(binding);
         let reselection = choices.reselection(&cut);
-        let prediction = (!self.fleet.is_empty()).then(|| self.predictor.predict(&cut, &choices));
+        let prediction = (!self.fleet.is_empty()).then(|| match reselection {
+            Some(_) => Prediction::Unknown("the scheduler may choose its members afresh"),
+            None => self.predictor.predict(&cut, &choices),
+        });
         let wanted = view::message(state, &clusters, prediction.as_ref());
         let decision = match self.guard.restraint(&cut, reselection, prediction.as_ref()) {
             Some((restraint, why)) => Decision::new(subject, restraint, format!("{wanted}, but {why}")),
             None => {
                 let patch = Action::patch(&subject, json!({"spec": {"clusters": cut.shares}}));
-                Decision::new(subject, state, wanted).with_actions(vec![patch])
+                let risk = guard::risk_of(&cut, reselection).map(|risk| format!(", and {risk}")).unwrap_or_default();
+                Decision::new(subject, state, wanted + &risk).with_actions(vec![patch])
             }
         };
         decision.with_facts(Findings { clusters, prediction: prediction.map(Box::new), reselection, unplaced: None })

@@ -81,7 +81,8 @@ impl Placement {
         if self.cluster_affinities.is_empty() {
             return std::slice::from_ref(&self.cluster_affinity);
         }
-        let start = self.cluster_affinities.iter().position(|term| term.affinity_name == current);
+        let start =
+            self.cluster_affinities.iter().position(|term| !current.is_empty() && term.affinity_name == current);
         &self.cluster_affinities[start.unwrap_or(0)..]
     }
 

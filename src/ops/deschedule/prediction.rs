@@ -18,6 +18,8 @@ use crate::plan::Snapshot;
 pub enum Prediction {
     /// With the reason.
     Unknown(&'static str),
+    /// A quantity is none, and which.
+    Unreadable(String),
     Known(Division),
 }
 
@@ -35,7 +37,7 @@ pub struct Division {
 impl Prediction {
     pub fn division(&self) -> Option<&Division> {
         match self {
-            Self::Unknown(_) => None,
+            Self::Unknown(_) | Self::Unreadable(_) => None,
             Self::Known(division) => Some(division),
         }
     }
@@ -45,22 +47,26 @@ impl Serialize for Prediction {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Known(division) => division.serialize(serializer),
-            Self::Unknown(_) => serializer.collect_map([("unknown", true)]),
+            Self::Unknown(_) | Self::Unreadable(_) => serializer.collect_map([("unknown", true)]),
         }
     }
 }
 
 impl Division {
+    pub fn placed(&self) -> i64 {
+        self.clusters.iter().map(|portion| portion.gets).sum()
+    }
+
     /// Whether some replica goes to a member that the cut does not lower.
     pub fn helps(&self) -> bool {
-        self.clusters.iter().map(|portion| portion.gets).sum::<i64>() > self.returning
+        self.placed() > self.returning
     }
 }
 
 pub struct Predictor<'a> {
     snapshot: &'a Snapshot,
-    /// By Cluster and requirements; `None` where it cannot be told. Bindings do not use up each other's room.
-    rooms: HashMap<(Text, Option<Shared<ReplicaRequirements>>), Option<i64>>,
+    /// By Cluster and requirements. Bindings do not use up each other's room.
+    rooms: HashMap<(Text, Option<Shared<ReplicaRequirements>>), i64>,
     pub warnings: BTreeSet<String>,
 }
 
@@ -69,55 +75,48 @@ impl<'a> Predictor<'a> {
         Self { snapshot, rooms: HashMap::new(), warnings: BTreeSet::new() }
     }
 
+    /// For a cut after which the scheduler keeps the members that have a share.
     pub fn predict(&mut self, cut: &Cut<'_>, choices: &Choices<'_>) -> Prediction {
-        self.divide(cut, choices).map_or_else(Prediction::Unknown, Prediction::Known)
-    }
-
-    fn divide(&mut self, cut: &Cut<'_>, choices: &Choices<'_>) -> Result<Division, &'static str> {
-        let (strategy, need) = (strategy_for(cut, choices)?, cut.need());
+        let strategy = match strategy_for(cut, choices) {
+            Ok(strategy) => strategy,
+            Err(why) => return Prediction::Unknown(why),
+        };
         let fewest = choices.placement.spread_constraints.iter().map(|spread| spread.min_groups).max().unwrap_or(0);
         let mut first = None;
         for eligible in &choices.terms {
-            let mut clusters = self.portions(cut, eligible).ok_or("a quantity cannot be read")?;
-            if clusters.iter().map(|portion| portion.room).sum::<i64>() < need || (clusters.len() as i64) < fewest {
-                first.get_or_insert(clusters);
-                continue;
-            }
-            let chosen = match strategy {
-                Strategy::Weighted => &mut clusters,
-                Strategy::Aggregated => division::fewest_with_room(&mut clusters, need)
-                    .ok_or("chance decides among Clusters with equal room")?,
+            let clusters = match self.portions(cut, eligible) {
+                Ok(clusters) => clusters,
+                Err(why) => return Prediction::Unreadable(why),
             };
-            division::divide(chosen, need, Tie::of_workload(&cut.binding.spec.resource.uid));
-            clusters.sort_by_key(|portion| portion.name);
-            let returning = clusters.iter().filter(|it| cut.lowered.contains(&it.name)).map(|it| it.gets).sum();
-            return Ok(Division { clusters, unplaced: 0, returning });
+            if division::room_in(&clusters) >= cut.need() && clusters.len() as i64 >= fewest {
+                return divided(clusters, strategy, cut);
+            }
+            first.get_or_insert(clusters);
         }
-        Ok(Division { clusters: first.unwrap_or_default(), unplaced: need, returning: 0 })
+        Prediction::Known(Division { clusters: first.unwrap_or_default(), unplaced: cut.need(), returning: 0 })
     }
 
-    fn portions(&mut self, cut: &Cut<'_>, eligible: &Eligible<'_>) -> Option<Vec<Portion>> {
+    fn portions(&mut self, cut: &Cut<'_>, eligible: &Eligible<'_>) -> Result<Vec<Portion>, String> {
         let portion = |cluster: &&MemberCluster| {
             let name = cluster.name();
-            Some(Portion { name, room: self.room(cluster, cut.binding)?, gets: 0, share: cut.share_of(name) })
+            Ok(Portion { name, room: self.room(cluster, cut.binding)?, gets: 0, share: cut.share_of(name) })
         };
         eligible.clusters.iter().map(portion).collect()
     }
 
-    fn room(&mut self, cluster: &MemberCluster, binding: &Binding) -> Option<i64> {
+    fn room(&mut self, cluster: &MemberCluster, binding: &Binding) -> Result<i64, String> {
         let (name, requirements) = (cluster.name(), &binding.spec.replica_requirements);
         if let Some(known) = self.rooms.get(&(name, requirements.clone())) {
-            return *known;
+            return Ok(*known);
         }
-        let room = match room::of(cluster, requirements.as_deref()) {
-            Ok(room) => Some(room.min(self.estimated_room(name, binding).unwrap_or(room))),
-            Err(error) => {
-                self.warnings.insert(format!("cannot tell the room in {name}: {error:#}"));
-                None
-            }
-        };
+        let own = room::of(cluster, requirements.as_deref()).map_err(|error| {
+            let why = format!("the room in {name} cannot be told: {error:#}");
+            self.warnings.insert(why.clone());
+            why
+        })?;
+        let room = self.estimated_room(name, binding).map_or(own, |estimated| estimated.min(own));
         self.rooms.insert((name, requirements.clone()), room);
-        room
+        Ok(room)
     }
 
     fn estimated_room(&mut self, member: Text, binding: &Binding) -> Option<i64> {
@@ -132,12 +131,22 @@ impl<'a> Predictor<'a> {
     }
 }
 
+fn divided(mut clusters: Vec<Portion>, strategy: Strategy, cut: &Cut<'_>) -> Prediction {
+    let chosen = match strategy {
+        Strategy::Weighted => Some(clusters.as_mut_slice()),
+        Strategy::Aggregated => division::fewest_with_room(&mut clusters, cut.need()),
+    };
+    let Some(chosen) = chosen else { return Prediction::Unknown("chance decides among Clusters with equal room") };
+    division::divide(chosen, cut.need(), Tie::of_workload(&cut.binding.spec.resource.uid));
+    clusters.sort_by_key(|portion| portion.name);
+    let returning = clusters.iter().filter(|it| cut.lowered.contains(&it.name)).map(|it| it.gets).sum();
+    Prediction::Known(Division { clusters, unplaced: 0, returning })
+}
+
 /// Or else why the scheduler's choice cannot be told.
 fn strategy_for(cut: &Cut<'_>, choices: &Choices<'_>) -> Result<Strategy, &'static str> {
     let spec = &cut.binding.spec;
-    if choices.reselection(cut).is_some() {
-        Err("the scheduler may choose its members afresh")
-    } else if cut.need() <= 0 {
+    if cut.need() <= 0 {
         Err("the shares would still cover spec.replicas")
     } else if spec.workload_affinity_groups.is_some() {
         Err("it depends on other workloads, by workloadAffinityGroups")

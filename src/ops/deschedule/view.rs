@@ -54,7 +54,7 @@ impl Facts for Findings {
                 replicas += &format!(" → {}", member.target);
             }
             if let Some(division) = self.division().filter(|_| last_lowered == Some(member.index)) {
-                replicas += &format!(", {}", destinations(division));
+                replicas += &format!(", {}", destinations(division, &self.clusters));
             }
             let stuck = member.count.as_ref().map_or("?".to_owned(), |count| count.stuck.to_string());
             Row {
@@ -89,7 +89,7 @@ pub fn exempt(binding: &Arc<Binding>, exemption: Exemption) -> Decision {
 pub fn message(deciding: State, figures: &[Figures], prediction: Option<&Prediction>) -> String {
     let clauses = |state: State| Vec::from_iter(figures.iter().filter(|member| member.state == state).map(clause));
     let mut message = clauses(deciding).join("; ");
-    message.extend(prediction.map(|prediction| format!(" ({})", outlook(prediction))));
+    message.extend(prediction.map(|prediction| format!(" ({})", outlook(prediction, figures))));
     if deciding != State::MemberUnavailable {
         message.extend(clauses(State::MemberUnavailable).iter().map(|clause| format!("; {clause}")));
     }
@@ -117,21 +117,26 @@ fn clause(member: &Figures) -> String {
     }
 }
 
-fn outlook(prediction: &Prediction) -> String {
-    match prediction.division() {
-        None => "where they would go is unknown".to_owned(),
-        Some(Division { unplaced: unplaced @ 1.., .. }) => format!("{unplaced} would likely stay unplaced"),
-        Some(division) => format!("{}, so {} would return", destinations(division), division.returning),
+fn outlook(prediction: &Prediction, figures: &[Figures]) -> String {
+    let Some(division) = prediction.division() else { return "where they would go is unknown".to_owned() };
+    match (division.unplaced, division.returning) {
+        (0, 0) => format!("{}, so none would return", destinations(division, figures)),
+        (0, returning) => format!("{}, so {returning} would return", destinations(division, figures)),
+        (unplaced, _) => format!("{unplaced} would likely stay unplaced"),
     }
 }
 
 /// `likely to member1 +3`
-fn destinations(division: &Division) -> String {
+fn destinations(division: &Division, figures: &[Figures]) -> String {
     if division.unplaced > 0 {
         return "likely unplaced".to_owned();
     }
+    // The scheduler places all that is missing, which may be more than one member releases.
+    let placed = division.placed();
+    let is_one_members = figures.iter().any(|member| member.spec - member.target == placed);
+    let total = if is_one_members { String::new() } else { format!("{placed} in all ") };
     let mut receivers = Vec::from_iter(division.clusters.iter().filter(|portion| portion.gets > 0));
     receivers.sort_by_key(|portion| Reverse(portion.gets));
     let receivers = receivers.iter().map(|portion| format!("{} +{}", portion.name, portion.gets));
-    format!("likely to {}", some_of(receivers, MOST_RECEIVERS_NAMED))
+    format!("{total}likely to {}", some_of(receivers, MOST_RECEIVERS_NAMED))
 }

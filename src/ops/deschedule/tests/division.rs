@@ -107,9 +107,9 @@ fn an_unknown_prediction_holds_nothing_back() {
 fn the_row_and_the_message_say_where_the_replicas_go() {
     let many = [("a", 1), ("b", 1), ("c", 1), ("d", 2), ("m", 0)];
     for (objects, cell, message) in [
-        (among(&[("a", 9), ("m", 0)]), "5 → 2, likely to a +3", " (likely to a +3, so 0 would return)"),
+        (among(&[("a", 9), ("m", 0)]), "5 → 2, likely to a +3", " (likely to a +3, so none would return)"),
         (among(&[("a", 3), ("m", 6)]), "5 → 2, likely to m +2, a +1", " (likely to m +2, a +1, so 2 would return)"),
-        (needing(5, &many), "5 → 2, likely to d +2, a +1, b +1 and 1 more", "1 more, so 0 would return)"),
+        (needing(5, &many), "5 → 2, 5 in all likely to d +2, a +1, b +1 and 1 more", "1 more, so none would return)"),
         (among(&[("m", 2)]), "5 → 2, likely unplaced", " (3 would likely stay unplaced)"),
         (needing(0, &[("m", 2)]), "5 → 2", " (where they would go is unknown)"),
         (short(), "5 → 2", "m cannot place 3 of its 5 replicas"),

@@ -26,7 +26,7 @@ fn each_reason_has_its_message_and_its_remedy() {
         (patched("Unplaced", unplaced()), "2 of its 7 replicas: 0/2 clusters have room", "a wider placement"),
         (patched("SchedulerBehind", generations(2, 1)), "karmada-scheduler", "Scheduled condition"),
         (state("DispatchSuspended"), "is suspended", "spec.suspension"),
-        (state("MemberUnavailable"), "cannot be read", "--member-context"),
+        (state("MemberUnavailable"), "cannot be read", "check deschedule"),
         (state("WorkloadMissing"), "does not have the Deployment", "the member catching up"),
         (state("ReplicasRetained"), "its own replica count", "retain-replicas"),
         (state("MemberBehind"), "holds only", "the member catching up"),
@@ -46,15 +46,22 @@ fn each_reason_has_its_message_and_its_remedy() {
 fn each_restraint_has_its_message_and_its_remedy() {
     let fleet = || among(&[("m", 0), ("other", 9)]);
     let spread = placing(json!({"spreadConstraints": [{"spreadByField": "region"}]}));
+    let by_cluster = |min: i64, max: i64| {
+        placing(json!({"spreadConstraints": [{"spreadByField": "cluster", "minGroups": min, "maxGroups": max}]}))
+    };
+    let excluding = placing(json!({"clusterAffinities": [{"affinityName": "eu", "exclude": ["m"]}]}));
     let requested = json!({"spec": {"rescheduleTriggeredAt": ago(1)}, "status": {"lastScheduledTime": ago(2)}});
     for (reason, objects, message, remedy) in [
         ("Evicting", fleet().set(BINDING, evicting_from("old")), "eviction from old", "grace period"),
-        ("MayMoveWhole", fleet().set(BINDING, spread.clone()), "spreadConstraints", "keep every member"),
+        ("MayMoveWhole", fleet().set(BINDING, spread.clone()), "by a field or a label", "without that"),
+        ("MayMoveWhole", fleet().set(BINDING, by_cluster(0, 1)), "maxGroups 1, and 2 Clusters", "a maxGroups for all"),
+        ("MayMoveWhole", fleet().set(BINDING, excluding), "under the affinity eu, m is excluded", "every affinity"),
+        ("NoRoom", fleet().set(BINDING, by_cluster(3, 9)), "than minGroups asks", "more eligible Clusters"),
         ("MayMoveWhole", short().set(BINDING, spread), "`list clusters` (--allow-reselect", "reading the Clusters"),
         ("MayMoveWhole", fleet().set(BINDING, requested), "reschedule was requested", "carrying out the reschedule"),
-        ("MayMoveWhole", among(&[("other", 9)]), "m is no longer eligible", "--allow-reselect"),
+        ("MayMoveWhole", among(&[("other", 9)]), "m has no Cluster", "--allow-reselect"),
         ("Cooldown", fleet().and([cut_event("e", 60)]), "until 2026-05-04T12:09:00Z", "shorter --cooldown"),
-        ("NoRoom", among(&[("m", 2)]), "3 would likely stay unplaced", "--fit=false"),
+        ("NoRoom", among(&[("m", 2)]), "stay unplaced), but the eligible Clusters have room for only 2", "--fit=false"),
         ("WouldReturn", among(&[("m", 3)]), "so 3 would return", "estimators"),
     ] {
         let text = explained(&resting(600), &objects.0, Given::default(), "rb/web-deployment");

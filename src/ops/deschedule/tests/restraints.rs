@@ -75,6 +75,7 @@ fn the_scheduler_may_reselect_by_what_the_placement_leaves_open() {
         ("a later term drops m", terms(json!([only_m, only_other])), [MAY_MOVE, MAY_MOVE]),
         ("an earlier term drops m", terms(json!([only_other, only_m])).with(observing("a")), [CUT, CUT]),
         ("an unknown name is the first", terms(json!([only_other, only_m])).with(observing("x")), [MAY_MOVE, MAY_MOVE]),
+        ("no name is the first", terms(json!([only_other, {}])), [MAY_MOVE, MAY_MOVE]),
         ("its one affinity drops m", placing(json!({"clusterAffinity": only_other})), [MAY_MOVE, CUT]),
         ("terms displace that", placing(json!({"clusterAffinity": only_other})).with(terms(json!([all]))), [CUT, CUT]),
         ("a spread takes all", spread(json!([by_cluster(2)])), [CUT, MAY_MOVE]),
@@ -96,6 +97,7 @@ fn reselecting_is_no_matter_where_it_is_allowed_or_no_member_keeps_a_share() {
     let objects = roomy().set(BINDING, rescheduled(Some(1), Some(2)));
     let allowed = decision_by(&Deschedule { allow_reselect: true, ..fitting() }, &objects);
     assert_eq!((outcome(&allowed), &allowed["facts"]["prediction"]), (CUT.to_owned(), &json!({"unknown": true})));
+    assert_says(text(&allowed["message"]), &["may move the whole workload", "reschedule"]);
 
     let all_stuck = objects.set(BINDING, binding(&[("m", 3, 0)])).set("Deployment", at("spec.replicas", 3));
     assert_eq!(verdict(&all_stuck), CUT);

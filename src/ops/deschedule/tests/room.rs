@@ -66,13 +66,15 @@ fn by_models_each_node_counts_as_the_least_of_its_grade() {
 }
 
 #[test]
-fn a_quantity_that_is_none_leaves_the_prediction_unknown_and_is_named() {
+fn a_quantity_that_is_none_leaves_the_prediction_unknown_and_makes_fit_wait() {
     for objects in [
         objects(summary(json!({"pods": "lots"}), usual(), usual()), None),
         objects(usual(), Some(json!({"cpu": "lots"}))),
     ] {
         assert_eq!(prediction(&objects), json!({"unknown": true}));
-        assert_says(&warnings(&fitting(), &objects).concat(), &["room in m", "\"lots\" is not a quantity"]);
+        assert_says(&warnings(&deschedule(THRESHOLD), &objects).concat(), &["room in m", "\"lots\" is not a quantity"]);
+        assert_eq!(verdict(&objects), "Act UnschedulableReplicas");
+        assert_eq!(outcome(&decision_by(&fitting(), &objects)), "Wait Unreadable");
     }
 }
 
