@@ -22,7 +22,7 @@ fn check_tries_each_member_by_its_route_and_keeps_its_exit_status() {
     deschedule  yes
 
     MEMBER   ROUTE  REACHABLE  WHY NOT
-    member1  proxy  no         cannot list deployments.apps in all namespaces: no such member (HTTP 404)
+    member1  proxy  no         cannot list deployments.apps in namespace shop: no such member (HTTP 404)
     member2  proxy  yes
     spare    proxy  no         cannot list deployments.apps in all namespaces: no such member (HTTP 404)
     "#);
@@ -40,6 +40,10 @@ fn check_tries_each_member_by_its_route_and_keeps_its_exit_status() {
 
     lab.proxy.on(|seen| seen.path.contains("/proxy/api/v1/namespaces/shop/pods").then(|| Fault::status(403)));
     lab.sched("check deschedule -n shop").ok().shows("cannot list pods in namespace shop");
+    lab.proxy.on(|seen| {
+        (seen.path.contains("/events") || seen.path.contains("/proxy/api/v1/pods")).then(|| Fault::status(403))
+    });
+    assert_eq!(visits(&check("--cooldown 5m".to_owned()))[1..], ["member2 proxy true", "spare proxy false"]);
     assert!(lab.sched("check -A -o json").ok().json()["passes"][0]["members"].is_null());
 }
 
@@ -65,7 +69,11 @@ fn a_name_that_no_binding_uses_gets_the_nearest() {
         }
         let run = |member: &str| lab.sched(&format!("deschedule --dry-run -A {flag} {member}={source}")).ok().err;
         assert!(!run("member1").contains("no binding"), "{flag}");
-        assert_eq!(run("spare").contains("no binding"), flag != "--estimator", "{flag}");
+        assert_eq!(
+            run("spare").contains("named spare, although there is such a Cluster"),
+            flag != "--estimator",
+            "{flag}"
+        );
     }
 }
 

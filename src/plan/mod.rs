@@ -7,6 +7,7 @@ pub mod approval;
 mod conclusion;
 mod decision;
 mod estimation;
+mod estimators;
 mod event;
 mod explanation;
 mod gauge;
@@ -20,6 +21,7 @@ mod reason;
 mod result;
 mod roster;
 mod snapshot;
+mod visit;
 
 pub use access::{Access, Admission, Attempt, Declaration, Origins, Reach};
 pub use action::{Action, Change, GENERATED, Limit, Role, Step};
@@ -27,6 +29,7 @@ pub use appendix::Appendix;
 pub use conclusion::Conclusion;
 pub use decision::{Decision, Facts, Grid, Group, Row, TableShape, WhatIf};
 pub use estimation::Estimation;
+pub use estimators::Estimators;
 pub use event::Event;
 pub use explanation::{Explanation, Question};
 pub use gauge::Gauge;
@@ -39,8 +42,9 @@ pub use reads::{Reads, Sieve};
 pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use result::ActionResult;
-pub use roster::{Estimators, Roster, Route, Visit};
+pub use roster::Roster;
 pub use snapshot::{Cluster, Consequences, Imagined, Listing, Snapshot};
+pub use visit::{Route, Visit};
 
 /// The version of saved plans and snapshots.
 pub const API_VERSION: &str = "kubectl-sched/v1";

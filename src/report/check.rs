@@ -43,7 +43,7 @@ pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Res
 }
 
 fn member_row(visit: &Visit) -> Vec<Cell> {
-    let route = format!("{:?}", visit.route).to_lowercase();
+    let route = <&str>::from(visit.route);
     vec![
         plain(visit.name.as_str()),
         plain(route),

@@ -8,7 +8,7 @@ use tracing::warn;
 
 use crate::client::{Api, Connection, Request, Url};
 use crate::model::{Shared, Text};
-use crate::plan::{Access, Declaration, Estimation, Query, Reader, Route, Scope, Snapshot, Visit};
+use crate::plan::{Access, Attempt, Declaration, Estimation, Query, Reader, Route, Scope, Snapshot, Visit};
 use crate::source::files::Wanted;
 use crate::source::{MemberSources, Members, Origin, Source};
 
@@ -33,9 +33,15 @@ impl Visitor<'_> {
             Ok(()) => self.sources.warn_of_strangers(&roster),
             Err(error) => warn!("there may be more members than are listed: {error:#}"),
         }
-        let mut names: BTreeSet<Text> = &roster.used | &roster.registered;
+        let mut names = roster.names();
         names.extend(self.sources.named().map(|(member, _)| member));
-        Some(stream::iter(names).map(|member| self.visit(member)).buffered(VISITS_AT_ONCE).collect().await)
+        Some(
+            stream::iter(names)
+                .map(|member| self.visit(member, roster.used.get(&member)))
+                .buffered(VISITS_AT_ONCE)
+                .collect()
+                .await,
+        )
     }
 
     async fn read_control_plane(&self, snapshot: &mut Snapshot) -> Result<()> {
@@ -43,7 +49,12 @@ impl Visitor<'_> {
         let declared = Declaration { entries: self.reader.access(), scope: self.scope.namespace };
         loop {
             let mut reads = self.reader.reads(snapshot, self.scope)?;
-            reads.queries.retain(|query| query.member.is_empty() && snapshot.answer(query).is_none());
+            // What only a flag calls for names no member.
+            let is_basic =
+                |query: &Query| declared.find(Attempt::read(query)).is_some_and(|it| it.depends_on.is_none());
+            reads
+                .queries
+                .retain(|query| query.member.is_empty() && is_basic(query) && snapshot.answer(query).is_none());
             if reads.queries.is_empty() {
                 return Ok(());
             }
@@ -51,13 +62,13 @@ impl Visitor<'_> {
         }
     }
 
-    async fn visit(&self, name: Text) -> Visit {
+    async fn visit(&self, name: Text, namespaces: Option<&BTreeSet<Text>>) -> Visit {
         let route = self.sources.route_to(name);
-        let error = self.try_route(name, route).await.err().map(|error| format!("{error:#}"));
+        let error = self.try_route(name, route, namespaces).await.err().map(|error| format!("{error:#}"));
         Visit { name, route, reachable: error.is_none(), error }
     }
 
-    async fn try_route(&self, member: Text, route: Route) -> Result<()> {
+    async fn try_route(&self, member: Text, route: Route, namespaces: Option<&BTreeSet<Text>>) -> Result<()> {
         let mut declared = self.reader.access();
         declared.retain(Access::is_granted_by_members);
         let wanted = Wanted::by(declared.iter(), self.api.default_namespace().into());
@@ -72,7 +83,11 @@ impl Visitor<'_> {
             }
             Route::Context | Route::Proxy => {
                 let api = members.connect(member, self.api).await?;
-                for query in declared.iter().map(|access| self.scope.list(access.kind)) {
+                let lists = |access: &Access| match namespaces.filter(|namespaces| !namespaces.is_empty()) {
+                    Some(namespaces) => Query::all(access.kind).across(namespaces),
+                    None => vec![self.scope.list(access.kind)],
+                };
+                for query in declared.iter().flat_map(lists) {
                     list_one(&api, query).await?;
                 }
                 Ok(())

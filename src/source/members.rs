@@ -38,12 +38,12 @@ impl MemberSources {
     }
 
     pub fn route_to(&self, member: Text) -> Route {
-        if self.files.iter().any(|(name, _)| *name == member) {
+        if self.estimators().counts_stuck_in(member) {
+            Route::Estimator
+        } else if self.files.iter().any(|(name, _)| *name == member) {
             Route::File
         } else if self.contexts.iter().any(|(name, _)| *name == member) {
             Route::Context
-        } else if self.estimators().serve(member) {
-            Route::Estimator
         } else {
             Route::Proxy
         }
@@ -57,15 +57,18 @@ impl MemberSources {
     }
 
     /// A misspelt name would silently leave its member to another route.
-    pub fn warn_of_strangers(&self, Roster { used, registered }: &Roster) {
-        // Any Cluster's estimator may be asked for room.
-        let is_used =
-            |member: &Text, flag: &str| used.contains(member) || flag == ESTIMATOR_FLAG && registered.contains(member);
-        for (member, flag) in self.named().filter(|(member, flag)| !is_used(member, flag)) {
-            let others = used.union(registered).filter(|name| **name != member);
-            let nearest = others.min_by_key(|name| strsim::damerau_levenshtein(name, &member));
-            let offer = nearest.map(|name| format!("; the nearest name is {name}")).unwrap_or_default();
-            warn!("{flag}: no binding in scope uses a member named {member}{offer}");
+    pub fn warn_of_strangers(&self, roster: &Roster) {
+        let names = roster.names();
+        for (member, flag) in self.named().filter(|(member, _)| !roster.used.contains_key(member)) {
+            let nearest = names.iter().min_by_key(|name| strsim::damerau_levenshtein(name, &member));
+            let ending = match nearest {
+                // Any Cluster's estimator may be asked for room.
+                Some(name) if *name == member && flag == ESTIMATOR_FLAG => continue,
+                Some(name) if *name == member => ", although there is such a Cluster".to_owned(),
+                Some(name) => format!("; the nearest name is {name}"),
+                None => String::new(),
+            };
+            warn!("{flag}: no binding in scope uses a member named {member}{ending}");
         }
     }
 

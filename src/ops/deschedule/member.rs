@@ -56,7 +56,7 @@ impl<'a> Members<'a> {
         if short.name.is_empty() || self.unavailable.contains_key(&short.name) {
             return Err(State::MemberUnavailable);
         }
-        if self.snapshot.estimators.count_in(short.name) {
+        if self.snapshot.estimators.counts_stuck_in(short.name) {
             return self.estimate(binding, short);
         }
         let member = self.indexed.entry(short.name).or_insert_with(|| Member::new(self.snapshot.member(short.name)));

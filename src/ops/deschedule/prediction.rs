@@ -120,7 +120,7 @@ impl<'a> Predictor<'a> {
     }
 
     fn estimated_room(&mut self, member: Text, binding: &Binding) -> Option<i64> {
-        if !self.snapshot.estimators.serve(member) {
+        if !self.snapshot.estimators.has_one(member) {
             return None;
         }
         let answer = binding.room_estimation().answer(self.snapshot, member);

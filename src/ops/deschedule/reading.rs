@@ -53,7 +53,7 @@ impl Reader for Deschedule {
         }
         let unavailable = have.unavailable();
         for (member, bindings) in to_count(have, scope) {
-            if have.estimators.count_in(member) {
+            if have.estimators.counts_stuck_in(member) {
                 bindings.iter().for_each(|it| reads.ask_estimator(member, it.stuck_estimation(self.threshold)));
             } else if !unavailable.contains_key(&member) {
                 list_next_kind(&mut reads, have, member, &bindings);
@@ -66,9 +66,14 @@ impl Reader for Deschedule {
     }
 
     fn roster(&self, have: &Snapshot, scope: &Scope) -> Option<Roster> {
-        let mut used = BTreeSet::new();
-        subjects(have, scope).for_each(|binding| used.extend(binding.spec.clusters.iter().map(|share| share.name)));
-        used.remove(&Text::default());
+        let mut used: BTreeMap<Text, BTreeSet<Text>> = BTreeMap::new();
+        for binding in subjects(have, scope) {
+            for share in binding.spec.clusters.iter().filter(|share| !share.name.is_empty()) {
+                used.entry(share.name)
+                    .or_default()
+                    .extend(binding.is_of_deployment().then(|| binding.workload_namespace()));
+            }
+        }
         Some(Roster { used, registered: have.cluster().all(&CLUSTER).map(|cluster| cluster.name()).collect() })
     }
 }
@@ -83,7 +88,7 @@ fn ask_for_room(reads: &mut Reads, have: &Snapshot, scope: &Scope, threshold: Du
         }
         for cluster in fleet.choices(&binding).terms.iter().flat_map(|eligible| &eligible.clusters) {
             let name = cluster.name();
-            if have.estimators.serve(name) && asked.insert((name, binding.spec.replica_requirements.clone())) {
+            if have.estimators.has_one(name) && asked.insert((name, binding.spec.replica_requirements.clone())) {
                 reads.ask_estimator(name, binding.room_estimation());
             }
         }
