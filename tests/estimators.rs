@@ -164,6 +164,32 @@ fn no_answer_for_the_room_only_warns() {
 }
 
 #[test]
+fn no_answer_for_the_room_does_not_cost_a_later_round_its_count() {
+    let lab = Example::of("deschedule").lab();
+    let estimator = Estimator::start(None, |call| if call.method == ROOM { Answer::Never } else { Answer::Number(1) });
+    lab.proxy.once(proxy::Seen::is_action, |_| Some(Fault::status(409)));
+    assert_eq!(run(&lab, &estimator, "--estimator-timeout 0 --request-timeout 2s").ok().results(), ["Applied"]);
+    assert_eq!([STUCK, ROOM].map(|method| estimator.calls(method).len()), [3, 1]);
+}
+
+#[test]
+fn a_what_if_asks_anew_where_it_can_and_warns_where_it_cannot() {
+    let lab = Example::of("deschedule").lab();
+    let estimator = Estimator::start(None, |call| Answer::Number(if call.names("100m") { 2 } else { 1 }));
+    let smaller = json!({
+        "apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding", "metadata": {"name": BINDING, "namespace": "shop"},
+        "spec": {"replicaRequirements": {"resourceRequest": {"cpu": "100m"}}},
+    });
+    lab.patch("Cluster", "member2", json!({"status": {"resourceSummary": {"allocatable": {"cpu": "15"}}}}));
+    let (with, file) = (lab.scratch.write("smaller.json", smaller), lab.scratch.path("snapshot.json"));
+    assert_eq!(rooms(&run(&lab, &estimator, &format!("--with {with}")).ok())[1], 2);
+    run(&lab, &estimator, &format!("--dry-run --save-snapshot {file}")).ok();
+    let replayed =
+        sched(&format!("deschedule -f {file} --with {with} -o json")).ok().says("the snapshot has no answer");
+    assert_eq!(rooms(&replayed)[1], 5);
+}
+
+#[test]
 fn tls_checks_the_server_and_can_show_a_client_certificate() {
     let (lab, own, other) = (Example::of("deschedule").lab(), Authority::new(), Authority::new());
     let trusting = |name: &str, pem: String| format!("--estimator-ca-file {}", lab.scratch.write(name, pem));
@@ -177,21 +203,21 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
     };
     let (trusted, insecure) = (trusting("ca", own.pem()), "--estimator-insecure-skip-verify".to_owned());
     let from_windows = trusting("bom", format!("\u{feff}{}{}", own.pem(), other.pem()).replace('\n', "\r\n"));
-    for (name, checks_clients, flags, works) in [
-        ("127.0.0.1", false, trusted.clone(), true),
-        ("127.0.0.1", false, from_windows, true),
-        ("127.0.0.1", false, String::new(), false),
-        ("127.0.0.1", false, trusting("other-ca", other.pem()), false),
-        ("elsewhere", false, trusted.clone(), false),
-        ("elsewhere", false, insecure.clone(), true),
-        ("127.0.0.1", true, trusted.clone(), false),
-        ("127.0.0.1", true, format!("{trusted} {}", showing("friend", &own)), true),
-        ("127.0.0.1", true, format!("{insecure} {}", showing("guest", &own)), true),
-        ("127.0.0.1", true, format!("{trusted} {}", showing("stranger", &other)), false),
+    for (name, checks_clients, flags, complaint) in [
+        ("127.0.0.1", false, trusted.clone(), ""),
+        ("127.0.0.1", false, from_windows, ""),
+        ("127.0.0.1", false, String::new(), "it may expect TLS"),
+        ("127.0.0.1", false, trusting("other-ca", other.pem()), "invalid peer certificate"),
+        ("elsewhere", false, trusted.clone(), "not valid for name"),
+        ("elsewhere", false, insecure.clone(), ""),
+        ("127.0.0.1", true, trusted.clone(), "it may want a client certificate"),
+        ("127.0.0.1", true, format!("{trusted} {}", showing("friend", &own)), ""),
+        ("127.0.0.1", true, format!("{insecure} {}", showing("guest", &own)), ""),
+        ("127.0.0.1", true, format!("{trusted} {}", showing("stranger", &other)), "it may not trust the certificate"),
     ] {
         let estimator = Estimator::start(Some(own.server(name, checks_clients)), answering(1, 0));
-        let ran = run(&lab, &estimator, &format!("--dry-run {flags}"));
-        assert_eq!((ran.code == 0, ran.actions().len()), (works, usize::from(works)), "{name} {flags}: {}", ran.err);
+        let ran = run(&lab, &estimator, &format!("--dry-run {flags}")).exits((!complaint.is_empty()).into());
+        assert_eq!(ran.says(complaint).actions().len(), usize::from(complaint.is_empty()), "{name} {flags}");
     }
     let plain = Estimator::start(None, answering(1, 0));
     run(&lab, &plain, &format!("--dry-run {trusted}")).exits(1);
@@ -227,7 +253,9 @@ fn bad_flags_and_files_are_refused_before_anything_is_written() {
         (with_key("other.key", other_key.serialize_pem()), "certificate and its key"),
         (with_key("flat.key", key.serialize_pem().replace('\n', " ")), "certificate and its key"),
     ] {
-        assert!(run(&lab, &estimator, &flags).exits(1).says(why).err.len() < 200);
+        // The parser would quote the key as a list of numbers.
+        let said = run(&lab, &estimator, &flags).exits(1).says(why).err;
+        assert!(!said.contains("45, 45") && key.serialize_pem().lines().all(|line| !said.contains(line)), "{said}");
     }
     assert!(lab.proxy.seen().is_empty());
 }

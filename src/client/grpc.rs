@@ -13,7 +13,7 @@ use prost::Message;
 use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Request};
+use tonic::{Code, ConnectError, Request, Status};
 use tonic_prost::ProstCodec;
 
 use super::{USER_AGENT, causes};
@@ -49,7 +49,7 @@ impl Tls {
         if let Some(Identity { certificate, key }) = identity {
             config.auth_info.client_certificate_data = Some(BASE64_STANDARD.encode(certificate));
             config.auth_info.client_key_data = Some(BASE64_STANDARD.encode(key).into());
-            let unusable = |_| anyhow!("the client's files do not hold a supported certificate and its key, in PEM");
+            let unusable = |_| anyhow!("the client's two files must hold an X.509 v3 certificate and its key, in PEM");
             rustls = config.rustls_client_config().map_err(unusable)?;
         }
         let mut tcp = HttpConnector::new();
@@ -59,16 +59,35 @@ impl Tls {
     }
 }
 
-pub enum CallError {
-    /// The server's handler found fault with this one request.
-    Declined(String),
-    Failed(String),
+pub struct CallError {
+    pub fault: Fault,
+    pub words: String,
 }
 
-impl CallError {
-    pub fn into_words(self) -> String {
-        let (Self::Declined(words) | Self::Failed(words)) = self;
-        words
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// No connection, or no answer in time.
+    Unreachable,
+    /// The connection was made, and then ended.
+    BrokenOff,
+    /// The server's handler found fault with this one request.
+    Declined,
+    /// Any other status, or a reply that makes no sense.
+    BadAnswer,
+}
+
+impl From<Status> for CallError {
+    fn from(status: Status) -> Self {
+        let said = String::from_iter(status.message().chars().take(LONGEST_COMPLAINT));
+        let is_connecting = anyhow::Chain::new(&status).any(|cause| cause.is::<ConnectError>());
+        // Only a status that was made on this side has a source.
+        let (fault, words) = match (std::error::Error::source(&status), status.code()) {
+            (Some(source), _) if is_connecting => (Fault::Unreachable, causes(source)),
+            (Some(source), _) => (Fault::BrokenOff, causes(source)),
+            (None, Code::Unknown | Code::NotFound) => (Fault::Declined, format!("it answered: {said}")),
+            (None, code) => (Fault::BadAnswer, format!("it answered {code:?}: {said}")),
+        };
+        Self { fault, words }
     }
 }
 
@@ -93,18 +112,8 @@ impl Grpc {
         request: impl Message + 'static,
     ) -> Result<Reply, CallError> {
         let mut client = tonic::client::Grpc::new(self.0.clone());
-        client.ready().await.map_err(|error| CallError::Failed(causes(&error)))?;
-        let reply = client.unary(Request::new(request), PathAndQuery::from_static(path), ProstCodec::default()).await;
-        reply.map(tonic::Response::into_inner).map_err(|status| {
-            // Only a status that was made on this side has a source.
-            if let Some(source) = std::error::Error::source(&status) {
-                return CallError::Failed(causes(source));
-            }
-            let words = String::from_iter(status.message().chars().take(LONGEST_COMPLAINT));
-            match status.code() {
-                Code::Unknown | Code::NotFound => CallError::Declined(format!("it answered: {words}")),
-                code => CallError::Failed(format!("it answered {code:?}: {words}")),
-            }
-        })
+        client.ready().await.map_err(|error| Status::from_error(error.into()))?;
+        let reply = client.unary(Request::new(request), PathAndQuery::from_static(path), ProstCodec::default()).await?;
+        Ok(reply.into_inner())
     }
 }

@@ -30,8 +30,10 @@ impl Estimation {
     /// The number of replicas, or why there is none.
     pub fn answer(&self, snapshot: &Snapshot, member: Text) -> Result<i64, String> {
         let name = self.read(member).name.unwrap_or_default();
-        let estimate =
-            snapshot.member(member).get(&ESTIMATE, "", &name).ok_or("its estimator's answer was not saved")?;
+        let estimate = snapshot
+            .member(member)
+            .get(&ESTIMATE, "", &name)
+            .ok_or("the snapshot has no answer of its estimator to this question")?;
         estimate.failure.clone().map_or(Ok(estimate.replicas.into()), Err)
     }
 

@@ -79,7 +79,7 @@ impl Visitor<'_> {
             Route::Estimator => {
                 // The one question that needs no Deployment.
                 let room = Estimation::Room(Some(Shared::default()));
-                members.pool.ask(member, &room).await.map(drop).map_err(|error| anyhow!(error.into_words()))
+                members.pool.ask(member, &room).await.map(drop).map_err(|error| anyhow!(error.words))
             }
             Route::Context | Route::Proxy => {
                 let api = members.connect(member, self.api).await?;

@@ -113,7 +113,8 @@ pub struct Members {
 impl Members {
     pub fn load(sources: &MemberSources, connection: &Connection, wanted: &Wanted) -> Result<Self> {
         let (estimators, timeout) = (sources.estimators(), sources.timeout);
-        let pool = EstimatorPool::new(&sources.estimators, timeout)?;
+        let pool =
+            EstimatorPool::new(&sources.estimators, timeout.into_iter().chain(connection.request_timeout).min())?;
         let mut members = Self { estimators, pool, timeout, ..Self::default() };
         for (member, context) in &sources.contexts {
             // `--as` names an identity of the control plane.

@@ -27,7 +27,7 @@ pub use self::members::{MemberSources, Members};
 use crate::client::{Api, clock};
 use crate::model::estimate::ESTIMATE;
 use crate::model::{Kind, Text, Time};
-use crate::plan::{Attempt, Declaration, Estimators, Listing, Query, Reads};
+use crate::plan::{Attempt, Declaration, Estimation, Estimators, Listing, Query, Reads};
 
 const READS_AT_ONCE_PER_CLUSTER: usize = 6;
 
@@ -129,6 +129,10 @@ impl Source {
             },
             Place::Shelf(files, member) => match &files.snapshot {
                 Some(header) => match header.recorded(&Query { member, ..*query }) {
+                    // The pass warns of a lacking answer for the room, as of a failed one.
+                    Some(Listing::NotSaved) if matches!(reads.estimations.get(query), Some(Estimation::Room(_))) => {
+                        Listing::Found(query.kind, [].into())
+                    }
                     // A member's own file was saved by another pass, so no later rule can excuse it.
                     Some(Listing::NotSaved) if member != query.member => {
                         return Err(header.refusal(&query.to_string(), None));

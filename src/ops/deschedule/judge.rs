@@ -75,7 +75,7 @@ impl<'a> Judge<'a> {
         planner.warnings.extend(self.lack_of_clusters());
         planner.warnings.extend(warning_of_expiry(rules.cooldown, "cuts"));
         planner.warnings.extend(self.predictor.warnings);
-        planner.misses.extend(self.members.misses);
+        planner.misses.extend(self.members.misses());
         let cuts = planner.decisions.iter().filter(|decision| decision.outcome() == Outcome::Act);
         if cuts.filter_map(|cut| cut.facts::<Findings>()?.division()).any(|division| !division.helps()) {
             planner.advice = Some("Some cuts are unlikely to help: --fit holds those back.".to_owned());

@@ -9,6 +9,7 @@ use super::state::{Count, Figures, State};
 use crate::model::condition::Remark;
 use crate::model::pod::{POD, Pod};
 use crate::model::pod_status::PodCondition;
+use crate::model::words::some_of;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
 use crate::model::{Meta, Object, Text, Time, Typed};
 use crate::plan::{Cluster, Snapshot};
@@ -21,8 +22,8 @@ pub struct Members<'a> {
     indexed: HashMap<Text, Member<'a>>,
     threshold: Duration,
     now: Time,
-    /// Why an estimator has no count for some Deployment.
-    pub misses: Vec<String>,
+    /// By member: the first reason why its estimator had no count, and the bindings that got none.
+    declined: BTreeMap<Text, (String, Vec<String>)>,
 }
 
 impl<'a> Members<'a> {
@@ -33,7 +34,7 @@ impl<'a> Members<'a> {
             indexed: HashMap::new(),
             threshold,
             now,
-            misses: Vec::new(),
+            declined: BTreeMap::new(),
         }
     }
 
@@ -47,6 +48,13 @@ impl<'a> Members<'a> {
         let mut figures: Vec<Figures> = members.iter().filter(|member| member.is_short()).map(judge).collect();
         figures.shrink_to_fit();
         figures
+    }
+
+    /// The counts that estimators declined, in words.
+    pub fn misses(&self) -> impl Iterator<Item = String> {
+        self.declined.iter().map(|(member, (why, bindings))| {
+            format!("member {member} is unavailable for {}: {why}", some_of(bindings, 3))
+        })
     }
 
     fn count(&mut self, binding: &Binding, short: &Standing) -> Result<Count, State> {
@@ -70,11 +78,7 @@ impl<'a> Members<'a> {
                 Ok(Count { stuck, held: short.updated.max(short.replicas.min(short.spec)), ..Count::default() })
             }
             Err(why) => {
-                self.misses.push(format!(
-                    "member {} is unavailable for {}: {why}",
-                    short.name,
-                    binding.metadata.path()
-                ));
+                self.declined.entry(short.name).or_insert((why, Vec::new())).1.push(binding.metadata.path());
                 Err(State::MemberUnavailable)
             }
         }

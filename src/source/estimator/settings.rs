@@ -34,6 +34,17 @@ impl EstimatorSettings {
         Ok(format!("{service}.karmada-system.svc:10352"))
     }
 
+    /// A server that disagrees about TLS hangs up without a word.
+    pub fn likely_cause_of_hanging_up(&self) -> &'static str {
+        if self.ca_file.is_none() && !self.skips_verifying {
+            "it may expect TLS, which --estimator-ca-file turns on"
+        } else if self.identity_files.is_none() {
+            "it may want a client certificate, from --estimator-cert-file"
+        } else {
+            "it may not trust the certificate in --estimator-cert-file"
+        }
+    }
+
     /// `None` for plaintext. Blocks while it reads files.
     pub fn tls(&self) -> Result<Option<Tls>> {
         let authorities = match &self.ca_file {
