@@ -59,16 +59,17 @@ fn a_member_comes_from_its_file_before_its_context_before_the_proxy() {
 #[test]
 fn an_unreachable_member_holds_up_nothing_else() {
     let lab = Example::of("deschedule").lab();
+    lab.store(["silent", "unknown"].map(|name| json!({"kind": "Cluster", "metadata": {"name": name}})));
     let clusters = json!([{"name": "silent", "replicas": 1}, {"name": "unknown", "replicas": 1}, {"name": "member2", "replicas": 5}]);
-    lab.patch("ResourceBinding", BINDING, json!({"spec": {"clusters": clusters}}));
+    lab.patch("ResourceBinding", BINDING, json!({"spec": {"replicas": 7, "clusters": clusters}}));
     lab.proxy.on(|seen| seen.path.contains("/silent/").then_some(Fault::Hang));
-    let ran = run(&lab, "--estimator-timeout 2s --allow-reselect")
+    let ran = run(&lab, "--estimator-timeout 2s")
         .exits(1)
         .says("member silent is unavailable")
         .says("member unknown is unavailable");
     assert_eq!(
         ran.decision("storefront-deployment")["message"],
-        "member2 cannot place 3 of its 5 replicas (where they would go is unknown); silent cannot be read; unknown cannot be read"
+        "member2 cannot place 3 of its 5 replicas (likely to member1 +3, so none would return); silent cannot be read; unknown cannot be read"
     );
     assert_eq!(shares(&lab)[2]["replicas"], 2);
 }
@@ -135,6 +136,7 @@ fn a_cut_starts_a_cooldown_through_its_event() {
 
     lab.proxy.on(|seen| seen.path.contains("/events").then(|| Fault::status(403)));
     run(&lab, "--cooldown 10m").exits(1).says("cannot list events");
+    lab.sched("explain deploy/storefront -n shop --cooldown 10m").ok().says("`list events` is forbidden");
     assert!(lab.proxy.saw_only_reads());
 }
 

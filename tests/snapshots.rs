@@ -210,3 +210,14 @@ fn a_released_snapshot_of_deschedule_waits_where_its_placement_may_move_the_work
         assert_eq!(sched(&format!("deschedule -f {file} -o json --allow-reselect --fit")).ok().actions().len(), 1);
     }
 }
+
+#[test]
+fn snapshots_of_deschedule_without_clusters_serve_every_command_line_that_they_did() {
+    let scratch = Scratch::new();
+    let more = scratch.write("more.json", json!({"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}}]}));
+    for file in ["tests/fixtures/v1/deschedule.snapshot.json", "tests/fixtures/released/deschedule.snapshot.json"] {
+        for command in [format!("deschedule -f {more}"), "explain deploy/storefront --cooldown 30m --fit".to_owned()] {
+            sched(&format!("{command} -f {file}")).ok().says("older than some rules").shows("UnschedulableReplicas");
+        }
+    }
+}

@@ -142,7 +142,14 @@ impl Rules {
     /// `explain` and `check` take `--fit` and `--cooldown` once for all passes, so they are not among these.
     pub fn pass(&self, fit: Option<bool>, cooldown: Option<Duration>) -> Deschedule {
         let (threshold, allow_reselect) = (self.unschedulable_threshold, self.allow_reselect);
-        Deschedule { threshold, allow_reselect, fit: fit == Some(true), cooldown, may_use_proxy: !self.estimators }
+        Deschedule {
+            threshold,
+            allow_reselect,
+            fit: fit == Some(true),
+            cooldown,
+            may_use_proxy: !self.estimators,
+            is_explaining: false,
+        }
     }
 
     pub fn members(&self) -> MemberSources {

@@ -193,6 +193,9 @@ impl Command {
             if needed.is_empty() {
                 return Err(usage(format!("--member-rbac is for deschedule: {} reads no member cluster", self.pass)));
             }
+            if flags.connection.settings().impersonate.is_some() {
+                warn!("the proxy passes on the identity of --as, but these roles are for the job's own ServiceAccount");
+            }
             return print(&rbac::member_objects(&name, self.namespace, &needed));
         }
         let baggage = reader.baggage().filter(|_| !self.rbac_only);

@@ -9,6 +9,7 @@ use super::evictions::Evictions;
 use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
 use super::{assign_seed, capacity, deschedule, gate, metrics, place, problems, rebalance, scores, spread, workers};
 use crate::model::Text;
+use crate::ops::deschedule::Deschedule;
 use crate::ops::netcon::metrics::{Metrics, gauges};
 use crate::ops::place::{Capacity, Counting, Place, Task};
 use crate::plan::{Pass, Reader};
@@ -178,6 +179,10 @@ impl AllRules {
     pub fn passes(&self, occasion: Occasion) -> Result<Vec<(&'static str, Box<dyn Pass>)>> {
         let configurations = Configurations::read(&self.scheduler_config, &[OF_KUBERNETES, OF_GARDENER])?;
         let (profiles, named) = (configurations.profiles()?, |pass: Box<dyn Pass>| (pass.name(), pass));
+        let deschedule = Deschedule {
+            is_explaining: occasion.explained.is_some(),
+            ..self.deschedule.pass(self.spread.fit, self.evictions.cooldown())
+        };
         let place = Place {
             profiles: profiles.clone(),
             task: occasion.explained.map_or(Task::Pending, Task::Explain),
@@ -187,7 +192,7 @@ impl AllRules {
         };
         let grouping = self.spread.grouping_without_workloads(occasion.has_selector);
         Ok(vec![
-            named(Box::new(self.deschedule.pass(self.spread.fit, self.evictions.cooldown()))),
+            named(Box::new(deschedule)),
             named(Box::new(self.gate.pass(occasion.has_overlay))),
             named(Box::new(self.assign_seed.pass(&configurations)?)),
             named(Box::new(self.spread.pass(grouping, &self.evictions, profiles.clone())?)),

@@ -51,6 +51,8 @@ pub struct Access {
     pub may_be_down: bool,
     /// The pass goes on where the server forbids this read, and says what its answer lacks.
     pub dispensable: bool,
+    /// Snapshots of this pass may be older than this read, whatever flags they were saved with.
+    pub is_new_to_snapshots: bool,
     /// Only objects from `-f` or `--with` call for it, so generated roles and `check` leave it out.
     pub is_beyond_roles: bool,
     /// What to try when the server forbids this.
@@ -77,6 +79,7 @@ impl Access {
             optional: false,
             may_be_down: false,
             dispensable: false,
+            is_new_to_snapshots: false,
             is_beyond_roles: false,
             hint: None,
             depends_on: None,
@@ -122,6 +125,11 @@ impl Access {
 
     pub fn dispensable(self) -> Self {
         Self { dispensable: true, ..self.situational() }
+    }
+
+    /// A read that was added under a released command line.
+    pub fn added_later(self) -> Self {
+        Self { is_new_to_snapshots: true, ..self.dispensable() }
     }
 
     pub fn beyond_roles(self) -> Self {

@@ -16,7 +16,7 @@ use super::prediction::{Prediction, Predictor};
 use super::state::State;
 use super::view::{self, Findings};
 use crate::model::Time;
-use crate::model::event::warning_of_expiry;
+use crate::model::event::{EVENT, warning_of_expiry};
 use crate::plan::{Action, Decision, Listing, Outcome, Planner, Query, Reason, Snapshot};
 
 pub struct Judge<'a> {
@@ -74,6 +74,9 @@ impl<'a> Judge<'a> {
         let rules = self.guard.rules;
         planner.warnings.extend(self.lack_of_clusters());
         planner.warnings.extend(warning_of_expiry(rules.cooldown, "cuts"));
+        if self.snapshot.is_forbidden(&planner.scope.list(&EVENT)) {
+            planner.warn("`list events` is forbidden, so --cooldown holds nothing back here");
+        }
         planner.warnings.extend(self.predictor.warnings);
         planner.misses.extend(self.members.misses());
         let cuts = planner.decisions.iter().filter(|decision| decision.outcome() == Outcome::Act);

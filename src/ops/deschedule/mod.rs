@@ -38,6 +38,8 @@ pub struct Deschedule {
     pub cooldown: Option<Duration>,
     /// Whether some member may be left to Karmada's cluster proxy.
     pub may_use_proxy: bool,
+    /// `explain` writes nothing, and its `--cooldown` may be meant for another pass, so it can do without events.
+    pub is_explaining: bool,
 }
 
 impl Pass for Deschedule {

@@ -30,11 +30,15 @@ impl Reader for Deschedule {
         let mut access = vec![
             Access::new(&BINDING, &["get", "list", "patch"]),
             Access::events(),
-            Access::list(&CLUSTER).dispensable(),
+            Access::list(&CLUSTER).added_later(),
             Estimation::access(),
         ];
         access.extend(self.may_use_proxy.then(|| Access::new(&CLUSTER, &["get"]).on("proxy").situational()));
-        access.extend(self.cooldown.map(|_| Access::list(&EVENT).depends_on("--cooldown")));
+        let events = Access::list(&EVENT);
+        access.extend(
+            self.cooldown
+                .map(|_| if self.is_explaining { events.added_later() } else { events.depends_on("--cooldown") }),
+        );
         access.extend(MEMBER_KINDS.map(|kind| Access::list(kind).reach(Reach::Members)));
         access
     }

@@ -11,7 +11,7 @@ use super::{Header, migrate};
 use crate::model::fields::annotation_key;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Field, Text};
-use crate::plan::{Attempt, Declaration, Listing, Query, Snapshot};
+use crate::plan::{Access, Attempt, Declaration, Listing, Query, Snapshot};
 
 const MOST_PATHS_NAMED: usize = 8;
 
@@ -69,7 +69,10 @@ impl<'a> Gaps<'a> {
     /// this very command line, as far as its header tells.
     pub fn check(&self, pass: &str, declared: &Declaration, is_same_run: impl Fn(&Header) -> bool) -> Result<()> {
         for (query, header) in &self.reads {
-            if header.pass == pass && header.knows_no_dispensable_reads() && is_dispensable(query, declared) {
+            let is_older = |access: &Access| {
+                access.is_new_to_snapshots || access.dispensable && header.knows_no_dispensable_reads()
+            };
+            if header.pass == pass && declared.find(Attempt::read(query)).is_some_and(is_older) {
                 continue;
             }
             let flag = declared.allowing(Attempt::read(query)).find_map(|access| access.depends_on);

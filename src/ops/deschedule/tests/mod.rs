@@ -31,6 +31,7 @@ fn deschedule(threshold_seconds: u64) -> Deschedule {
         fit: false,
         cooldown: None,
         may_use_proxy: true,
+        is_explaining: false,
     }
 }
 
