@@ -1,17 +1,18 @@
 //! What a pass wants to have read.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{Estimation, Probe, Query};
 use crate::model::{Field, Kind, Meta, Text};
 
 /// Which objects to keep, where no selector could say so to a server.
-pub type Sieve = Box<dyn Fn(&Meta) -> bool>;
+pub type Sieve = Arc<dyn Fn(&Meta) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub struct Reads {
     pub queries: Vec<Query>,
-    /// By member and kind. They only save memory: the decisions must be the same if all is kept.
+    /// By member and kind. They only save memory and time: the decisions must be the same if all is kept.
     pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
     /// Field selectors for a server's lists. Like sieves, they must not change any decision.
     pub field_selectors: BTreeMap<&'static Kind, String>,

@@ -9,7 +9,7 @@ use tracing::{debug, info};
 use super::protobuf::{self, Decode, PageDecoder};
 use super::salvage;
 use crate::client::{Api, Failure, JSON, Request, Retries, Url};
-use crate::model::{AnyObject, Kind};
+use crate::model::{AnyObject, Bare, Kind};
 use crate::plan::Sieve;
 
 /// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
@@ -64,7 +64,7 @@ pub async fn read(
         let limit = Some(api.chunk_size.unwrap_or(page_size)).filter(|limit| *limit > 0).map(|limit| limit.to_string());
         let request = Request::get(url.clone().param("limit", &limit.unwrap_or_default()).param("continue", &token))
             .accepting(accept);
-        let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding)).await;
+        let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding, sieve)).await;
         objects.extend(previous.objects().await?.into_iter().filter(is_kept));
         (previous, token) = match fetched {
             Ok((page, next)) if next.is_empty() => {
@@ -99,6 +99,7 @@ async fn fetch_page(
     kind: &'static Kind,
     request: &Request,
     encoding: Encoding,
+    sieve: Option<&Sieve>,
 ) -> Result<(Page, String), Failure> {
     let mut reply = api.send(request).await?;
     if let (Encoding::Protobuf(decode), true) = (encoding, reply.is_protobuf) {
@@ -114,8 +115,17 @@ async fn fetch_page(
     let (items, token) = split_json(&reply.bytes().await?)?;
     info!(objects_read = items.len());
     let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
-    let decode = move || items.iter().map(|item| decode_json(kind, item)).collect();
+    let sieve = sieve.cloned();
+    let decode = move || {
+        let wanted = items.iter().filter(|item| sieve.as_ref().is_none_or(|sieve| may_pass(sieve, item)));
+        wanted.map(|item| decode_json(kind, item)).collect()
+    };
     Ok((Page::Decoding { task: tokio::task::spawn_blocking(decode), item_bytes }, token))
+}
+
+/// By its metadata alone, which costs far less than digesting a template. What cannot be read is left for the decoder.
+fn may_pass(sieve: &Sieve, item: &[u8]) -> bool {
+    serde_json::from_slice::<Bare>(item).map_or(true, |bare| sieve(&bare.metadata))
 }
 
 #[derive(Deserialize)]

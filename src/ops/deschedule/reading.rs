@@ -116,11 +116,11 @@ fn list_next_kind(reads: &mut Reads, have: &Snapshot, member: Text, bindings: &[
 fn sieve(kind: &Kind, member: Cluster<'_>, bindings: &[Arc<Binding>]) -> Sieve {
     if *kind == *DEPLOYMENT {
         let names: HashSet<Box<str>> = bindings.iter().map(|binding| binding.spec.resource.name.clone()).collect();
-        return Box::new(move |meta| names.contains(meta.name.as_str()));
+        return Arc::new(move |meta| names.contains(meta.name.as_str()));
     }
     let above = if *kind == *POD { &REPLICA_SET } else { &DEPLOYMENT };
     let owners: HashSet<Box<str>> = member.all(above).map(|owner| owner.metadata.uid.clone()).collect();
-    Box::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str())))
+    Arc::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str())))
 }
 
 pub fn subjects<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item = Arc<Binding>> + 'a {
