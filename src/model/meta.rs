@@ -1,11 +1,9 @@
 //! Object metadata, and the small shapes that many kinds repeat.
 
-use std::collections::BTreeMap;
-
 use compact_str::CompactString;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Fields, Labels, List, Shared, Text, Time, objects, slim};
+use super::annotations::Annotations;
+use super::{Labels, List, Shared, Text, Time, objects, slim};
 
 /// Marks an object of which some fields could not be read, and says why. As an annotation, it costs other
 /// objects nothing, and survives in a snapshot.
@@ -88,56 +86,5 @@ impl Meta {
             ("", name) => name.to_owned(),
             (namespace, name) => format!("{namespace}/{name}"),
         }
-    }
-}
-
-/// Not shared like labels: most are dropped right after reading, and some are huge. Most objects keep none, and then
-/// it takes one word.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Annotations(Option<Box<Entries>>);
-
-type Entries = Box<[(String, String)]>;
-
-/// Which keys are kept is for each kind to say.
-impl Fields for Annotations {
-    fn paths(_: &str, _: &mut Vec<String>) {}
-}
-
-impl Annotations {
-    fn iter(&self) -> impl Iterator<Item = &(String, String)> {
-        self.0.iter().flat_map(|entries| entries.iter())
-    }
-
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
-    }
-
-    pub fn set(&mut self, key: &str, value: &str) {
-        let others = self.iter().filter(|(name, _)| name != key).cloned();
-        *self = others.chain([(key.to_owned(), value.to_owned())]).collect();
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
-        *self = self.0.take().into_iter().flat_map(|entries| *entries).filter(|(key, _)| keep(key)).collect();
-    }
-}
-
-impl FromIterator<(String, String)> for Annotations {
-    fn from_iter<I: IntoIterator<Item = (String, String)>>(entries: I) -> Self {
-        let mut entries: Entries = entries.into_iter().collect();
-        entries.sort();
-        Self((!entries.is_empty()).then(|| Box::new(entries)))
-    }
-}
-
-impl Serialize for Annotations {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-impl<'de> Deserialize<'de> for Annotations {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(BTreeMap::<String, String>::deserialize(deserializer)?.into_iter().collect())
     }
 }

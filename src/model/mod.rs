@@ -1,6 +1,7 @@
 //! The Kubernetes vocabulary that passes share, as slim types: only the fields that some rule reads.
 
 pub mod affinity;
+mod annotations;
 pub mod budget;
 pub mod condition;
 pub mod config_map;
