@@ -18,7 +18,8 @@ use super::detail::Depth;
 use super::fields::{annotation_key, annotation_path};
 use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text, detail};
 
-const LATER_IN_ANY_KIND: [&str; 1] = ["metadata.finalizers"];
+/// A later path of every kind.
+pub const FINALIZERS: &str = "metadata.finalizers";
 
 /// A slim API object.
 pub trait Object: Any + Send + Sync + erased_serde::Serialize {
@@ -142,7 +143,7 @@ impl Kind {
 
     /// For a pass to request.
     pub fn later_fields(&'static self) -> impl Iterator<Item = Field> {
-        self.later_paths.iter().copied().flatten().chain(&LATER_IN_ANY_KIND).map(|beginning| self.field(beginning))
+        self.later_paths.iter().copied().flatten().chain(&[FINALIZERS]).map(|beginning| self.field(beginning))
     }
 
     /// Whether a pass with these requests has no use for a path, although it is kept.

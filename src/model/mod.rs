@@ -29,7 +29,7 @@ pub mod words;
 pub mod workload;
 
 pub use fields::Fields;
-pub use kind::{AnyObject, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
+pub use kind::{AnyObject, FINALIZERS, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
 pub(crate) use macros::{objects, slim};
 pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};

@@ -32,7 +32,7 @@ pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
         MIGRATION_ANNOTATION,
     ]))
     .detail_annotations(&[SOURCE_ANNOTATION])
-    .later_paths(&[PROTECTION_PATHS, HISTORY_PATHS]);
+    .later_paths(&[PROTECTION_PATHS, HISTORY_PATHS, POD_RESIZE_PATHS]);
 
 /// What tells whether a pod may be evicted unasked.
 pub const PROTECTION_PATHS: &[&str] = &[
@@ -46,7 +46,7 @@ pub const PROTECTION_PATHS: &[&str] = &[
 ];
 
 /// What tells how a pod began, how it has fared, and how it would end.
-const HISTORY_PATHS: &[&str] = &[
+pub const HISTORY_PATHS: &[&str] = &[
     "metadata.annotations[kubernetes.io/config.source",
     "spec.terminationGracePeriodSeconds",
     "status.startTime",
@@ -57,6 +57,8 @@ const HISTORY_PATHS: &[&str] = &[
     "status.initContainerStatuses.state",
     "status.ephemeralContainerStatuses",
 ];
+
+pub const POD_RESIZE_PATHS: &[&str] = &["status.resources", "status.allocatedResources"];
 
 slim! {
     pub struct Pod {

@@ -18,6 +18,9 @@ slim! {
         container_statuses: List<ContainerStatus>,
         #[serde(deserialize_with = "read_statuses")]
         init_container_statuses: List<ContainerStatus>,
+        /// With `allocated_resources`, what the pod as a whole has while it is resized.
+        resources: Option<Resources>,
+        allocated_resources: Quantities,
         ephemeral_container_statuses: List<EphemeralStatus> = detail,
         nominated_node_name: Text = detail,
         reason: Text = detail,

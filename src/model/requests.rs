@@ -25,8 +25,15 @@ impl Side {
 pub fn of_pod(pod: &Pod, side: Side) -> Result<Amounts> {
     let add_up = || -> Result<Amounts> {
         let mut total = of_containers(pod, side, |_, amounts| amounts)?;
-        for (name, amount) in at_pod_level(pod, side)?.iter() {
-            *total.entry(name) = amount;
+        let specified = at_pod_level(pod, side)?;
+        let held = match &pod.status.resources {
+            Some(actual) if pod.spec.resources.is_some() => {
+                most_of(pod, || Ok(specified.clone()), actual, &pod.status.allocated_resources, side)?
+            }
+            _ => specified.clone(),
+        };
+        for (name, _) in specified.iter() {
+            *total.entry(name) = held.get(name);
         }
         for (name, amount) in Amounts::parse(&pod.spec.overhead)?.iter() {
             // No limit means unlimited, which overhead must not turn into a small limit.
@@ -71,19 +78,30 @@ pub fn of_containers(pod: &Pod, side: Side, adjust: impl Fn(&Container, Amounts)
     Ok(running)
 }
 
-/// During a resize a container holds the most of what it asks for and what it has.
 fn resized(pod: &Pod, container: &Container, side: Side) -> Result<Amounts> {
+    let specified = || Amounts::parse(side.of(&container.resources));
     let mut statuses = pod.status.container_statuses.iter().chain(pod.status.init_container_statuses.iter());
     let status = statuses.find(|status| status.name == container.name);
-    let Some((status, actual)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
-        return Amounts::parse(side.of(&container.resources));
-    };
+    match status.and_then(|status| Some((status.resources.as_ref()?, &status.allocated_resources))) {
+        Some((actual, allocated)) => most_of(pod, specified, actual, allocated, side),
+        None => specified(),
+    }
+}
+
+/// During a resize a container, or a whole pod, holds the most of what it asks for and what it has.
+fn most_of(
+    pod: &Pod,
+    specified: impl FnOnce() -> Result<Amounts>,
+    actual: &Resources,
+    allocated: &Quantities,
+    side: Side,
+) -> Result<Amounts> {
     let mut most = Amounts::parse(side.of(actual))?;
     if side == Side::Requests {
-        most.raise(&Amounts::parse(&status.allocated_resources)?);
+        most.raise(&Amounts::parse(allocated)?);
     }
     if !is_resize_infeasible(pod) {
-        most.raise(&Amounts::parse(side.of(&container.resources))?);
+        most.raise(&specified()?);
     }
     Ok(most)
 }

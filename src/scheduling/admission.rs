@@ -108,7 +108,8 @@ fn edit_containers(shape: &mut Shape, edit: impl Fn(&mut Container)) {
     }
 }
 
-fn defaulted(given: &Shape) -> Shared<Shape> {
+/// As the server stores it: above all, with missing requests taken from the limits.
+pub fn defaulted(given: &Shape) -> Shared<Shape> {
     let mut shape = given.clone();
     edit_containers(&mut shape, |container| {
         container.resources.requests = container.resources.requests.or(&container.resources.limits);

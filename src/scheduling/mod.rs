@@ -3,7 +3,7 @@
 //! A [`Scheduler`] holds the [`index`] of a cluster. It judges one pod at a time with the `filters` and `scores` of
 //! that pod's [`profile`], and counts it on its node before the next is judged.
 
-mod admission;
+pub mod admission;
 pub mod assumptions;
 pub mod budgets;
 mod change;

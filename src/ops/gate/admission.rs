@@ -1,4 +1,4 @@
-//! What the server and the gating webhook would make of a pod that `--with` adds.
+//! What the gating webhook would make of a pod that `--with` adds.
 
 use serde_json::{Value, json};
 
@@ -10,13 +10,5 @@ pub fn admit(gate_name: Text, object: &mut Value) {
         gates.retain(|gate| gate["name"] != *gate_name);
         gates.push(json!({"name": gate_name}));
         json_patch::merge(object, &json!({"spec": {"schedulingGates": gates}}));
-    }
-    // The server takes a missing request from the limit, and GPUs are usually written that way.
-    for list in ["/spec/containers", "/spec/initContainers"] {
-        for container in object.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
-            let mut defaulted = json!({"resources": {"requests": container["resources"]["limits"]}});
-            json_patch::merge(&mut defaulted, container);
-            *container = defaulted;
-        }
     }
 }

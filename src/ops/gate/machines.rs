@@ -139,7 +139,8 @@ impl Machines {
             }
             Calculator::GuestEffectiveResources if usage::is_finished(pod, now) => usage::of_finished(),
             Calculator::GuestEffectiveResources => {
-                let compute = |side: Side| requests::of_container(pod, side, "compute");
+                let stored = usage::as_stored(pod);
+                let compute = |side: Side| requests::of_container(&stored, side, "compute");
                 let mut usage = usage::keyed(&compute(Side::Requests)?, &compute(Side::Limits)?);
                 let overhead = match &self.kubevirt {
                     Some(kubevirt) => match KUBEVIRT.handle(kubevirt).flaw_in_words() {

@@ -7,16 +7,33 @@ use anyhow::Result;
 
 use super::kinds::Calculator;
 use super::machines::Machines;
-use super::usage::{is_finished, keyed, of_finished};
+use super::usage::{as_stored, is_finished, keyed, of_finished};
 use crate::model::pod::{Pod, Shape};
 use crate::model::pod_status::ContainerStatus;
-use crate::model::quantity::Amounts;
+use crate::model::quantity::{Amounts, Quantities, Resources};
 use crate::model::requests::{self, Side};
-use crate::model::{List, Shared, Text, Time};
+use crate::model::{List, Shared, Time};
 use crate::plan::Cluster;
 
 /// All that ordinary usage depends on, so that replicas share one calculation.
-type Likeness = (Shared<Shape>, [List<ContainerStatus>; 2], Option<Text>);
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    shape: Shared<Shape>,
+    statuses: [List<ContainerStatus>; 2],
+    at_pod_level: (Option<Resources>, Quantities),
+    is_resize_infeasible: bool,
+}
+
+impl Likeness {
+    fn of(pod: &Pod) -> Self {
+        Self {
+            shape: pod.spec.shape.clone(),
+            statuses: [pod.status.container_statuses.clone(), pod.status.init_container_statuses.clone()],
+            at_pod_level: (pod.status.resources.clone(), pod.status.allocated_resources.clone()),
+            is_resize_infeasible: requests::is_resize_infeasible(pod),
+        }
+    }
+}
 
 pub struct Meter {
     now: Time,
@@ -36,13 +53,12 @@ impl Meter {
         if is_finished(pod, self.now) {
             return Ok(of_finished().into());
         }
-        let statuses = [pod.status.container_statuses.clone(), pod.status.init_container_statuses.clone()];
-        let likeness =
-            (pod.spec.shape.clone(), statuses, pod.condition("PodResizePending").map(|pending| pending.reason));
+        let likeness = Likeness::of(pod);
         if let Some(known) = self.ordinary.get(&likeness) {
             return Ok(known.clone());
         }
-        let usage = keyed(&requests::of_pod(pod, Side::Requests)?, &requests::of_pod(pod, Side::Limits)?);
+        let stored = as_stored(pod);
+        let usage = keyed(&requests::of_pod(&stored, Side::Requests)?, &requests::of_pod(&stored, Side::Limits)?);
         Ok(self.ordinary.entry(likeness).or_insert(usage.into()).clone())
     }
 }

@@ -26,7 +26,7 @@ use self::queue::Queue;
 use crate::model::event::EVENT;
 use crate::model::fields::annotation_path;
 use crate::model::node::NAMESPACE;
-use crate::model::pod::{POD, Pod};
+use crate::model::pod::{POD, POD_RESIZE_PATHS, Pod};
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
@@ -98,6 +98,9 @@ impl Reader for Gate {
         for quota in have.cluster().all(&CLUSTER_QUOTA) {
             let keys = quota.spec.selector.annotations.iter().map(|(key, _)| annotation_path(key));
             reads.fields.extend(keys.map(|path| NAMESPACE.field(&path)));
+        }
+        if have.cluster().all(&POD).any(|pod| pod.spec.resources.is_some()) {
+            reads.fields.extend(POD_RESIZE_PATHS.iter().map(|path| POD.field(path)));
         }
         reads.queries.extend(workloads::queries(have, scope));
         Ok(reads)

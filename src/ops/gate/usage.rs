@@ -1,10 +1,13 @@
 //! What a pod counts for, under the keys that quotas use.
 
-use crate::model::pod::Pod;
+use crate::model::pod::{Pod, PodSpec};
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::{Text, Time};
+use crate::scheduling::admission::defaulted;
 
 pub const MACHINE_KEYS: [&str; 3] = ["instances/vmi", "cpu/vmi", "memory/vmi"];
+/// Begins the resource name that every device class has by itself.
+const DEVICE_CLASS: &str = "deviceclass.resource.kubernetes.io/";
 
 fn is_limitable(resource: &str) -> bool {
     matches!(resource, "cpu" | "memory" | "ephemeral-storage")
@@ -15,7 +18,7 @@ fn is_native(resource: &str) -> bool {
 }
 
 fn is_extended(resource: &str) -> bool {
-    resource.contains('/') && !resource.contains("kubernetes.io/")
+    resource.contains('/') && !resource.contains("kubernetes.io/") || resource.starts_with(DEVICE_CLASS)
 }
 
 /// Whether a quota's key is about pods. Others, such as `services`, are not this pass's business.
@@ -25,6 +28,11 @@ pub fn is_pod_key(key: &str) -> bool {
         || is_native(key)
         || key.strip_prefix("requests.").is_some_and(|resource| is_native(resource) || is_extended(resource))
         || key.strip_prefix("limits.").is_some_and(is_limitable)
+}
+
+/// Manifests often state only a limit, above all for GPUs, and leave the request to the server.
+pub fn as_stored(pod: &Pod) -> Pod {
+    Pod { spec: PodSpec { node_name: pod.spec.node_name, shape: defaulted(&pod.spec) }, ..pod.clone() }
 }
 
 /// The usage of a running pod with these requests and limits.

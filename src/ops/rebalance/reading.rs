@@ -6,16 +6,16 @@ use super::Rebalance;
 use super::plugin::Needs;
 use super::policy::{Policy, PolicySource};
 use crate::error::hinted;
-use crate::model::Kind;
 use crate::model::budget::BUDGET;
 use crate::model::config_map::CONFIG_MAP;
 use crate::model::detail::Depth;
 use crate::model::node::{NAMESPACE, NODE};
-use crate::model::pod::POD;
+use crate::model::pod::{HISTORY_PATHS, POD, PROTECTION_PATHS};
 use crate::model::policy::PRIORITY_CLASS;
 use crate::model::storage::CLAIM;
 use crate::model::usage::{NODE_METRICS, POD_METRICS};
 use crate::model::workload::REPLICA_SET;
+use crate::model::{FINALIZERS, Kind};
 use crate::plan::{Access, Probe, Query, Reach, Reads, Scope, SecretKey, Snapshot};
 
 const FLAG: &str = "--policy";
@@ -94,7 +94,8 @@ pub fn reads(pass: &Rebalance, have: &Snapshot, scope: &Scope) -> Reads {
     }
     let mut reads = pass.evictor.reads(have, scope, own);
     reads.queries.iter_mut().filter(|query| query.kind == pods).for_each(|query| query.kind = pods);
-    reads.fields.extend(POD.later_fields().chain(BUDGET.later_fields()));
+    let of_pods = PROTECTION_PATHS.iter().chain(HISTORY_PATHS).chain(&[FINALIZERS]).map(|path| POD.field(path));
+    reads.fields.extend(of_pods.chain(BUDGET.later_fields()));
     Reads { probes: needs.probes, ..reads }
 }
 

@@ -162,8 +162,9 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
-    fn field(number: u8, content: &[u8]) -> Vec<u8> {
-        let mut bytes = vec![number << 3 | 2];
+    pub fn field(number: u64, content: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        prost::encoding::encode_varint(number << 3 | 2, &mut bytes);
         prost::encoding::encode_varint(content.len() as u64, &mut bytes);
         [&bytes, content].concat()
     }

@@ -29,6 +29,10 @@ pub struct WireStatus {
     start_time: WireTime,
     #[prost(bytes = "bytes", repeated, tag = "13")]
     ephemeral_container_statuses: Vec<Bytes>,
+    #[prost(message, repeated, tag = "19")]
+    allocated_resources: Vec<QuantityEntry>,
+    #[prost(message, optional, tag = "20")]
+    resources: Option<WireResources>,
 }
 
 #[derive(Message)]
@@ -85,6 +89,8 @@ impl WireStatus {
             ephemeral_container_statuses: detail(|| later(&self.ephemeral_container_statuses, ephemeral))?,
             phase: text(&self.phase)?,
             qos_class: text(&self.qos_class)?,
+            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            allocated_resources: quantities(&self.allocated_resources)?,
             nominated_node_name: detail(|| text(&self.nominated_node_name))?,
             conditions: pod_status::boxed(conditions.collect::<Result<_>>()?),
             container_statuses: pod_status::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
@@ -129,5 +135,24 @@ impl WireState {
             waiting: self.waiting.as_ref().map(waiting).transpose()?,
             terminated: self.terminated.as_ref().map(ended).transpose()?,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::source::protobuf::tests::field;
+
+    /// The tests' real server is older than these fields.
+    #[test]
+    fn reads_what_a_pod_as_a_whole_has() {
+        let cpu = |amount: &str| [field(1, b"cpu"), field(2, &field(1, amount.as_bytes()))].concat();
+        let bytes = [field(19, &cpu("1")), field(20, &[field(1, &cpu("3")), field(2, &cpu("2"))].concat())].concat();
+        assert_eq!(
+            json!(WireStatus::decode(&bytes[..]).unwrap().slim().unwrap()),
+            json!({"allocatedResources": {"cpu": "1"}, "resources": {"requests": {"cpu": "2"}, "limits": {"cpu": "3"}}})
+        );
     }
 }

@@ -35,6 +35,7 @@ fn each_resource_is_charged_under_its_own_keys() {
         ("ephemeral-storage", "X=2 requests.X=2 limits.X=3"),
         ("hugepages-2Mi", "X=2 requests.X=2"),
         ("example.com/gpu", "requests.X=2"),
+        ("deviceclass.resource.kubernetes.io/gpu", "requests.X=2"),
         ("kubernetes.io/battery", ""),
         ("node.kubernetes.io/battery", ""),
         ("storage", ""),
@@ -203,12 +204,39 @@ fn an_added_pod_is_gated_unless_it_has_a_node() {
 }
 
 #[test]
-fn an_added_pod_takes_a_missing_request_from_its_limit() {
+fn a_missing_request_is_the_limit() {
     for list in ["containers", "initContainers"] {
-        let mut added = running("a/p", 0).with(spec(json!({list: [sized("c", "cpu=1", "cpu=2 example.com/gpu=3")]})));
-        admit(&POD, &mut added);
-        assert_eq!(usage(added), one_pod("cpu=1 requests.cpu=1 limits.cpu=2 requests.example.com/gpu=3"), "{list}");
+        let pod = spec(json!({list: [sized("c", "cpu=1", "cpu=2 example.com/gpu=3")]}));
+        assert_eq!(usage(pod), one_pod("cpu=1 requests.cpu=1 limits.cpu=2 requests.example.com/gpu=3"), "{list}");
     }
+    assert_eq!(cpu(asking("cpu=0", "cpu=2")), "0/2", "a request of zero is not missing");
+    let limited = || spec(json!({"resources": resources("", "cpu=8")}));
+    assert_eq!(cpu(asking("", "").with(limited())), "8/8");
+    assert_eq!(cpu(asking("cpu=3", "").with(limited())), "3/8", "the containers' requests come before the pod's limit");
+}
+
+#[test]
+fn a_pod_that_is_resized_as_a_whole_uses_the_most_of_its_spec_and_its_status() {
+    let has = |requests, limits| json!({"resources": resources(requests, limits)});
+    let allocated = |cpu: i64| json!({"allocatedResources": {"cpu": cpu}});
+    // The pod's spec says 5/10.
+    for (label, status, pending, expected) in [
+        ("growing", has("cpu=4", "cpu=9"), None, "5/10"),
+        ("shrinking", has("cpu=6", "cpu=11"), None, "6/11"),
+        ("allocated raises only requests", has("cpu=6", "cpu=9").with(allocated(12)), None, "12/10"),
+        ("allocated without resources", allocated(12), None, "5/10"),
+        ("infeasible", has("cpu=2", "cpu=9").with(allocated(3)), Some("Infeasible"), "3/9"),
+    ] {
+        let pod = json!({"spec": has("cpu=5", "cpu=10"), "status": status});
+        assert_eq!(cpu(pod.with(pending.map_or(json!({}), resize_pending))), expected, "{label}");
+    }
+    let of_containers = asking("cpu=1", "cpu=2").with(json!({"status": has("cpu=6", "cpu=11")}));
+    assert_eq!(cpu(of_containers), "1/2", "only a value in the pod's spec is resized");
+
+    let whole = |name| running(name, 0).with(spec(has("cpu=1", "")));
+    let objects =
+        [quota("a/q", pairs("cpu=9")), whole("a/one"), whole("a/two").with(json!({"status": has("cpu=4", "")}))];
+    assert_eq!(status_after(&objects, Given::default(), "q")["used"], pairs("cpu=5"));
 }
 
 fn admit(kind: &crate::model::Kind, added: &mut Value) {
