@@ -9,7 +9,7 @@ use super::throttle::Throttle;
 use super::write::{Writer, Written};
 use super::{Stop, events};
 use crate::client::Api;
-use crate::model::{Key, Time};
+use crate::model::{Key, Text, Time};
 use crate::plan::{Action, ActionResult, Change, Decision, Declaration, Group, Outcome, Pass, Role, Step};
 use crate::report::progress;
 
@@ -30,6 +30,8 @@ struct Round {
     conflicted: BTreeSet<Group>,
     /// Groups in which nothing more is tried, and why.
     blocked: HashMap<Group, &'static str>,
+    /// Bundles of which some write was not applied.
+    broken: HashSet<(Group, Text)>,
     /// Groups in which some write was not applied.
     incomplete: HashSet<Group>,
     /// The resource version that each object's last write returned.
@@ -172,6 +174,10 @@ fn lanes(decisions: &[Decision], wave: Vec<Position>) -> Vec<Vec<Position>> {
     lanes
 }
 
+fn bundle_of(action: &Action, groups: &[Group]) -> Option<(Group, Text)> {
+    groups.first().copied().zip(action.bundle)
+}
+
 impl Round {
     /// Why an action must not be sent.
     fn obstacle(&mut self, decision: &Decision, action: &Action, groups: &[Group]) -> Option<&'static str> {
@@ -194,6 +200,8 @@ impl Round {
             Some("another change was turned down, so it may not have to wait")
         } else if let Some(why) = groups.iter().find_map(|group| self.blocked.get(group)) {
             Some(why)
+        } else if bundle_of(action, groups).is_some_and(|bundle| self.broken.contains(&bundle)) {
+            Some("a change that goes with it was not applied")
         } else if action.role == Role::Dependent && !self.incomplete.is_empty() {
             self.conflicted.extend(groups);
             Some("an earlier change that it may count on was not applied")
@@ -215,6 +223,7 @@ impl Round {
             return;
         }
         self.incomplete.extend(groups);
+        self.broken.extend(bundle_of(action, groups));
         self.has_turned_down |=
             !action.bookkeeping && matches!(written.result, ActionResult::Rejected(_) | ActionResult::Refused(_));
         let mut block = |why: &'static str| self.blocked.extend(groups.iter().map(|group| (*group, why)));

@@ -5,13 +5,13 @@ use clap::Args;
 
 use crate::model::Text;
 use crate::model::selector::validate_label;
-use crate::ops::gate::{Calculator, Gate};
+use crate::ops::gate::{Calculator, Discipline, Gate};
 use crate::run::{Flags, values};
 
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched gate -n research --dry-run
-  kubectl sched gate -A --strict-fifo
+  kubectl sched gate -A --whole-jobs --reserve
   kubectl sched gate -A --as system:serviceaccount:aaq:aaq-controller";
 
 /// Release the gated pods that fit their application-aware quotas
@@ -39,6 +39,14 @@ pub struct Rules {
     #[arg(long)]
     strict_fifo: bool,
 
+    /// Set quota aside for the first pod that waits for each resource; later pods go only where they cannot delay it
+    #[arg(long, conflicts_with = "strict_fifo")]
+    reserve: bool,
+
+    /// Release the pods that a Job runs at once together or not at all
+    #[arg(long)]
+    whole_jobs: bool,
+
     /// How to charge virtual machines [default: as the AAQ object says, else VmiPodUsage]
     #[arg(long, value_name = "MODE")]
     vmi_calculator: Option<Calculator>,
@@ -53,6 +61,17 @@ fn gate_name(text: &str) -> Result<Text> {
 
 impl Rules {
     pub fn pass(&self, has_overlay: bool) -> Gate {
-        Gate { name: self.gate_name, strict_fifo: self.strict_fifo, calculator: self.vmi_calculator, has_overlay }
+        let discipline = match (self.strict_fifo, self.reserve) {
+            (true, _) => Discipline::StrictFifo,
+            (_, true) => Discipline::Reserve,
+            _ => Discipline::Overtaking,
+        };
+        Gate {
+            name: self.gate_name,
+            discipline,
+            whole_jobs: self.whole_jobs,
+            calculator: self.vmi_calculator,
+            has_overlay,
+        }
     }
 }

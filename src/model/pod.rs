@@ -19,6 +19,7 @@ pub const DESCHEDULER_OPT_OUT_ANNOTATION: &str = "descheduler.alpha.kubernetes.i
 pub const MIRROR_ANNOTATION: &str = "kubernetes.io/config.mirror";
 pub const SOURCE_ANNOTATION: &str = "kubernetes.io/config.source";
 pub const MIGRATION_ANNOTATION: &str = "kubevirt.io/migrationJobName";
+pub const GROUP_SIZE_ANNOTATION: &str = "kueue.x-k8s.io/pod-group-total-count";
 
 pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
     .short(&["po"])
@@ -30,9 +31,10 @@ pub static POD: Typed<Pod> = Typed::new("", "v1", "Pod", "pods")
         DESCHEDULER_OPT_OUT_ANNOTATION,
         MIRROR_ANNOTATION,
         MIGRATION_ANNOTATION,
+        GROUP_SIZE_ANNOTATION,
     ]))
     .detail_annotations(&[SOURCE_ANNOTATION])
-    .later_paths(&[PROTECTION_PATHS, HISTORY_PATHS, POD_RESIZE_PATHS]);
+    .later_paths(&[PROTECTION_PATHS, HISTORY_PATHS, POD_RESIZE_PATHS, &[GROUP_SIZE_PATH]]);
 
 /// What tells whether a pod may be evicted unasked.
 pub const PROTECTION_PATHS: &[&str] = &[
@@ -58,6 +60,7 @@ pub const HISTORY_PATHS: &[&str] = &[
     "status.ephemeralContainerStatuses",
 ];
 
+pub const GROUP_SIZE_PATH: &str = "metadata.annotations[kueue.x-k8s.io/";
 pub const POD_RESIZE_PATHS: &[&str] = &["status.resources", "status.allocatedResources"];
 
 slim! {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::pod::Pod;
+use super::pod::{GROUP_SIZE_ANNOTATION, Pod};
 use super::quantity::Amount;
 use super::{Fields, Shared, Text, detail, from_value};
 
@@ -62,7 +62,7 @@ impl<'de> Deserialize<'de> for Template {
         let mut pod = None;
         if detail::is_wanted() && template.get("spec").is_some() {
             let mut slim: Pod = from_value(template.clone()).map_err(serde::de::Error::custom)?;
-            slim.metadata.annotations.retain(|_| false);
+            slim.metadata.annotations.retain(|key| key == GROUP_SIZE_ANNOTATION);
             pod = Some(slim.into());
         }
         let node_name = template["spec"]["nodeName"].as_str().unwrap_or_default().into();

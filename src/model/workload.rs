@@ -14,6 +14,7 @@ pub const TEMPLATE: &str = "spec.template";
 /// What tells where, and of which revision, a replacement would be.
 pub const SET_PATHS: &[&str] = &["spec.template.spec.nodeName", "status.updateRevision"];
 pub const CONDITIONS: &str = "status.conditions";
+pub const SUCCEEDED: &str = "status.succeeded";
 pub const REPLICA_FAILURE: &str = "ReplicaFailure";
 
 pub static DEPLOYMENT: Typed<Workload> = workload("apps", "Deployment", "deployments").short(&["deploy"]);
@@ -29,7 +30,7 @@ pub static REPLICATION_CONTROLLER: Typed<Selecting> =
 pub static SERVICE: Typed<Selecting> = Typed::new("", "v1", "Service", "services").short(&["svc"]);
 
 const fn workload(group: &'static str, name: &'static str, plural: &'static str) -> Typed<Workload> {
-    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE]).later_paths(&[SET_PATHS, &[CONDITIONS]])
+    Typed::new(group, "v1", name, plural).on_request(&[TEMPLATE]).later_paths(&[SET_PATHS, &[CONDITIONS, SUCCEEDED]])
 }
 
 slim! {
@@ -45,6 +46,8 @@ slim! {
         /// Only the one which says that pods cannot be created.
         #[serde(deserialize_with = "read_conditions")]
         conditions: List<Remark>,
+        /// Of a Job.
+        succeeded: i32 = detail,
     }
 
     pub struct WorkloadSpec {

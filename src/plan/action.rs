@@ -90,6 +90,8 @@ pub struct Action {
     pub limits: List<Limit>,
     /// Of an eviction, in place of the pod's own.
     pub grace_period_seconds: Option<i64>,
+    /// Names the actions of its group that go with it. Once one is not applied, the rest are not tried.
+    pub bundle: Option<Text>,
     /// Its prerequisite invites another actor to make it, so even a rejection does not undo it.
     pub is_handed_on: bool,
     pub result: Option<ActionResult>,
@@ -110,6 +112,7 @@ impl Action {
             secret: None,
             limits: List::default(),
             grace_period_seconds: None,
+            bundle: None,
             is_handed_on: false,
             result: None,
             in_doubt: false,

@@ -123,33 +123,43 @@ impl<'a> Planner<'a> {
 
     /// Asks for a change, all of it or none. The caller charges its own ledger only on `Ok`.
     pub fn admit(&mut self, subject: &Handle, actions: &[Action]) -> Result<(), Hold> {
-        let key = subject.key();
-        if subject.meta().flaw().is_some() {
+        self.admit_together(&[(subject, actions)])
+    }
+
+    /// The same for the changes of several subjects.
+    pub fn admit_together(&mut self, changes: &[(&Handle, &[Action])]) -> Result<(), Hold> {
+        let keys: Vec<Key> = changes.iter().map(|(subject, _)| subject.key()).collect();
+        let actions = || changes.iter().flat_map(|(subject, actions)| actions.iter().map(|action| (*subject, action)));
+        if changes.iter().any(|(subject, _)| subject.meta().flaw().is_some()) {
             return Err(Hold::Unreadable);
         }
-        if self.earlier.settled.contains(&key) {
+        if keys.iter().any(|key| self.earlier.settled.contains(key)) {
             return Err(Hold::Settled);
         }
         if let Some(approval) = &self.limits.approval
-            && !actions.iter().all(|action| approval.allows(subject, action))
+            && !actions().all(|(subject, action)| approval.allows(subject, action))
         {
             return Err(Hold::NotApproved);
         }
-        if let Some(limit) = self.first_exceeded(actions) {
+        if let Some(limit) = self.first_exceeded(actions().map(|(_, action)| action)) {
             return Err(Hold::Limit(limit));
         }
+        let uncounted = keys.iter().filter(|key| !self.counted.contains(key)).count();
         if let Some(most) = self.limits.max_changes
-            && self.counted.len() >= most
-            && !self.counted.contains(&key)
+            && uncounted > most.saturating_sub(self.counted.len())
         {
             return Err(Hold::ChangeLimit(most));
         }
-        if self.earlier.deferred.contains(&key) {
+        if keys.iter().any(|key| self.earlier.deferred.contains(key)) {
             return Err(Hold::Deferred);
         }
-        self.counted.insert(key);
-        actions.iter().for_each(|action| self.charge(action));
+        self.counted.extend(keys);
+        actions().for_each(|(_, action)| self.charge(action));
         Ok(())
+    }
+
+    pub fn max_changes(&self) -> Option<usize> {
+        self.limits.max_changes
     }
 
     /// How many more actions this limit allows, in this round and all later ones.
@@ -157,9 +167,9 @@ impl<'a> Planner<'a> {
         limit.most.saturating_sub(self.used.get(&limit).copied().unwrap_or(0))
     }
 
-    fn first_exceeded(&self, actions: &[Action]) -> Option<Limit> {
+    fn first_exceeded<'b>(&self, actions: impl Iterator<Item = &'b Action>) -> Option<Limit> {
         let mut wanted: HashMap<Limit, usize> = HashMap::new();
-        for limit in actions.iter().flat_map(|action| action.limits.iter().copied()) {
+        for limit in actions.flat_map(|action| action.limits.iter().copied()) {
             let number = wanted.entry(limit).or_default();
             *number += 1;
             if *number > self.left(limit) {

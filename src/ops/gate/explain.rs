@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Gate;
+use super::books::Books;
 use super::kinds::{CLUSTER_QUOTA, LOCK, QUOTA};
 use super::ledger::Account;
-use super::queue::{PodReason, Queue};
+use super::turn::PodReason;
 use super::view::{Fullness, Standing};
 use crate::model::pod::{POD, Pod};
 use crate::model::quantity::Amount;
@@ -21,7 +22,7 @@ const MOST_NAMED: usize = 5;
 pub fn explain(gate: &Gate, question: &Question<'_>) -> Result<Vec<Explanation>> {
     let mut explainer = Explainer {
         question,
-        queue: Queue::open(gate, question.snapshot.cluster(), question.scope, question.now, &Earlier::default())?,
+        queue: Books::open(gate, question.snapshot.cluster(), question.scope, question.now, &Earlier::default())?,
     };
     let mut explanations = Vec::new();
     for pod in question.objects(&POD).iter().filter(|pod| !pod.spec.scheduling_gates.is_empty()) {
@@ -51,7 +52,7 @@ pub fn explain(gate: &Gate, question: &Question<'_>) -> Result<Vec<Explanation>>
 
 struct Explainer<'a> {
     question: &'a Question<'a>,
-    queue: Queue<'a>,
+    queue: Books<'a>,
 }
 
 impl<'a> Explainer<'a> {
@@ -87,12 +88,12 @@ impl<'a> Explainer<'a> {
             standing.place,
             self.line().count()
         ));
-        for excess in &standing.exceeded {
+        for excess in standing.exceeded.iter() {
             let holders = self.holders(excess.account, excess.resource, standing.place, pod)?;
             explanation.say(format!(
                 "Quota {} lacks {} {}; in use by: {holders}",
                 excess.quota.meta().name,
-                excess.missing(),
+                excess.missing().written_for(&excess.resource),
                 excess.resource
             ));
         }
@@ -104,7 +105,7 @@ impl<'a> Explainer<'a> {
             } else {
                 format!(
                     "freeing {} {} in quota {name}, or raising that limit to {limit}",
-                    excess.missing(),
+                    excess.missing().written_for(&excess.resource),
                     excess.resource
                 )
             }
@@ -115,6 +116,7 @@ impl<'a> Explainer<'a> {
                 "the earlier pod being released or deleted, or dropping --strict-fifo".into()
             }
             Some(PodReason::InvalidQuantity) => "deleting the pod that has that quantity".into(),
+            Some(PodReason::GangIncomplete) => "the rest of its gang arriving".into(),
             Some(PodReason::InvalidQuota) => "correcting that quota".into(),
             Some(PodReason::OtherGates) => "the other gates being lifted".into(),
             Some(PodReason::SidecarEvaluators) => "AAQ's own controller, or removing its sidecarEvaluators".into(),

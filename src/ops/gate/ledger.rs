@@ -22,8 +22,6 @@ pub struct Account {
     pub before: Amounts,
     pub used: Amounts,
     pub used_in: BTreeMap<Text, Amounts>,
-    /// Under `--strict-fifo`: the pod that everything later must wait behind.
-    pub closed_by: Option<String>,
     /// Why the quota itself cannot be read. It then covers all pods that it may be meant for.
     pub invalid: Option<String>,
     /// Why the usage is not known: a running pod or a lock under it cannot be read.
@@ -97,7 +95,7 @@ impl Account {
             Err(error) => (Amounts::default(), Some(format!("{quota} cannot be read: {error:#}"))),
         };
         let (before, used, used_in) = Default::default();
-        Self { quota, namespaces, hard, before, used, used_in, closed_by: None, invalid, unknown: None, scopes }
+        Self { quota, namespaces, hard, before, used, used_in, invalid, unknown: None, scopes }
     }
 }
 

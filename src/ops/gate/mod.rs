@@ -1,32 +1,39 @@
 //! KubeVirt's Application-Aware Quota: releases the gated pods that fit their quotas.
 
 mod admission;
+mod books;
+mod demand;
 mod explain;
+mod gangs;
 mod kinds;
 mod kubevirt;
 mod ledger;
 mod locks;
 mod machines;
 mod meter;
+mod precedence;
 mod queue;
 mod reach;
 mod status;
 #[cfg(test)]
 mod tests;
+mod turn;
 mod usage;
 mod view;
 mod workloads;
 
 use anyhow::Result;
 
+use self::books::Books;
 pub use self::kinds::Calculator;
 use self::kinds::{AAQ, CLUSTER_QUOTA, LOCK, QUOTA};
 use self::kubevirt::{KUBEVIRT, MIGRATION, VMI};
-use self::queue::Queue;
+pub use self::precedence::Discipline;
 use crate::model::event::EVENT;
 use crate::model::fields::annotation_path;
 use crate::model::node::NAMESPACE;
 use crate::model::pod::{POD, POD_RESIZE_PATHS, Pod};
+use crate::model::workload::JOB;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
@@ -39,7 +46,8 @@ const SHARED_QUOTAS: &str = "locks and pods are read in every namespace that sha
 
 pub struct Gate {
     pub name: Text,
-    pub strict_fifo: bool,
+    pub discipline: Discipline,
+    pub whole_jobs: bool,
     pub calculator: Option<Calculator>,
     /// Whether `--with` is given, which may name workloads.
     pub has_overlay: bool,
@@ -48,6 +56,12 @@ pub struct Gate {
 impl Gate {
     fn holds(&self, pod: &Pod) -> bool {
         pod.spec.scheduling_gates.iter().any(|gate| gate.name == self.name)
+    }
+
+    /// The pod's other gates.
+    fn others_of<'a>(&self, pod: &'a Pod) -> impl Iterator<Item = Text> + use<'a> {
+        let own = self.name;
+        pod.spec.scheduling_gates.iter().map(|gate| gate.name).filter(move |name| *name != own)
     }
 }
 
@@ -89,8 +103,9 @@ impl Reader for Gate {
             Access::list(&NAMESPACE),
             Access::new(&EVENT, &["list", "create"]),
         ];
+        let jobs = self.whole_jobs.then(|| Access::list(JOB.detailed()).depends_on("--whole-jobs"));
         let workloads = if self.has_overlay { workloads::access() } else { Vec::new() };
-        always.into_iter().chain(optional.into_iter().map(Access::optional)).chain(workloads).collect()
+        always.into_iter().chain(jobs).chain(optional.into_iter().map(Access::optional)).chain(workloads).collect()
     }
 
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
@@ -102,6 +117,7 @@ impl Reader for Gate {
         if have.cluster().all(&POD).any(|pod| pod.spec.resources.is_some()) {
             reads.fields.extend(POD_RESIZE_PATHS.iter().map(|path| POD.field(path)));
         }
+        gangs::add_reads(self, have.cluster(), scope, &mut reads);
         reads.queries.extend(workloads::queries(have, scope));
         Ok(reads)
     }
@@ -118,14 +134,14 @@ impl Pass for Gate {
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
-        let mut queue = Queue::open(self, cluster, scope, planner.now, planner.earlier)?;
-        queue.decide(planner);
-        if queue.settings.has_sidecar_evaluators {
+        let mut books = Books::open(self, cluster, scope, planner.now, planner.earlier)?;
+        queue::decide(&mut books, scope, planner);
+        if books.settings.has_sidecar_evaluators {
             return Ok(());
         }
         let in_play =
             |namespace: Text| reach::is_selected(scope, namespace) && !reach::is_terminating(cluster, namespace);
-        for account in &queue.ledger.accounts {
+        for account in &books.ledger.accounts {
             let groups: Vec<Group> =
                 account.namespaces.iter().copied().filter(|name| in_play(*name)).map(Group::whole).collect();
             if let (Some(why), None) = (&account.unknown, &account.invalid) {
@@ -136,8 +152,8 @@ impl Pass for Gate {
             }
         }
         if snapshot.serves(&LOCK) {
-            queue.locks.add_takes(&mut planner.decisions);
-            queue.locks.clears(in_play).into_iter().for_each(|decision| planner.push(decision));
+            books.locks.add_takes(&mut planner.decisions);
+            books.locks.clears(in_play).into_iter().for_each(|decision| planner.push(decision));
         } else {
             planner.warn(format!(
                 "this cluster does not serve {}, so no lock keeps other passes from overspending a quota",

@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use serde_json::json;
 
+use super::demand::Excess;
+use super::gangs::Gang;
 use super::ledger::Account;
+use super::precedence::Blocker;
+use crate::model::Text;
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::words::bar;
-use crate::model::{Handle, Text};
 use crate::plan::{Facts, Row, TableShape};
 
 pub const TABLES: &[TableShape] = &[
     TableShape {
         kinds: &["Pod"],
         subject: "POD",
-        columns: &["PLACE", "PRIORITY", "QUOTA", "RESOURCE", "WANTED", "USED", "LIMIT"],
+        columns: &["PLACE", "PRIORITY", "GANG", "QUOTA", "RESOURCE", "WANTED", "USED", "LIMIT"],
         verb: "release",
         lists_all: false,
     },
@@ -30,53 +32,47 @@ pub const TABLES: &[TableShape] = &[
     TableShape { kinds: &[], subject: "LOCK", columns: &[], verb: "unlock", lists_all: false },
 ];
 
-/// Where a pod stands in the queue and against its quotas.
+/// Where a pod stands in the queue and against its quotas. All but its place and its demand are its gang's.
+#[derive(Clone, Default)]
 pub struct Standing {
     pub place: usize,
-    priority: i32,
+    pub priority: i32,
+    pub gang: Option<Arc<Gang>>,
     /// Absent when the pod was decided before its usage mattered.
     pub demand: Option<Arc<Amounts>>,
-    pub exceeded: Box<[Excess]>,
-    /// The closed quota that it waits behind.
-    pub behind: Text,
-}
-
-pub struct Excess {
-    /// The quota's position in the ledger.
-    pub account: usize,
-    pub quota: Handle,
-    pub resource: Text,
-    pub requested: Amount,
-    pub used: Amount,
-    pub hard: Amount,
-}
-
-impl Excess {
-    /// Requested, used and hard.
-    pub fn figures(&self) -> [String; 3] {
-        [self.requested, self.used, self.hard].map(|amount| amount.written_for(&self.resource))
-    }
-
-    pub fn missing(&self) -> String {
-        (self.used + self.requested - self.hard).written_for(&self.resource)
-    }
-}
-
-pub fn shortfall(exceeded: &[Excess]) -> String {
-    let clause = |excess: &Excess| {
-        let [requested, used, hard] = excess.figures();
-        format!(
-            "it wants {requested} {}, and quota {} has {used} of {hard} in use",
-            excess.resource,
-            excess.quota.meta().name
-        )
-    };
-    exceeded.iter().map(clause).collect::<Vec<_>>().join("; ")
+    pub exceeded: Arc<[Excess]>,
+    pub behind: Option<Arc<Blocker>>,
 }
 
 impl Standing {
-    pub fn new(place: usize, priority: i32) -> Self {
-        Self { place, priority, demand: None, exceeded: Box::default(), behind: Text::default() }
+    pub fn never_fits(&self) -> bool {
+        self.exceeded.iter().any(Excess::is_lasting)
+    }
+
+    /// Who is judged, as a message begins.
+    pub fn who(&self) -> String {
+        self.gang.as_ref().map_or("it".to_owned(), |gang| format!("its gang ({})", gang.name))
+    }
+
+    pub fn shortfall(&self) -> String {
+        let clause = |excess: &Excess| {
+            let ([requested, used, hard], quota) = (excess.figures(), &excess.quota.meta().name);
+            let wants = format!("{} wants {requested} {}", self.who(), excess.resource);
+            if excess.is_lasting() {
+                format!("{wants}, which never fits the limit of {hard} in quota {quota}")
+            } else {
+                format!("{wants}, and quota {quota} has {used} of {hard} in use")
+            }
+        };
+        self.exceeded.iter().map(clause).collect::<Vec<_>>().join("; ")
+    }
+}
+
+pub fn behind(blocker: &Blocker) -> String {
+    let (pod, quota) = (&blocker.pod, &blocker.quota.meta().name);
+    match blocker.resource {
+        Some(resource) => format!("{pod} is ahead of it and has reserved {resource} in quota {quota}"),
+        None => format!("{pod} is ahead of it and waits for quota {quota}"),
     }
 }
 
@@ -90,37 +86,32 @@ impl Serialize for Standing {
             map.serialize_entry("demand", &demand)?;
             map.serialize_entry("exceeded", &self.exceeded)?;
         }
+        if self.never_fits() {
+            map.serialize_entry("neverFits", &true)?;
+        }
+        if let Some(gang) = &self.gang {
+            map.serialize_entry("gang", gang)?;
+        }
         map.end()
-    }
-}
-
-impl Serialize for Excess {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ([requested, used, hard], quota) = (self.figures(), &self.quota);
-        json!({"kind": quota.kind.name, "quota": quota.meta().name, "resource": self.resource, "requested": requested, "used": used, "hard": hard})
-            .serialize(serializer)
     }
 }
 
 impl Facts for Standing {
     fn rows(&self) -> Vec<Row> {
         let priority = if self.priority == 0 { String::new() } else { self.priority.to_string() };
-        if self.exceeded.is_empty() {
-            return Row::one([self.place.to_string(), priority, self.behind.to_string()]);
-        }
-        let row = |excess: &Excess| {
-            let [requested, used, hard] = excess.figures();
-            Row::one([
-                self.place.to_string(),
-                priority.clone(),
-                excess.quota.meta().name.to_string(),
-                excess.resource.to_string(),
-                requested,
-                used,
-                hard,
-            ])
+        let gang = self.gang.as_ref().map(|gang| gang.name.name.to_string()).unwrap_or_default();
+        let row = |rest: &[String]| {
+            let cells = [self.place.to_string(), priority.clone(), gang.clone()].into_iter().chain(rest.to_vec());
+            Row { cells: cells.collect(), verdict: None }
         };
-        self.exceeded.iter().flat_map(row).collect()
+        if self.exceeded.is_empty() {
+            return vec![row(&[self.behind.as_ref().map(|it| it.quota.meta().name.to_string()).unwrap_or_default()])];
+        }
+        let of_excess = |excess: &Excess| {
+            let [requested, used, hard] = excess.figures();
+            row(&[excess.quota.meta().name.to_string(), excess.resource.to_string(), requested, used, hard])
+        };
+        self.exceeded.iter().map(of_excess).collect()
     }
 }
 

@@ -63,6 +63,7 @@ impl<'a> Maker<'a> {
             namespace: meta.namespace,
             creation_timestamp: Some(now),
             labels: template.metadata.labels.clone(),
+            annotations: template.metadata.annotations.clone(),
             owner_references: owner(kind, &meta.name, &meta.uid),
             ..Meta::default()
         };

@@ -7,10 +7,6 @@ fn lines(objects: &[Value], about: &str) -> Vec<String> {
     explained(&gate(), objects, Given::default(), about).lines().map(str::to_owned).collect()
 }
 
-fn controlled_by(kind: &str, name: &str) -> Value {
-    json!({"metadata": {"ownerReferences": [{"kind": kind, "name": name, "controller": true}]}})
-}
-
 /// 550m of 1 cpu run in `a`. Then `first` fits, `p` lacks 100m and `later` fits; `b` has a queue of its own.
 fn crowded() -> Vec<Value> {
     let web =
@@ -136,12 +132,12 @@ fn a_pod_has_a_row_for_each_excess_and_a_quota_for_each_key() {
         running("a/busy", 600),
         gated("a/first", 400).with(priority(5)),
         gated("a/second", 1500).with(priority(-1)),
-        gated("b/free", 1),
+        gated("b/free", 1).with(member_of("solo", 1)),
     ];
     let expected: [&[&str]; 4] = [
-        &["1|5|"],
-        &["2||"],
-        &["3|-1|q|cpu|1500m|1|2", "3|-1|q|pods|1|2|2"],
+        &["1|5||"],
+        &["2||solo|"],
+        &["3|-1||q|cpu|1500m|1|2", "3|-1||q|pods|1|2|2"],
         &[
             "cpu|2|███░░░░░░░ 600m|█████░░░░░ 1",
             "memory|0|██████████ 0|██████████ 0",
@@ -150,12 +146,13 @@ fn a_pod_has_a_row_for_each_excess_and_a_quota_for_each_key() {
     ];
     assert_eq!(Vec::from_iter(plan(&gate(), &objects)[..4].iter().map(rows)), expected);
     let headings = gate().outline().tables.iter().map(|table| [&[table.subject], table.columns].concat().join(" "));
-    let expected = ["POD PLACE PRIORITY QUOTA RESOURCE WANTED USED LIMIT", "QUOTA RESOURCE LIMIT BEFORE AFTER", "LOCK"];
+    let expected =
+        ["POD PLACE PRIORITY GANG QUOTA RESOURCE WANTED USED LIMIT", "QUOTA RESOURCE LIMIT BEFORE AFTER", "LOCK"];
     assert_eq!(Vec::from_iter(headings), expected);
 }
 
 #[test]
 fn a_pod_behind_another_shows_the_closed_quota() {
     let objects = [quota("a/q", pairs("cpu=1")), running("a/busy", 500), gated("a/big", 600), gated("a/p", 1)];
-    assert_eq!(rows(&plan(&strict(), &objects)[1]), ["2||q"]);
+    assert_eq!(rows(&plan(&strict(), &objects)[1]), ["2|||q"]);
 }

@@ -1,10 +1,12 @@
 //! Builders that the topic files share. The pass is a black box: objects go in, and decisions come out.
 
 mod explain;
+mod gangs;
 mod guests;
 mod locks;
 mod machines;
-mod never_over;
+mod precedence;
+mod properties;
 mod queue;
 mod reads;
 mod rounds;
@@ -16,13 +18,14 @@ mod usage;
 
 use serde_json::{Value, json};
 
-use super::Gate;
+use super::{Discipline, Gate};
 use crate::plan::Decision;
 use crate::testing::*;
 
 fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
     let calculator = calculator.map(|name| super::Calculator::named(name).unwrap());
-    Gate { name: "quota".into(), strict_fifo, calculator, has_overlay: false }
+    let discipline = if strict_fifo { Discipline::StrictFifo } else { Discipline::Overtaking };
+    Gate { name: "quota".into(), discipline, whole_jobs: false, calculator, has_overlay: false }
 }
 
 fn gate() -> Gate {
@@ -31,6 +34,14 @@ fn gate() -> Gate {
 
 fn strict() -> Gate {
     gate_with(true, None)
+}
+
+fn reserving() -> Gate {
+    Gate { discipline: Discipline::Reserve, ..gate() }
+}
+
+fn by_jobs() -> Gate {
+    Gate { whole_jobs: true, ..gate() }
 }
 
 fn calculating(mode: &str) -> Gate {
@@ -100,6 +111,17 @@ fn aged(seconds: i64) -> Value {
 
 fn labelled(labels: &str) -> Value {
     json!({"metadata": {"labels": pairs(labels)}})
+}
+
+/// Makes a pod one of a pod group of this size.
+fn member_of(group: &str, size: impl ToString) -> Value {
+    let annotations = json!({"kueue.x-k8s.io/pod-group-total-count": size.to_string()});
+    json!({"metadata": {"labels": {"kueue.x-k8s.io/pod-group-name": group}, "annotations": annotations}})
+}
+
+fn controlled_by(kind: &str, name: &str) -> Value {
+    let owner = json!({"kind": kind, "name": name, "uid": format!("uid-{name}"), "controller": true});
+    json!({"metadata": {"ownerReferences": [owner]}})
 }
 
 fn phase(phase: &str) -> Value {
