@@ -50,6 +50,13 @@ pub struct Identity {
     pub groups: Vec<String>,
 }
 
+impl Identity {
+    /// Its namespace and name, if the user is one.
+    pub fn service_account(&self) -> Option<(&str, &str)> {
+        self.user.strip_prefix("system:serviceaccount:")?.split_once(':')
+    }
+}
+
 /// What applies to every request.
 pub struct Settings {
     pub impersonate: Option<Identity>,

@@ -213,6 +213,12 @@ impl Command {
         let elsewhere = self.kubeconfig_secret.is_some() && !self.rbac_only;
         let needed = if elsewhere { Vec::new() } else { permissions::needed(reader.as_ref(), &setting) };
         let mut objects = rbac::objects(&name, self.namespace, &needed);
+        // AAQ's controller, which `gate` must impersonate, may `update` but not `patch`.
+        if let Some(identity) = setting.impersonate.filter(|_| matches!(command, PassCommand::Gate(_)) && !elsewhere) {
+            let of_the_pass =
+                permissions::needed(reader.as_ref(), &Setting { lease: None, impersonate: None, ..setting });
+            objects.extend(rbac::impersonated_objects(&name, self.namespace, identity, &of_the_pass));
+        }
         if !self.rbac_only {
             let job = CronJob {
                 name: &name,

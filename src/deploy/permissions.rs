@@ -83,7 +83,7 @@ fn lease_access(lease: &Handle) -> [Access; 2] {
 fn impersonation(identity: &Identity) -> Vec<Access> {
     let impersonate = |kind: &'static Kind, name: &str| Access::new(kind, &["impersonate"]).named(name);
     // The server checks a service account's name as that kind, not as a user.
-    let user = match identity.user.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':')) {
+    let user = match identity.service_account() {
         Some((namespace, name)) => impersonate(&SERVICE_ACCOUNT, name).reach(Reach::Namespace(namespace.into())),
         None => impersonate(&USER, &identity.user),
     };

@@ -5,15 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::metadata;
+use crate::client::Identity;
 use crate::model::Text;
 use crate::plan::Permission;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 /// As whom the cluster proxy logs in to a member.
-const IMPERSONATOR: Account<'static> = ("karmada-cluster", "karmada-impersonator");
-
-/// A ServiceAccount's namespace and name.
-type Account<'a> = (&'a str, &'a str);
+const IMPERSONATOR: (&str, &str) = ("karmada-cluster", "karmada-impersonator");
 
 pub fn objects(name: &str, home: Text, permissions: &[Permission]) -> Vec<Value> {
     let mut objects =
@@ -22,9 +20,17 @@ pub fn objects(name: &str, home: Text, permissions: &[Permission]) -> Vec<Value>
         let namespace = same_place[0].namespace;
         // Outside its own namespace, the name must not collide with another installation's.
         let role = if namespace == Some(home) { name.to_owned() } else { format!("{home}:{name}") };
-        objects.extend(grant(&role, namespace, name, rules(same_place), (&home, name)));
+        objects.extend(grant(&role, namespace, name, rules(same_place), account((&home, name))));
     }
     objects
+}
+
+/// For the identity that the job impersonates. The colons keep these roles from replacing any of that identity's own.
+pub fn impersonated_objects(name: &str, home: Text, identity: &Identity, permissions: &[Permission]) -> Vec<Value> {
+    let user = || json!({"apiGroup": GROUP, "kind": "User", "name": identity.user});
+    let (role, subject) = (format!("{home}:{name}:as"), identity.service_account().map_or_else(user, account));
+    let places = permissions.chunk_by(|a, b| a.namespace == b.namespace);
+    places.flat_map(|same| grant(&role, same[0].namespace, name, rules(same), subject.clone())).collect()
 }
 
 /// For each member cluster that the ServiceAccount reads through Karmada's cluster proxy.
@@ -35,13 +41,17 @@ pub fn member_objects(name: &str, home: Text, permissions: &[Permission]) -> Vec
     let groups = ["system:serviceaccounts".to_owned(), format!("system:serviceaccounts:{home}")];
     let impersonate =
         json!({"apiGroups": [""], "resources": ["groups"], "resourceNames": groups, "verbs": ["impersonate"]});
-    let reading = grant(&format!("{home}:{name}:member"), None, name, rules(permissions), (&home, name));
-    let proxying = grant(&format!("{home}:{name}:impersonator"), None, name, vec![impersonate], IMPERSONATOR);
+    let reading = grant(&format!("{home}:{name}:member"), None, name, rules(permissions), account((&home, name)));
+    let proxying = grant(&format!("{home}:{name}:impersonator"), None, name, vec![impersonate], account(IMPERSONATOR));
     [reading, proxying].concat()
 }
 
-/// A role, and its binding to a ServiceAccount.
-fn grant(role: &str, namespace: Option<Text>, instance: &str, rules: Vec<Value>, account: Account<'_>) -> [Value; 2] {
+fn account((namespace, name): (&str, &str)) -> Value {
+    json!({"kind": "ServiceAccount", "name": name, "namespace": namespace})
+}
+
+/// A role, and its binding to a subject.
+fn grant(role: &str, namespace: Option<Text>, instance: &str, rules: Vec<Value>, subject: Value) -> [Value; 2] {
     let kind = if namespace.is_some() { "Role" } else { "ClusterRole" };
     let (api_version, metadata) = (format!("{GROUP}/v1"), metadata(role, namespace.as_deref(), instance));
     [
@@ -51,7 +61,7 @@ fn grant(role: &str, namespace: Option<Text>, instance: &str, rules: Vec<Value>,
             "kind": format!("{kind}Binding"),
             "metadata": metadata,
             "roleRef": {"apiGroup": GROUP, "kind": kind, "name": role},
-            "subjects": [{"kind": "ServiceAccount", "name": account.1, "namespace": account.0}],
+            "subjects": [subject],
         }),
     ]
 }
