@@ -214,7 +214,7 @@ pub fn plan_again(
             last.result = Some(result.clone());
             last.in_doubt =
                 matches!(result, ActionResult::Failed(_)) || *result == ActionResult::Conflict(IN_DOUBT.to_owned());
-            if matches!(result, ActionResult::Conflict(_)) {
+            if matches!(result, ActionResult::Conflict(_) | ActionResult::Barred(_)) {
                 conflicted.extend(decision.effective_groups());
             }
         }

@@ -30,6 +30,8 @@ struct Round {
     conflicted: BTreeSet<Group>,
     /// Groups in which nothing more is tried, and why.
     blocked: HashMap<Group, &'static str>,
+    /// Groups in which a handed-on change was applied.
+    unbarred: HashSet<Group>,
     /// Bundles of which some write was not applied.
     broken: HashSet<(Group, Text)>,
     /// Groups in which some write was not applied.
@@ -94,8 +96,8 @@ impl<'a> Executor<'a> {
                 Some(why) => ActionResult::NotTried(why.to_owned()).into(),
                 None => {
                     let version = round.borrow().versions.get(&action.target.key()).cloned();
-                    let written = self.writer.apply(action, version.as_deref()).await;
-                    round.borrow_mut().note(action, &groups, &written, self.writer.server_dry_run);
+                    let mut written = self.writer.apply(action, version.as_deref()).await;
+                    round.borrow_mut().note(action, &groups, &mut written, self.writer.server_dry_run);
                     self.record_events(decision, action, &written.result).await;
                     written
                 }
@@ -214,13 +216,20 @@ impl Round {
         }
     }
 
-    fn note(&mut self, action: &Action, groups: &[Group], written: &Written, server_dry_run: bool) {
+    fn note(&mut self, action: &Action, groups: &[Group], written: &mut Written, server_dry_run: bool) {
         if written.result == ActionResult::Applied {
             self.versions.extend(written.version.clone().map(|version| (action.target.key(), version)));
             if server_dry_run && action.change == Change::Create {
                 self.imagined.insert(action.target.key());
             }
+            self.unbarred.extend(groups.iter().filter(|_| action.is_handed_on));
             return;
+        }
+        if let ActionResult::Rejected(why) = &written.result
+            && action.is_handed_on
+            && !groups.iter().any(|group| self.unbarred.contains(group))
+        {
+            written.result = ActionResult::Barred(why.clone());
         }
         self.incomplete.extend(groups);
         self.broken.extend(bundle_of(action, groups));
@@ -231,8 +240,10 @@ impl Round {
             block("a write that it depends on was not applied");
         } else if matches!(written.result, ActionResult::Denied(_)) {
             block("an admission webhook denied an eviction in its group, and may be moving that pod itself");
+        } else if matches!(written.result, ActionResult::Barred(_)) {
+            block("the server rejected the first change of its group");
         }
-        if matches!(written.result, ActionResult::Conflict(_)) {
+        if matches!(written.result, ActionResult::Conflict(_) | ActionResult::Barred(_)) {
             self.conflicted.extend(groups);
         }
     }

@@ -50,6 +50,14 @@ pub struct Rules {
     /// How to charge virtual machines [default: as the AAQ object says, else VmiPodUsage]
     #[arg(long, value_name = "MODE")]
     vmi_calculator: Option<Calculator>,
+
+    /// Release pods even while AAQ's controller runs; the two together may overspend a quota
+    #[arg(long)]
+    ignore_controller: bool,
+
+    /// The namespace in which AAQ's controller holds its Lease [default: any]
+    #[arg(long, value_name = "NAMESPACE", value_parser = values::namespace)]
+    controller_namespace: Option<Text>,
 }
 
 values::choices!(Calculator, Self::ALL, Self::name);
@@ -71,6 +79,8 @@ impl Rules {
             discipline,
             whole_jobs: self.whole_jobs,
             calculator: self.vmi_calculator,
+            ignore_controller: self.ignore_controller,
+            controller_namespace: self.controller_namespace,
             has_overlay,
         }
     }

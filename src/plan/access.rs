@@ -182,7 +182,7 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn read(query: &Query) -> Self {
         Self {
-            verb: if query.name.is_some() { "get" } else { "list" },
+            verb: if query.name_to_get().is_some() { "get" } else { "list" },
             kind: query.kind,
             subresource: None,
             in_member: !query.member.is_empty(),

@@ -92,7 +92,8 @@ pub struct Action {
     pub grace_period_seconds: Option<i64>,
     /// Names the actions of its group that go with it. Once one is not applied, the rest are not tried.
     pub bundle: Option<Text>,
-    /// Its prerequisite invites another actor to make it, so even a rejection does not undo it.
+    /// Its prerequisite invites another actor to make it, so even a rejection does not undo it. But see
+    /// [`ActionResult::Barred`].
     pub is_handed_on: bool,
     pub result: Option<ActionResult>,
     /// Whether it may have been made although its result is not `Applied`.

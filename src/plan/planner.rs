@@ -22,6 +22,8 @@ pub struct Earlier {
     pub settled: HashSet<Key>,
     /// Those of them whose change the server rejected, so that nobody has made it or will.
     pub rejected: HashSet<Key>,
+    /// The decisions that wanted a change in a group which was then barred.
+    pub called_off: Vec<Decision>,
     /// Subjects that let others go first, because changes like theirs keep failing.
     pub deferred: HashSet<Key>,
     /// The subjects that were to be changed, or waited. `None` in the first round.

@@ -70,17 +70,35 @@ pub struct Query {
     pub kind: &'static Kind,
     pub namespace: Option<Text>,
     pub name: Option<Text>,
+    /// Whether `name` narrows a list, which may span namespaces, rather than naming the object to get.
+    pub is_list_by_name: bool,
     /// A label selector.
     pub labels: Text,
 }
 
 impl Query {
     pub fn all(kind: &'static Kind) -> Self {
-        Self { member: Text::default(), kind, namespace: None, name: None, labels: Text::default() }
+        Self {
+            member: Text::default(),
+            kind,
+            namespace: None,
+            name: None,
+            is_list_by_name: false,
+            labels: Text::default(),
+        }
     }
 
     pub fn one(kind: &'static Kind, namespace: Text, name: Text) -> Self {
         Self { namespace: kind.namespaced.then_some(namespace), name: Some(name), ..Self::all(kind) }
+    }
+
+    pub fn all_named(kind: &'static Kind, name: Text) -> Self {
+        Self { name: Some(name), is_list_by_name: true, ..Self::all(kind) }
+    }
+
+    /// The name, if the read is a `get`.
+    pub fn name_to_get(&self) -> Option<Text> {
+        self.name.filter(|_| !self.is_list_by_name)
     }
 
     pub fn within(self, namespace: Text) -> Self {

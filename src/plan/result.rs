@@ -10,6 +10,9 @@ pub enum ActionResult {
     Stale(String),
     /// The server will not take this write, however often it is sent.
     Rejected(String),
+    /// The same, for the first of a group's handed-on changes. None of the others is tried, and the group is planned
+    /// again to take its invitations back.
+    Barred(String),
     Failed(String),
     NotTried(String),
     /// The object had changed. Re-planning settles this; if it cannot, this is a failure.
@@ -24,7 +27,7 @@ impl ActionResult {
             Self::Applied => "Applied",
             Self::Refused(_) | Self::Denied(_) => "Refused",
             Self::Stale(_) => "Stale",
-            Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_) => "Failed",
+            Self::Rejected(_) | Self::Barred(_) | Self::Failed(_) | Self::Conflict(_) => "Failed",
             Self::NotTried(_) => "NotTried",
         }
     }
@@ -33,7 +36,7 @@ impl ActionResult {
         match self {
             Self::Applied => None,
             Self::Refused(why) | Self::Denied(why) | Self::Stale(why) | Self::Rejected(why) => Some(why),
-            Self::Failed(why) | Self::NotTried(why) | Self::Conflict(why) => Some(why),
+            Self::Barred(why) | Self::Failed(why) | Self::NotTried(why) | Self::Conflict(why) => Some(why),
         }
     }
 
@@ -42,6 +45,6 @@ impl ActionResult {
     }
 
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::Rejected(_) | Self::Failed(_) | Self::Conflict(_))
+        matches!(self, Self::Rejected(_) | Self::Barred(_) | Self::Failed(_) | Self::Conflict(_))
     }
 }

@@ -11,19 +11,26 @@ use crate::plan::{Listing, Query, Reads};
 pub async fn answer(api: &Api, query: &Query, reads: &Reads) -> Result<Listing, Failure> {
     let Some(kind) = resolve(api, query.kind).await? else { return Ok(Listing::Unserved) };
     let namespace = query.namespace.unwrap_or_default();
-    if let Some(name) = query.name {
+    if let Some(name) = query.name_to_get() {
         let found = get(api, kind, namespace, &name).await?;
         let objects = found.iter().map(|object| list::decode_json(kind, object.to_string().as_bytes()));
         return Ok(Listing::Found(kind, objects.collect::<Result<_, _>>()?));
     }
     let encoding = protobuf::decoder_for(kind, &reads.fields).map_or(Encoding::Json, Encoding::Protobuf);
-    let fields = reads.field_selectors.get(query.kind).map_or("", String::as_str);
-    let url = Url::collection(kind, &namespace).param("labelSelector", &query.labels).param("fieldSelector", fields);
+    let fields = query.name.map(|name| by_name(&name)).or_else(|| reads.field_selectors.get(query.kind).cloned());
+    let url = Url::collection(kind, &namespace)
+        .param("labelSelector", &query.labels)
+        .param("fieldSelector", &fields.unwrap_or_default());
     match list::read(api, kind, &url, encoding, reads.sieves.get(&(query.member, query.kind))).await {
         Ok(objects) => Ok(Listing::Found(kind, objects.into())),
         Err(failure) if query.member.is_empty() && is_for_lack_of(api, kind, &failure).await => Ok(Listing::Unserved),
         Err(failure) => Err(failure),
     }
+}
+
+/// A field selector. RBAC takes a list with it for a request of that name.
+fn by_name(name: &str) -> String {
+    format!("metadata.name={}", name.replace('\\', "\\\\").replace(',', "\\,").replace('=', "\\="))
 }
 
 /// Whether a list failed because the server has no such kind. The server authorizes a request before
@@ -80,9 +87,7 @@ pub async fn fetch(
     if !may_list {
         return get(api, kind, namespace, name).await;
     }
-    let escaped = name.replace('\\', "\\\\").replace(',', "\\,").replace('=', "\\=");
-    let request =
-        Request::get(Url::collection(kind, &namespace).param("fieldSelector", &format!("metadata.name={escaped}")));
+    let request = Request::get(Url::collection(kind, &namespace).param("fieldSelector", &by_name(name)));
     let items = match Retries::run(|| async { list::split_json(&api.send(&request).await?.bytes().await?) }).await {
         Err(failure) if is_for_lack_of(api, kind, &failure).await => return Ok(None),
         other => other?.0,

@@ -183,7 +183,7 @@ impl Files {
 impl Shelf {
     /// A pass may ask for thousands by name, so those are not searched for one by one.
     fn candidates(&self, query: &Query) -> &[AnyObject] {
-        let Some(name) = query.name else { return &self.objects };
+        let Some(name) = query.name_to_get() else { return &self.objects };
         let place = (query.namespace.unwrap_or_default().as_str(), name.as_str());
         let found = self.objects.binary_search_by(|object| object.meta().place().cmp(&place));
         found.map_or(&[], |index| &self.objects[index..=index])

@@ -166,7 +166,7 @@ impl Source {
     pub async fn fetch(&self, query: &Query, namespace: Text, name: Text) -> Result<Option<Value>> {
         match self.place_of(query).await? {
             Place::Server(api) => {
-                let found = cluster::fetch(&api, query.kind, namespace, &name, query.name.is_none()).await;
+                let found = cluster::fetch(&api, query.kind, namespace, &name, query.name_to_get().is_none()).await;
                 found.map_err(|failure| api.explain(&failure, &format!("read {} {name}", query.kind.resource()), None))
             }
             Place::Shelf(files, member) => Ok(files.fetch(member, query.kind, namespace, name)),

@@ -4,20 +4,24 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::controller::Controller;
 use super::gangs::{Gang, GangName, Gangs};
 use super::kinds::Settings;
 use super::ledger::Ledger;
 use super::locks::Locks;
 use super::meter::Meter;
+use super::view::Standing;
 use super::{Gate, reach};
+use crate::model::lease::Lease;
 use crate::model::pod::{POD, Pod};
 use crate::model::{Key, Time};
-use crate::plan::{Cluster, Earlier, Scope};
+use crate::plan::{Cluster, Earlier, Scope, Snapshot};
 
 pub struct Books<'a> {
     pub gate: &'a Gate,
     pub cluster: Cluster<'a>,
     pub settings: Settings,
+    pub controller: Controller,
     pub gangs: Gangs,
     pub ledger: Ledger,
     pub locks: Locks,
@@ -31,12 +35,14 @@ pub struct Books<'a> {
 
 impl<'a> Books<'a> {
     /// With the ledger charged for every pod that runs or is promised.
-    pub fn open(gate: &'a Gate, cluster: Cluster<'a>, scope: &Scope, now: Time, earlier: &Earlier) -> Result<Self> {
+    pub fn open(gate: &'a Gate, snapshot: &'a Snapshot, scope: &Scope, now: Time, earlier: &Earlier) -> Result<Self> {
+        let cluster = snapshot.cluster();
         let settings = Settings::of(cluster, gate.calculator)?;
         let mut books = Self {
             gate,
             cluster,
             settings,
+            controller: Controller::of(gate, snapshot, now),
             gangs: Gangs::new(gate, cluster),
             ledger: Ledger::open(cluster, scope),
             locks: Locks::new(cluster, settings.cluster_quotas),
@@ -45,6 +51,9 @@ impl<'a> Books<'a> {
             unconfirmed: earlier.unconfirmed().map(|decision| decision.subject.key()).collect(),
         };
         books.yielding = books.those_who_yield(scope, earlier);
+        // A promise that was there before this pass may be the controller's own.
+        let ours = earlier.called_off.iter().filter(|it| it.facts::<Standing>().is_some_and(|it| !it.was_promised));
+        ours.for_each(|decision| books.locks.take_back(decision.subject.meta()));
         books.charge_all();
         Ok(books)
     }
@@ -90,6 +99,11 @@ impl<'a> Books<'a> {
                 account.unknown = Some(why);
             }
         }
+    }
+
+    /// The controller's lease, if the pass must leave the releases to it.
+    pub fn standing_by_for(&self) -> Option<&Lease> {
+        self.controller.lease().filter(|_| !self.gate.ignore_controller)
     }
 
     pub fn gang_of(&self, pod: &Pod) -> Option<Gang> {

@@ -22,7 +22,7 @@ const MOST_NAMED: usize = 5;
 pub fn explain(gate: &Gate, question: &Question<'_>) -> Result<Vec<Explanation>> {
     let mut explainer = Explainer {
         question,
-        queue: Books::open(gate, question.snapshot.cluster(), question.scope, question.now, &Earlier::default())?,
+        queue: Books::open(gate, question.snapshot, question.scope, question.now, &Earlier::default())?,
     };
     let mut explanations = Vec::new();
     for pod in question.objects(&POD).iter().filter(|pod| !pod.spec.scheduling_gates.is_empty()) {
@@ -117,6 +117,7 @@ impl<'a> Explainer<'a> {
             }
             Some(PodReason::InvalidQuantity) => "deleting the pod that has that quantity".into(),
             Some(PodReason::GangIncomplete) => "the rest of its gang arriving".into(),
+            Some(PodReason::ControllerRunning) => "AAQ's controller releasing it".into(),
             Some(PodReason::InvalidQuota) => "correcting that quota".into(),
             Some(PodReason::OtherGates) => "the other gates being lifted".into(),
             Some(PodReason::SidecarEvaluators) => "AAQ's own controller, or removing its sidecarEvaluators".into(),

@@ -159,8 +159,6 @@ impl Calculator {
 pub struct Settings {
     pub calculator: Calculator,
     pub cluster_quotas: bool,
-    /// Whether AAQ's own controller may be releasing promised pods.
-    pub has_controller: bool,
     pub has_sidecar_evaluators: bool,
 }
 
@@ -189,7 +187,6 @@ impl Settings {
         Ok(Self {
             calculator,
             cluster_quotas: configuration.is_none_or(|c| c.allow_application_aware_cluster_resource_quota),
-            has_controller: configuration.is_some(),
             has_sidecar_evaluators: configuration.is_some_and(|c| !c.sidecar_evaluators.is_empty()),
         })
     }

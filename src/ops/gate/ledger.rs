@@ -18,6 +18,7 @@ pub struct Account {
     pub namespaces: BTreeSet<Text>,
     /// Pod keys only, here and in the usage.
     pub hard: Amounts,
+    pub other_keys: Vec<Text>,
     /// Before this pass's releases.
     pub before: Amounts,
     pub used: Amounts,
@@ -71,6 +72,10 @@ impl Ledger {
 }
 
 impl Account {
+    pub fn is_in(&self, scope: &Scope) -> bool {
+        scope.namespace.is_none_or(|only| self.namespaces.contains(&only))
+    }
+
     /// `selector` says whether what chose the namespaces is valid.
     fn open(quota: Handle, spec: &QuotaSpec, selector: Result<()>, namespaces: BTreeSet<Text>) -> Self {
         let implied = spec.scopes.iter().map(|name| ScopeRule {
@@ -95,7 +100,8 @@ impl Account {
             Err(error) => (Amounts::default(), Some(format!("{quota} cannot be read: {error:#}"))),
         };
         let (before, used, used_in) = Default::default();
-        Self { quota, namespaces, hard, before, used, used_in, invalid, unknown: None, scopes }
+        let other_keys = spec.hard.iter().map(|(key, _)| *key).filter(|key| !is_pod_key(key)).collect();
+        Self { quota, namespaces, hard, other_keys, before, used, used_in, invalid, unknown: None, scopes }
     }
 }
 

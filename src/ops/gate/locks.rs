@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::kinds::{LOCK, Lock};
 use crate::model::pod::Pod;
-use crate::model::{Handle, Text};
+use crate::model::{Handle, Meta, Text};
 use crate::plan::{Action, Cluster, Decision, Group, Step, reasons};
 
 const NAME: &str = "aaqjqc";
@@ -18,6 +18,7 @@ const CLUSTER_LOCK: &str = "application-aware-cluster-resource-quota-lock";
 reasons! {
     enum LockReason {
         Unlocked: Act,
+        PromiseTakenBack: Act,
     }
 }
 
@@ -29,6 +30,8 @@ struct State {
     is_held: bool,
     /// Promised pods that stay gated and stay promised.
     kept: BTreeSet<String>,
+    /// Whether it lists pods that it must no longer promise.
+    has_void_promises: bool,
     releases: Vec<String>,
     /// The position in the plan of the first release.
     first_release: Option<usize>,
@@ -73,6 +76,13 @@ impl Locks {
         self.state(pod).kept.remove(pod.metadata.name.as_str());
     }
 
+    /// For a pod that this pass promised, and may not release.
+    pub fn take_back(&mut self, pod: &Meta) {
+        if let Some(state) = self.by_namespace.get_mut(&pod.namespace) {
+            state.has_void_promises |= state.named.remove(pod.name.as_str());
+        }
+    }
+
     pub fn release(&mut self, pod: &Pod, decision: usize) {
         self.drop_promise(pod);
         let state = self.state(pod);
@@ -95,26 +105,42 @@ impl Locks {
         }
     }
 
-    /// The decisions that clear the locks of these namespaces, where nothing stays promised.
-    pub fn clears(&self, in_play: impl Fn(Text) -> bool) -> Vec<Decision> {
-        let is_due = |state: &State| (state.is_held || state.first_release.is_some()) && state.kept.is_empty();
-        let clear = |(namespace, state): (&Text, &State)| {
-            let read = state.read.iter().flat_map(|lock| lock.status.controller_lock.keys().map(Text::as_str));
-            let taken = if state.first_release.is_some() { self.ours } else { &[] };
-            let free: BTreeMap<&str, bool> = read.chain(taken.iter().copied()).map(|name| (name, false)).collect();
-            let lock = state.handle(*namespace);
-            let patch = Action::patch_status(&lock, json!({"podsInJobQueue": null, "controllerLock": free}));
-            let message = if state.is_held {
-                "the lock was held, and no pod stays promised"
+    /// The decisions on these namespaces' locks. Unless `may_clear`, a controller is there to do that.
+    pub fn decisions(&self, in_play: impl Fn(Text) -> bool, may_clear: bool) -> Vec<Decision> {
+        let mut decisions = Vec::new();
+        for (namespace, state) in self.by_namespace.iter().filter(|(namespace, _)| in_play(**namespace)) {
+            let (lock, is_taken) = (state.handle(*namespace), state.first_release.is_some());
+            let clear =
+                (may_clear && (state.is_held || is_taken) && state.kept.is_empty()).then(|| self.clear(state, &lock));
+            let decision = if state.has_void_promises && !is_taken {
+                // At once, and whatever becomes of the statuses.
+                let list = Some(&state.kept).filter(|kept| !kept.is_empty());
+                let shorten = Action::patch_status(&lock, json!({"podsInJobQueue": list})).prerequisite().bookkeeping();
+                let why = "the first release was rejected, and a controller would release promised pods unchecked";
+                Decision::new(lock, LockReason::PromiseTakenBack, why)
+                    .with_actions([shorten].into_iter().chain(clear).collect())
+            } else if let Some(clear) = clear {
+                let why = if state.is_held {
+                    "the lock was held, and no pod stays promised"
+                } else {
+                    "the lock is cleared after the releases"
+                };
+                Decision::new(lock, LockReason::Unlocked, why).with_actions(vec![clear])
             } else {
-                "the lock is cleared after the releases"
+                continue;
             };
-            let actions = vec![patch.at(Step::Finish).bookkeeping()];
-            Decision::new(lock, LockReason::Unlocked, message)
-                .with_actions(actions)
-                .in_groups([Group::whole(*namespace)])
-        };
-        self.by_namespace.iter().filter(|(namespace, state)| is_due(state) && in_play(**namespace)).map(clear).collect()
+            decisions.push(decision.in_groups([Group::whole(*namespace)]));
+        }
+        decisions
+    }
+
+    fn clear(&self, state: &State, lock: &Handle) -> Action {
+        let read = state.read.iter().flat_map(|lock| lock.status.controller_lock.keys().map(Text::as_str));
+        let taken = if state.first_release.is_some() { self.ours } else { &[] };
+        let free: BTreeMap<&str, bool> = read.chain(taken.iter().copied()).map(|name| (name, false)).collect();
+        Action::patch_status(lock, json!({"podsInJobQueue": null, "controllerLock": free}))
+            .at(Step::Finish)
+            .bookkeeping()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Measures any pod, as a virtual machine's launcher or as an ordinary one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,7 +12,7 @@ use crate::model::pod::{Pod, Shape};
 use crate::model::pod_status::ContainerStatus;
 use crate::model::quantity::{Amounts, Quantities, Resources};
 use crate::model::requests::{self, Side};
-use crate::model::{List, Shared, Time};
+use crate::model::{List, Shared, Text, Time};
 use crate::plan::Cluster;
 
 /// All that ordinary usage depends on, so that replicas share one calculation.
@@ -44,6 +44,11 @@ pub struct Meter {
 impl Meter {
     pub fn new(cluster: Cluster<'_>, calculator: Calculator, now: Time) -> Self {
         Self { now, machines: Machines::new(cluster, calculator), ordinary: HashMap::new() }
+    }
+
+    /// Those under which some ordinary pod that was measured counts.
+    pub fn keys(&self) -> BTreeSet<Text> {
+        self.ordinary.values().flat_map(|usage| usage.iter().map(|(key, _)| key)).collect()
     }
 
     pub fn usage(&mut self, pod: &Pod) -> Result<Arc<Amounts>> {

@@ -2,9 +2,11 @@
 
 mod admission;
 mod books;
+mod controller;
 mod demand;
 mod explain;
 mod gangs;
+mod keys;
 mod kinds;
 mod kubevirt;
 mod ledger;
@@ -49,6 +51,9 @@ pub struct Gate {
     pub discipline: Discipline,
     pub whole_jobs: bool,
     pub calculator: Option<Calculator>,
+    pub ignore_controller: bool,
+    /// Where AAQ's controller has its lease; `None` for anywhere.
+    pub controller_namespace: Option<Text>,
     /// Whether `--with` is given, which may name workloads.
     pub has_overlay: bool,
 }
@@ -81,6 +86,7 @@ impl Reader for Gate {
             Access::list(&CLUSTER_QUOTA),
             Access::patch(&CLUSTER_QUOTA, "status"),
             Access::list(&AAQ),
+            controller::access(self.controller_namespace),
         ];
         if self.calculator != Some(Calculator::Ignore) {
             optional.extend(
@@ -117,6 +123,7 @@ impl Reader for Gate {
         if have.cluster().all(&POD).any(|pod| pod.spec.resources.is_some()) {
             reads.fields.extend(POD_RESIZE_PATHS.iter().map(|path| POD.field(path)));
         }
+        reads.queries.extend(controller::query(self, have));
         gangs::add_reads(self, have.cluster(), scope, &mut reads);
         reads.queries.extend(workloads::queries(have, scope));
         Ok(reads)
@@ -134,8 +141,10 @@ impl Pass for Gate {
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), planner.scope);
-        let mut books = Books::open(self, cluster, scope, planner.now, planner.earlier)?;
+        let mut books = Books::open(self, snapshot, scope, planner.now, planner.earlier)?;
+        planner.warnings.extend(books.controller.warning(self));
         queue::decide(&mut books, scope, planner);
+        planner.warnings.extend(keys::warnings(&books, scope));
         if books.settings.has_sidecar_evaluators {
             return Ok(());
         }
@@ -148,17 +157,18 @@ impl Pass for Gate {
                 planner.errors.insert(format!("the usage of {} is unknown: {why}", account.quota));
             } else if !groups.is_empty() {
                 planner.errors.extend(account.invalid.clone());
-                planner.push(status::decide(account).in_groups(groups));
+                planner.push(status::decide(account, &books.controller).in_groups(groups));
             }
         }
-        if snapshot.serves(&LOCK) {
-            books.locks.add_takes(&mut planner.decisions);
-            books.locks.clears(in_play).into_iter().for_each(|decision| planner.push(decision));
-        } else {
+        if !snapshot.serves(&LOCK) {
             planner.warn(format!(
                 "this cluster does not serve {}, so no lock keeps other passes from overspending a quota",
                 LOCK.resource()
             ));
+        } else if books.standing_by_for().is_none() {
+            books.locks.add_takes(&mut planner.decisions);
+            let on_locks = books.locks.decisions(in_play, books.controller.lease().is_none());
+            on_locks.into_iter().for_each(|decision| planner.push(decision));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::controller::Controller;
 use super::kinds::{ClusterQuota, NamespaceQuota, NamespaceStatus, QuotaStatus};
 use super::ledger::Account;
 use super::usage::is_pod_key;
@@ -15,17 +16,21 @@ use crate::plan::{Action, Decision, Step, reasons};
 reasons! {
     enum QuotaReason {
         InvalidQuota: Wait,
+        LeftToController: Skip,
         StatusChanged: Act,
         UpToDate: Skip,
     }
 }
 
-pub fn decide(account: &Account) -> Decision {
+pub fn decide(account: &Account, controller: &Controller) -> Decision {
     let subject = account.quota.clone();
     if let Some(why) = &account.invalid {
         return Decision::new(subject, QuotaReason::InvalidQuota, why.clone());
     }
     let decision = match patch(account) {
+        _ if controller.lease().is_some() => {
+            Decision::new(subject, QuotaReason::LeftToController, "AAQ's controller keeps its status")
+        }
         Some(status) => {
             let action = Action::patch_status(&subject, status).at(Step::Record).bookkeeping();
             Decision::new(subject, QuotaReason::StatusChanged, "its status is brought up to date")

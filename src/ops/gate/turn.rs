@@ -26,6 +26,7 @@ reasons! {
         GangIncomplete: Wait,
         ExceedsQuota: Wait,
         BehindEarlierPod: Wait,
+        ControllerRunning: Wait,
         Fits: Act,
     }
 }
@@ -63,24 +64,33 @@ impl<'a, 'b> Turn<'a, 'b> {
                     decision.actions = vec![self.release(pod)];
                     self.books.locks.release(pod, planner.decisions.len());
                 }
-                Some(PodReason::ExceedsQuota | PodReason::OtherGates) => self.books.locks.drop_promise(pod),
+                Some(PodReason::ExceedsQuota | PodReason::OtherGates) => self.lose_promise(pod),
                 Some(
                     PodReason::NamespaceTerminating
                     | PodReason::SidecarEvaluators
                     | PodReason::InvalidQuantity
                     | PodReason::InvalidQuota
                     | PodReason::GangIncomplete
-                    | PodReason::BehindEarlierPod,
+                    | PodReason::BehindEarlierPod
+                    | PodReason::ControllerRunning,
                 )
                 | None => {}
             }
             let standing = Standing {
                 place: self.standing.place + index,
                 priority: pod.spec.priority(),
+                was_promised: self.books.is_promised(pod),
                 demand: self.usages.get(index).cloned(),
                 ..self.standing.clone()
             };
             planner.push(decision.with_facts(standing).in_groups([Group::whole(pod.metadata.namespace)]));
+        }
+    }
+
+    /// A running controller releases promised pods without checking them again.
+    fn lose_promise(&mut self, pod: &Pod) {
+        if self.books.controller.lease().is_none() {
+            self.books.locks.drop_promise(pod);
         }
     }
 
@@ -126,7 +136,8 @@ impl<'a, 'b> Turn<'a, 'b> {
             if !self.standing.never_fits() {
                 self.precedence.claim(&self.subject(), &demand, &self.standing.exceeded);
             }
-            return self.decision(PodReason::ExceedsQuota, self.standing.shortfall()).announced();
+            let wait = self.decision(PodReason::ExceedsQuota, self.standing.shortfall());
+            return if self.books.standing_by_for().is_some() { wait } else { wait.announced() };
         }
         self.standing.behind = self.precedence.blocker(&self.books.ledger, &demand);
         match &self.standing.behind {
@@ -173,6 +184,10 @@ impl<'a, 'b> Turn<'a, 'b> {
         } else {
             format!("{} fits every quota that covers it", self.standing.who())
         };
+        if let Some(lease) = self.books.standing_by_for() {
+            let message = format!("{fits}, but AAQ's controller holds the Lease {}", lease.metadata.path());
+            return self.decision(PodReason::ControllerRunning, message);
+        }
         let releases: Vec<Action> = self.pods.iter().map(|pod| self.release(pod)).collect();
         let changes: Vec<(&Handle, &[Action])> =
             releases.iter().map(|release| (&release.target, std::slice::from_ref(release))).collect();
@@ -202,7 +217,7 @@ impl<'a, 'b> Turn<'a, 'b> {
     fn release(&self, pod: &Arc<Pod>) -> Action {
         let mut release = Action::patch(&POD.handle(pod), json!({"spec": {"schedulingGates": null}}));
         release.bundle = self.standing.gang.as_ref().map(|gang| gang.name.to_string().into());
-        release.is_handed_on = self.books.settings.has_controller;
+        release.is_handed_on = self.books.controller.is_installed();
         release
     }
 }

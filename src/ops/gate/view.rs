@@ -32,11 +32,12 @@ pub const TABLES: &[TableShape] = &[
     TableShape { kinds: &[], subject: "LOCK", columns: &[], verb: "unlock", lists_all: false },
 ];
 
-/// Where a pod stands in the queue and against its quotas. All but its place and its demand are its gang's.
+/// Where a pod stands in the queue and against its quotas. A gang's members share their excesses and their blocker.
 #[derive(Clone, Default)]
 pub struct Standing {
     pub place: usize,
     pub priority: i32,
+    pub was_promised: bool,
     pub gang: Option<Arc<Gang>>,
     /// Absent when the pod was decided before its usage mattered.
     pub demand: Option<Arc<Amounts>>,

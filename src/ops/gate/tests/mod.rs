@@ -1,8 +1,10 @@
 //! Builders that the topic files share. The pass is a black box: objects go in, and decisions come out.
 
+mod controller;
 mod explain;
 mod gangs;
 mod guests;
+mod keys;
 mod locks;
 mod machines;
 mod precedence;
@@ -25,7 +27,15 @@ use crate::testing::*;
 fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
     let calculator = calculator.map(|name| super::Calculator::named(name).unwrap());
     let discipline = if strict_fifo { Discipline::StrictFifo } else { Discipline::Overtaking };
-    Gate { name: "quota".into(), discipline, whole_jobs: false, calculator, has_overlay: false }
+    Gate {
+        name: "quota".into(),
+        discipline,
+        whole_jobs: false,
+        calculator,
+        ignore_controller: false,
+        controller_namespace: None,
+        has_overlay: false,
+    }
 }
 
 fn gate() -> Gate {
@@ -158,6 +168,12 @@ fn terminating(name: &str) -> Value {
 
 fn aaq(configuration: Value) -> Value {
     object("AAQ", "aaq", json!({"spec": {"configuration": configuration}}))
+}
+
+/// Of AAQ's controller. It lasts 15 seconds.
+fn lease(namespace: &str, renewed_ago: i64) -> Value {
+    let spec = json!({"holderIdentity": "one", "renewTime": ago(renewed_ago), "leaseDurationSeconds": 15});
+    object("Lease", &format!("{namespace}/aaq-controller"), json!({"spec": spec}))
 }
 
 fn sidecar_evaluators() -> Value {

@@ -1,0 +1,101 @@
+//! Beside AAQ's controller: standing by, `--ignore-controller`, and taking a promise back.
+
+use super::*;
+use crate::plan::ActionResult;
+
+fn ignoring() -> Gate {
+    Gate { ignore_controller: true, ..gate() }
+}
+
+fn lock_after(decisions: &[Decision], objects: &[Value]) -> Value {
+    carry_out(decisions, objects).iter().find(|object| object["metadata"]["name"] == "aaqjqc").unwrap()["status"]
+        .clone()
+}
+
+#[test]
+fn the_pass_stands_by_until_two_minutes_after_the_lease_expires() {
+    let installed = || aaq(json!({}));
+    let named = |namespace: &str| Gate { controller_namespace: Some(namespace.into()), ..gate() };
+    for (label, gate, others, stands_by) in [
+        ("held", gate(), vec![installed(), lease("aaq", 1)], true),
+        ("restarting", gate(), vec![installed(), lease("aaq", 134)], true),
+        ("down", gate(), vec![installed(), lease("aaq", 135)], false),
+        ("one of several", gate(), vec![installed(), lease("aaq", 999), lease("new", 1)], true),
+        ("never renewed", gate(), vec![installed(), lease("aaq", 1).with(spec(json!({"renewTime": null})))], false),
+        ("another name", gate(), vec![installed(), lease("aaq", 1).with(at("metadata.name", "other"))], false),
+        ("no AAQ", gate(), vec![lease("aaq", 1)], false),
+        ("an AAQ in error", gate(), vec![installed().with(phase("Error")), lease("aaq", 1)], true),
+        ("in the named namespace", named("aaq"), vec![installed(), lease("aaq", 1)], true),
+        ("in another", named("aaq"), vec![installed(), lease("tenant", 1)], false),
+    ] {
+        let decided = pod_reasons(&plan(&gate, &[others, vec![gated("a/p", 1)]].concat()));
+        assert_eq!(decided, if stands_by { "p ControllerRunning" } else { "p Fits" }, "{label}");
+    }
+}
+
+/// `lost` is promised, and no longer fits.
+fn beside_a_running_controller() -> Vec<Value> {
+    let others = [aaq(json!({})), lease("aaq", 1), quota("a/q", pairs("cpu=1 memory=1")), held_lock("a", &["lost"])];
+    [&others[..], &[gated("a/lost", 0).with(asking("memory=2", "")), gated("a/p", 1)]].concat()
+}
+
+#[test]
+fn a_standby_names_the_lease_and_writes_nothing() {
+    let decisions = plan_given(&gate(), &beside_a_running_controller(), at_most(0));
+    assert_eq!(reasons(&decisions), ["lost ExceedsQuota", "p ControllerRunning", "q LeftToController"]);
+    assert!(decisions.iter().all(|decision| decision.actions.is_empty() && !decision.announced));
+    assert_says(&decisions[1].message, &["it fits every quota", "Lease aaq/aaq-controller"]);
+    assert_eq!(demand(&decisions[1])["cpu"], "1m");
+}
+
+#[test]
+fn ignoring_the_controller_releases_but_leaves_it_the_status_the_lock_and_its_promises() {
+    let objects = beside_a_running_controller();
+    let decisions = plan(&ignoring(), &objects);
+    assert_eq!(reasons(&decisions), ["lost ExceedsQuota", "p Fits", "q LeftToController"]);
+    assert_eq!(lock_after(&decisions, &objects)["podsInJobQueue"], json!(["p", "lost"]));
+
+    let down = Objects(objects).set("Lease", lease("aaq", 999)).0;
+    assert_eq!(reasons(&plan(&ignoring(), &down))[2..], ["q StatusChanged", "aaqjqc Unlocked"]);
+}
+
+#[test]
+fn a_lease_that_may_not_be_read_is_a_warning() {
+    let warned = |others: &[Value]| {
+        let planned =
+            try_plan(&gate(), &[others, &[forbidden("Lease", None), gated("a/p", 1)]].concat(), Given::default())
+                .unwrap();
+        assert_eq!(pod_reasons(&planned.decisions), "p Fits");
+        planned.warnings.join("\n")
+    };
+    assert_says(
+        &warned(&[aaq(json!({}))]),
+        &["list leases.coordination.k8s.io named aaq-controller in all namespaces"],
+    );
+    assert_eq!(warned(&[]), "");
+}
+
+#[test]
+fn only_this_passs_own_promises_are_taken_back_when_its_first_release_is_rejected() {
+    let (barred, untried) = (ActionResult::Barred(String::new()), ActionResult::NotTried(String::new()));
+    for (label, gate, renewed_ago, earlier, list, is_held) in [
+        ("its own", gate(), 999, &[][..], Value::Null, false),
+        ("one from before", gate(), 999, &["two"], json!(["two"]), true),
+        ("the controller clears", ignoring(), 1, &[], Value::Null, true),
+    ] {
+        let pods = [gated("a/one", 1), gated("a/two", 1), gated("a/waits", 1)];
+        let others =
+            [held_lock("a", earlier), quota("a/q", pairs("pods=2")), aaq(json!({})), lease("aaq", renewed_ago)];
+        let (objects, mut between) = ([&others[..], &pods].concat(), Vec::new());
+        let results = [("one", barred.clone()), ("two", untried.clone())];
+        let decisions = plan_again(&gate, &objects, Given::default(), &results, |after| between.clone_from(after));
+        assert_eq!(reasons(&decisions)[1..], ["aaqjqc PromiseTakenBack"], "{label}");
+        assert_eq!(
+            decision_on(&decisions, "q")["facts"]["resources"][0]["after"],
+            earlier.len().to_string(),
+            "{label}"
+        );
+        let lock = lock_after(&decisions, &between);
+        assert_eq!((&lock["podsInJobQueue"], lock.to_string().contains("true")), (&list, is_held), "{label}");
+    }
+}
