@@ -53,6 +53,8 @@ pub struct Kind {
     pub annotations: Keep,
     /// Whether every rule that relies on such objects minds [`Meta::flaw`], so that a bad one need not end the pass.
     pub is_salvageable: bool,
+    /// Writes to it only keep actors apart, so a diff folds them.
+    pub is_lock: bool,
     pub depth: Depth,
     /// The annotations that go with the fields that are marked as detail.
     detail_annotations: &'static [&'static str],
@@ -252,6 +254,7 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
             platform: "",
             annotations: Keep::Only(&[]),
             is_salvageable: false,
+            is_lock: false,
             depth: Depth::Plain,
             detail_annotations: &[],
             on_request: &[],
@@ -279,6 +282,11 @@ impl<T: Object + Fields + DeserializeOwned> Typed<T> {
 
     pub const fn salvageable(mut self) -> Self {
         self.0.is_salvageable = true;
+        self
+    }
+
+    pub const fn lock(mut self) -> Self {
+        self.0.is_lock = true;
         self
     }
 

@@ -1,7 +1,7 @@
 //! What each write changes, as YAML with a little context.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::rc::Rc;
 
@@ -11,6 +11,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::escape::yaml;
 use super::output::Out;
+use crate::model::words::{count, some_of};
 use crate::model::{Key, Text};
 use crate::plan::{Action, Change, Decision, Role};
 
@@ -34,11 +35,13 @@ struct Differ {
 }
 
 /// Shows the planned writes or, after a run, those that were applied.
-pub fn print(out: &mut Out<'_>, decisions: &[Decision]) -> io::Result<()> {
-    let mut differ = Differ::default();
+pub fn print(out: &mut Out<'_>, decisions: &[Decision], wide: bool) -> io::Result<()> {
+    let (mut differ, mut folded) = (Differ::default(), Vec::<&Action>::new());
     for decision in decisions {
-        let shown: Vec<&Action> =
-            decision.actions.iter().filter(|action| action.result.is_none() || action.was_applied()).collect();
+        let written = decision.actions.iter().filter(|action| action.result.is_none() || action.was_applied());
+        let (on_locks, shown): (Vec<&Action>, Vec<&Action>) =
+            written.partition(|action| action.target.kind.is_lock && !wide);
+        folded.extend(on_locks);
         let mut reason = Some(&decision.message);
         for repeats in shown.chunk_by(|a, b| a.change == Change::Create && a.corresponds_to(b)) {
             let action = repeats[0];
@@ -56,7 +59,18 @@ pub fn print(out: &mut Out<'_>, decisions: &[Decision]) -> io::Result<()> {
             writeln!(out.raw(), "{text}")?;
         }
     }
-    Ok(())
+    print_folded(out, &folded)
+}
+
+fn print_folded(out: &mut Out<'_>, on_locks: &[&Action]) -> io::Result<()> {
+    if on_locks.is_empty() {
+        return Ok(());
+    }
+    let locks: BTreeSet<String> = on_locks.iter().map(|action| action.target.meta().path()).collect();
+    let line =
+        format!("Lock bookkeeping: {} to {} (-o wide shows them)", count(on_locks.len(), "write"), some_of(locks, 2));
+    out.line(Style::new().dimmed(), &line)?;
+    out.plain("")
 }
 
 impl Differ {

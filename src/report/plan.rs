@@ -120,7 +120,7 @@ impl Report {
             decisions.iter().try_for_each(|decision| print_details(out, decision, wide))?;
         }
         self.appendices.iter().try_for_each(|appendix| print_appendix(out, appendix.as_ref(), wide))?;
-        diff::print(out, &self.decisions)?;
+        diff::print(out, &self.decisions, wide)?;
         for Unneeded { subject, verb, target } in &self.no_longer_needed {
             let target = target.as_ref().map_or_else(|| format!("for {subject}"), ToString::to_string);
             out.plain(&format!("Approved, but no longer needed in that form: {verb} {target}"))?;

@@ -25,6 +25,7 @@ pub static CLUSTER_QUOTA: Typed<ClusterQuota> =
         .salvageable();
 pub static LOCK: Typed<Lock> = Typed::new(GROUP, "v1alpha1", "AAQJobQueueConfig", "aaqjobqueueconfigs")
     .short(&["aaqjqc", "aaqjqcs"])
+    .lock()
     .salvageable();
 pub static AAQ: Typed<Installation> = Typed::new(GROUP, "v1alpha1", "AAQ", "aaqs").cluster_scoped();
 
