@@ -82,6 +82,7 @@ impl Rules {
             ignore_controller: self.ignore_controller,
             controller_namespace: self.controller_namespace,
             has_overlay,
+            explained: None,
         }
     }
 }

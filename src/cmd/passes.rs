@@ -10,6 +10,7 @@ use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
 use super::{assign_seed, capacity, deschedule, gate, metrics, place, problems, rebalance, scores, spread, workers};
 use crate::model::Text;
 use crate::ops::deschedule::Deschedule;
+use crate::ops::gate::Gate;
 use crate::ops::netcon::metrics::{Metrics, gauges};
 use crate::ops::place::{Capacity, Counting, Place, Task};
 use crate::plan::{Pass, Reader};
@@ -183,6 +184,7 @@ impl AllRules {
             is_explaining: occasion.explained.is_some(),
             ..self.deschedule.pass(self.spread.fit, self.evictions.cooldown())
         };
+        let gate = Gate { explained: occasion.explained.clone(), ..self.gate.pass(occasion.has_overlay) };
         let place = Place {
             profiles: profiles.clone(),
             task: occasion.explained.map_or(Task::Pending, Task::Explain),
@@ -193,7 +195,7 @@ impl AllRules {
         let grouping = self.spread.grouping_without_workloads(occasion.has_selector);
         Ok(vec![
             named(Box::new(deschedule)),
-            named(Box::new(self.gate.pass(occasion.has_overlay))),
+            named(Box::new(gate)),
             named(Box::new(self.assign_seed.pass(&configurations)?)),
             named(Box::new(self.spread.pass(grouping, &self.evictions, profiles.clone())?)),
             named(self.scores.pass(false)?),

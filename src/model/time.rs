@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use compact_str::CompactString;
-use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::date;
 use k8s_openapi::jiff::fmt::temporal::Pieces;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Microseconds since the epoch, shifted above zero so that an `Option<Time>` takes 8 bytes.
@@ -41,6 +41,11 @@ impl Time {
     /// Without the fraction, as conditions and events store it.
     pub fn whole_seconds(self) -> Self {
         Self::from_micros(self.micros().div_euclid(1_000_000) * 1_000_000)
+    }
+
+    /// In whole seconds, and never negative.
+    pub fn since(self, earlier: Self) -> SignedDuration {
+        SignedDuration::from_secs(((self.micros() - earlier.micros()).max(0) / 1_000_000) as i64)
     }
 
     pub fn timestamp(self) -> Timestamp {

@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::locks::Locks;
 use super::meter::Meter;
 use super::view::Standing;
-use super::{Gate, reach};
+use super::{Gate, reach, sight};
 use crate::model::lease::Lease;
 use crate::model::pod::{POD, Pod};
 use crate::model::{Key, Time};
@@ -22,6 +22,8 @@ pub struct Books<'a> {
     pub cluster: Cluster<'a>,
     pub settings: Settings,
     pub controller: Controller,
+    /// Only under `explain`, which goes on where it may not read.
+    pub misses_quotas: bool,
     pub gangs: Gangs,
     pub ledger: Ledger,
     pub locks: Locks,
@@ -43,6 +45,7 @@ impl<'a> Books<'a> {
             cluster,
             settings,
             controller: Controller::of(gate, snapshot, now),
+            misses_quotas: sight::misses_quotas(snapshot, scope),
             gangs: Gangs::new(gate, cluster),
             ledger: Ledger::open(cluster, scope),
             locks: Locks::new(cluster, settings.cluster_quotas),

@@ -25,7 +25,7 @@ pub enum Bond {
 pub struct GangName {
     #[serde(skip)]
     namespace: Text,
-    kind: Bond,
+    pub kind: Bond,
     pub name: Text,
 }
 

@@ -72,6 +72,10 @@ impl Ledger {
 }
 
 impl Account {
+    pub fn is_sound(&self) -> bool {
+        self.invalid.is_none() && self.unknown.is_none()
+    }
+
     pub fn is_in(&self, scope: &Scope) -> bool {
         scope.namespace.is_none_or(|only| self.namespaces.contains(&only))
     }

@@ -16,6 +16,7 @@ mod meter;
 mod precedence;
 mod queue;
 mod reach;
+mod sight;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -38,7 +39,8 @@ use crate::model::pod::{POD, POD_RESIZE_PATHS, Pod};
 use crate::model::workload::JOB;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads, Scope, Snapshot,
+    Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads,
+    Scope, Snapshot,
 };
 
 const UNDER_AAQ: &str = "under AAQ's webhook only its controller may lift the gate: try --as system:serviceaccount:AAQ_NAMESPACE:aaq-controller";
@@ -56,6 +58,8 @@ pub struct Gate {
     pub controller_namespace: Option<Text>,
     /// Whether `--with` is given, which may name workloads.
     pub has_overlay: bool,
+    /// The kinds that `explain` is asked about, as the user spelt them.
+    pub explained: Option<Vec<Text>>,
 }
 
 impl Gate {
@@ -111,11 +115,21 @@ impl Reader for Gate {
         ];
         let jobs = self.whole_jobs.then(|| Access::list(JOB.detailed()).depends_on("--whole-jobs"));
         let workloads = if self.has_overlay { workloads::access() } else { Vec::new() };
-        always.into_iter().chain(jobs).chain(optional.into_iter().map(Access::optional)).chain(workloads).collect()
+        let own = always.into_iter().chain(jobs).chain(optional.into_iter().map(Access::optional));
+        own.map(|access| if self.explained.is_some() { sight::widened(access) } else { access })
+            .chain(workloads)
+            .collect()
     }
 
-    fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads> {
-        let mut reads = Reads::from(reach::reads(have, scope, self.calculator)?);
+    fn reads(&self, have: &Snapshot, asked: &Scope) -> Result<Reads> {
+        let (first, are_more_due) =
+            if self.explained.is_some() { sight::first_reads(self, have, asked) } else { (Vec::new(), true) };
+        let mut reads = Reads::from([first, workloads::queries(have, asked)].concat());
+        if !are_more_due {
+            return Ok(reads);
+        }
+        let scope = &sight::horizon(self, have, asked);
+        reads.queries.extend(reach::reads(have, scope, self.calculator)?);
         for quota in have.cluster().all(&CLUSTER_QUOTA) {
             let keys = quota.spec.selector.annotations.iter().map(|(key, _)| annotation_path(key));
             reads.fields.extend(keys.map(|path| NAMESPACE.field(&path)));
@@ -125,7 +139,6 @@ impl Reader for Gate {
         }
         reads.queries.extend(controller::query(self, have));
         gangs::add_reads(self, have.cluster(), scope, &mut reads);
-        reads.queries.extend(workloads::queries(have, scope));
         Ok(reads)
     }
 
@@ -136,21 +149,23 @@ impl Reader for Gate {
 
 impl Pass for Gate {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, vec![&POD, &QUOTA, &CLUSTER_QUOTA, &LOCK])
+        Outline::new(view::TABLES, explain::kinds())
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
-        let (cluster, scope) = (snapshot.cluster(), planner.scope);
+        let (cluster, scope) = (snapshot.cluster(), &sight::horizon(self, snapshot, planner.scope));
         let mut books = Books::open(self, snapshot, scope, planner.now, planner.earlier)?;
         planner.warnings.extend(books.controller.warning(self));
         queue::decide(&mut books, scope, planner);
-        planner.warnings.extend(keys::warnings(&books, scope));
+        planner.warnings.extend(keys::warnings(&books, planner.scope));
         if books.settings.has_sidecar_evaluators {
             return Ok(());
         }
         let in_play =
             |namespace: Text| reach::is_selected(scope, namespace) && !reach::is_terminating(cluster, namespace);
-        for account in &books.ledger.accounts {
+        // `explain` sees beyond its scope, and a fault out there is not its concern.
+        for account in books.ledger.accounts.iter().filter(|account| account.is_in(planner.scope) || account.is_sound())
+        {
             let groups: Vec<Group> =
                 account.namespaces.iter().copied().filter(|name| in_play(*name)).map(Group::whole).collect();
             if let (Some(why), None) = (&account.unknown, &account.invalid) {

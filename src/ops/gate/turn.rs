@@ -123,7 +123,9 @@ impl<'a, 'b> Turn<'a, 'b> {
         let (demand, usages) = match self.measure() {
             Ok(measured) => measured,
             Err(error) => {
-                planner.errors.insert(format!("{error:#}"));
+                if planner.scope.has_namespace(self.pods[0].metadata.namespace) {
+                    planner.errors.insert(format!("{error:#}"));
+                }
                 return self.decision(PodReason::InvalidQuantity, format!("{error:#}"));
             }
         };
@@ -179,7 +181,9 @@ impl<'a, 'b> Turn<'a, 'b> {
     }
 
     fn admit(&mut self, demand: &Demand, planner: &mut Planner<'_>) -> Decision {
-        let fits = if demand.shares.is_empty() {
+        let fits = if self.books.misses_quotas {
+            "no quota that could be listed holds it back".to_owned()
+        } else if demand.shares.is_empty() {
             "no quota covers it".to_owned()
         } else {
             format!("{} fits every quota that covers it", self.standing.who())

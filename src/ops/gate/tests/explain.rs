@@ -4,7 +4,12 @@ use super::*;
 use crate::plan::Pass;
 
 fn lines(objects: &[Value], about: &str) -> Vec<String> {
-    explained(&gate(), objects, Given::default(), about).lines().map(str::to_owned).collect()
+    lines_of(gate(), objects, Given::default(), about)
+}
+
+pub fn lines_of(gate: Gate, objects: &[Value], given: Given, about: &str) -> Vec<String> {
+    let gate = Gate { explained: Some(vec![about.split('/').next().unwrap().into()]), ..gate };
+    explained(&gate, objects, given, about).lines().map(str::to_owned).collect()
 }
 
 /// 550m of 1 cpu run in `a`. Then `first` fits, `p` lacks 100m and `later` fits; `b` has a queue of its own.
@@ -34,6 +39,7 @@ fn a_waiting_pod_is_told_its_place_its_shortfall_and_who_holds_the_quota() {
         "Place 3 of 4 in the queue; ahead of it under the same quotas: first (Fits)",
         "Quota q lacks 100m cpu; in use by: Job/batch (300m in 1 pod), Deployment/web (200m in 2 pods), \
          Pod/first (150m in 1 pod), Pod/solo (50m in 1 pod)",
+        "Must finish first: Pod/first, or others that hold as much as it lacks",
         "Remedy: freeing 100m cpu in quota q, or raising that limit to 1100m",
     ];
     assert_eq!(lines(&crowded(), "pod/p"), expected);
@@ -90,6 +96,8 @@ fn each_reason_has_its_own_message_and_remedy() {
         ),
         (vec![gated("a/p", 1001)], all, "Wait (ExceedsQuota)", "raising cpu in quota q to 1301m, since the pod alone"),
         (vec![p(), gated("a/big", 800)], all, "Wait (BehindEarlierPod): pod a/big", "the earlier pod"),
+        (vec![p().with(member_of("g", 2))], all, "Wait (GangIncomplete)", "the missing pods"),
+        (vec![p(), aaq(json!({})), lease("aaq", 1)], all, "Wait (ControllerRunning)", "AAQ's controller"),
         (vec![p()], at_most(0), "Wait (ChangeLimit)", "a higher --max-changes"),
         (vec![p()], all, "Act (Fits): it fits every quota", "other pods taking the quota first"),
         (vec![gated("b/p", 1)], all, "Act (Fits): no quota covers it", "other pods taking the quota first"),
@@ -100,6 +108,92 @@ fn each_reason_has_its_own_message_and_remedy() {
         let said = explained(&strict(), &objects, given, "pod/p");
         assert!(said.starts_with(opening) && said.contains(&format!("\nRemedy: {remedy}")), "{opening}, but:\n{said}");
     }
+}
+
+#[test]
+fn the_fewest_holders_must_finish_and_by_choice_ones_that_end_by_themselves() {
+    let holder = |name: &str, kind, millis| running(&format!("a/{name}"), millis).with(controlled_by(kind, name));
+    let others = [
+        quota("a/q", pairs("cpu=1")),
+        holder("db", "StatefulSet", 400),
+        holder("l", "Job", 300),
+        holder("m", "Job", 200),
+        holder("s", "Job", 100),
+    ];
+    for (wanted, expected) in [
+        (100, "Job/s"),
+        (101, "Job/m"),
+        (350, "Job/l, Job/s"),
+        (600, "Job/l, Job/m, Job/s"),
+        (601, "StatefulSet/db, Job/l"),
+    ] {
+        let said = lines(&[&others[..], &[gated("a/p", wanted)]].concat(), "pod/p");
+        assert!(said[3].starts_with(&format!("Must finish first: {expected}, or")), "{wanted}: {said:?}");
+    }
+}
+
+#[test]
+fn a_gang_that_holds_the_quota_itself_is_not_told_to_finish() {
+    let member = |pod: Value| pod.with(member_of("g", 2));
+    let said = lines(&[quota("a/q", pairs("cpu=1")), member(running("a/r", 600)), member(gated("a/p", 600))], "pod/p");
+    assert_eq!(said[2], "Quota q lacks 200m cpu; in use by: pod group g (600m in 1 pod)");
+    assert!(said[3].starts_with("Its gang's own running pods"), "{said:?}");
+}
+
+#[test]
+fn a_pod_behind_another_is_told_what_that_one_waits_for() {
+    let objects = [quota("a/q", pairs("cpu=1")), running("a/busy", 500), gated("a/big", 600), gated("a/p", 1)];
+    let expected = [
+        "Must go first: big",
+        "Quota q lacks 100m cpu; in use by: Pod/busy (500m in 1 pod)",
+        "Must finish first: Pod/busy, or others that hold as much as it lacks",
+    ];
+    assert_eq!(lines_of(reserving(), &objects, Given::default(), "pod/p")[2..5], expected);
+}
+
+#[test]
+fn a_standby_says_how_long_a_pod_that_fits_has_waited() {
+    let objects = [aaq(json!({})), lease("aaq", 1), gated("a/p", 1).with(aged(3725))];
+    assert_eq!(lines(&objects, "pod/p")[2], "It has waited 1h 2m 5s, since 2026-05-04T10:57:55Z");
+}
+
+#[test]
+fn a_whole_job_is_explained_as_one() {
+    let mut objects = vec![quota("a/q", pairs("cpu=4"))];
+    for (job, age) in [("first", 3), ("second", 2), ("third", 1)] {
+        objects.push(object("Job", &format!("a/{job}"), spec(json!({"parallelism": 3}))));
+        objects.extend(
+            (0..3).map(|n| gated(&format!("a/{job}-{n}"), 1000).with(controlled_by("Job", job)).with(aged(age))),
+        );
+    }
+    let expected = [
+        "3 gated pods (third-0, third-1 and 1 more): Wait (ExceedsQuota): its gang (Job third) wants 3 cpu, and quota q has 3 of 4 in use",
+        "Places 7 to 9 of 9 in the queue; ahead of it under the same quotas: Job first (Fits), Job second (ExceedsQuota)",
+        "Quota q lacks 2 cpu; in use by: Job/first (3 in 3 pods)",
+        "Must finish first: Job/first, or others that hold as much as it lacks; what that frees is offered first to Job second",
+        "Remedy: freeing 2 cpu in quota q, or raising that limit to 6",
+    ];
+    assert_eq!(lines_of(by_jobs(), &objects, Given::default(), "job/third"), expected);
+}
+
+#[test]
+fn a_deployments_pods_are_folded_by_reason_and_their_shortfall_is_summed() {
+    let web = |n| {
+        gated(&format!("a/web-x1-{n}"), 400)
+            .with(controlled_by("ReplicaSet", "web-x1"))
+            .with(labelled("pod-template-hash=x1"))
+    };
+    let objects = [vec![quota("a/q", pairs("cpu=1"))], (0..5).map(web).collect()].concat();
+    let said = lines(&objects, "deploy/web");
+    let expected = [
+        "2 gated pods (web-x1-0, web-x1-1): Act (Fits): it fits every quota that covers it",
+        "3 gated pods (web-x1-2, web-x1-3 and 1 more): Wait (ExceedsQuota): it wants 400m cpu, and quota q has 800m of 1 in use",
+        "Places 1 to 5 of 5 in the queue; ahead of it under the same quotas: none",
+        "Quota q lacks 200m cpu for the next pod, and 1 for all 3; in use by: Deployment/web (800m in 2 pods)",
+    ];
+    assert_eq!(said[..4], expected);
+    assert_eq!(lines(&objects, "rs/web-x1"), said);
+    assert_eq!([lines(&objects, "deploy/other"), lines(&objects, "job/web")], [[""; 0]; 2]);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod reads;
 mod rounds;
 mod scopes;
 mod settings;
+mod sight;
 mod status;
 mod unreadable;
 mod usage;
@@ -35,6 +36,7 @@ fn gate_with(strict_fifo: bool, calculator: Option<&str>) -> Gate {
         ignore_controller: false,
         controller_namespace: None,
         has_overlay: false,
+        explained: None,
     }
 }
 
