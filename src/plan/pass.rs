@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    Access, Action, Consequences, Decision, Event, Explanation, Planner, Question, Reads, Roster, Scope, Snapshot,
-    TableShape,
+    Access, Action, Consequences, Decision, Event, Explanation, Gauge, Planner, Question, Reads, Roster, Scope,
+    Snapshot, TableShape,
 };
 use crate::model::{Kind, Time};
 
@@ -62,6 +62,11 @@ pub trait Pass: Reader {
 
     /// The events for an action that has its result.
     fn events(&self, _decision: &Decision, _action: &Action) -> Vec<Event> {
+        Vec::new()
+    }
+
+    /// Its own metrics, besides those of every pass.
+    fn gauges(&self, _decisions: &[Decision], _now: Time) -> Vec<Gauge> {
         Vec::new()
     }
 

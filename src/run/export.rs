@@ -8,7 +8,7 @@ use tracing::warn;
 
 use super::{Exit, Flags, values};
 use crate::client::{Outside, Url, clock};
-use crate::plan::Mode;
+use crate::plan::{Gauge, Mode};
 use crate::report::metrics::{self, Run};
 use crate::report::{Report, output};
 
@@ -25,13 +25,17 @@ impl<'a> Export<'a> {
         Self { pass, flags, started: Instant::now() }
     }
 
-    /// Exports how the run `ended`, and passes that on. `own` is further Prometheus text to go with it.
-    pub async fn finish(self, report: Option<&Report>, mut ended: Result<Exit>, own: &str) -> Result<Exit> {
+    pub fn is_wanted(&self) -> bool {
+        self.flags.metrics_file.is_some() || self.flags.pushgateway.is_some()
+    }
+
+    /// Exports how the run `ended`, and passes that on. `own` are further gauges to go with it.
+    pub async fn finish(self, report: Option<&Report>, mut ended: Result<Exit>, own: &[Gauge]) -> Result<Exit> {
         let (time, duration) = (clock(), self.started.elapsed());
         let succeeded = |ended: &Result<Exit>| matches!(ended, Ok(Exit::Finished | Exit::CallsForAttention));
         let text = |succeeded: bool, earlier: &str| {
             let run = Run { pass: self.pass, report, succeeded, ended: time, duration };
-            anyhow::Ok(metrics::render(&run.gauges(earlier))? + own)
+            anyhow::Ok(metrics::render(&run.gauges(earlier))? + &metrics::render(own)?)
         };
         // The file comes first, so that the push can tell if it was not written.
         if let Some(path) = &self.flags.metrics_file {

@@ -44,11 +44,12 @@ pub async fn gauges(
         let (real, imagined) = session.gather(reader, session.now()).await?;
         session.warn_of_idle_edits();
         real.flaws().for_each(|flaw| warn!("{flaw}"));
-        metrics::render(&make(imagined.as_ref().unwrap_or(&real), &session.scope))
+        anyhow::Ok(make(imagined.as_ref().unwrap_or(&real), &session.scope))
     });
-    let (text, printed) = match read.await.flatten() {
-        Ok(text) => (text.clone(), output::text_to_stdout(&text)),
-        Err(error) => (String::new(), Err(error)),
+    let (gauges, read) = match read.await.flatten() {
+        Ok(gauges) => (gauges, Ok(())),
+        Err(error) => (Vec::new(), Err(error)),
     };
-    export.finish(None, printed.map(|()| Exit::Finished), &text).await
+    let printed = read.and_then(|()| output::text_to_stdout(&metrics::render(&gauges)?));
+    export.finish(None, printed.map(|()| Exit::Finished), &gauges).await
 }

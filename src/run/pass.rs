@@ -57,11 +57,12 @@ pub async fn run(
         Err(stopped) => Err(stopped),
     };
     let tables = pass.as_ref().map_or(&[][..], |pass| pass.outline().tables);
+    let made = pass.as_ref().ok().cloned();
     let finished = async { Run::open(pass?, flags.clone(), members, stop).await?.go(deadline).await }.await;
     let Finished { report, incomplete } = match finished.or_else(|error| stopped_early(name, flags, error).map(Some)) {
         Ok(Some(finished)) => finished,
         Ok(None) => return Ok(Exit::Finished),
-        Err(error) => return export.finish(None, Err(error), "").await,
+        Err(error) => return export.finish(None, Err(error), &[]).await,
     };
     let printed = output::to_stdout(|out| report.print(out, tables, flags.output));
     if !flags.confirm {
@@ -77,7 +78,8 @@ pub async fn run(
     if log::is_json() {
         report.log_as_json();
     }
-    export.finish(Some(&report), printed.map(|()| exit), "").await
+    let own = made.filter(|_| export.is_wanted()).map(|pass| pass.gauges(&report.decisions, report.now));
+    export.finish(Some(&report), printed.map(|()| exit), &own.unwrap_or_default()).await
 }
 
 /// The report of a pass that was stopped before it had a plan. Any other error is passed on.

@@ -6,6 +6,7 @@ mod controller;
 mod demand;
 mod explain;
 mod gangs;
+mod gauges;
 mod keys;
 mod kinds;
 mod kubevirt;
@@ -39,7 +40,7 @@ use crate::model::pod::{POD, POD_RESIZE_PATHS, Pod};
 use crate::model::workload::JOB;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
-    Access, Consequences, Explanation, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads,
+    Access, Consequences, Decision, Explanation, Gauge, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads,
     Scope, Snapshot,
 };
 
@@ -186,6 +187,10 @@ impl Pass for Gate {
             on_locks.into_iter().for_each(|decision| planner.push(decision));
         }
         Ok(())
+    }
+
+    fn gauges(&self, decisions: &[Decision], now: Time) -> Vec<Gauge> {
+        gauges::of(decisions, now)
     }
 
     fn explain(&self, question: &Question<'_>) -> Result<Vec<Explanation>> {

@@ -130,6 +130,9 @@ pub struct Level {
     pub after: String,
     #[serde(skip)]
     shares: [f64; 2],
+    /// `hard`, `before` and `after`.
+    #[serde(skip)]
+    pub amounts: [Amount; 3],
 }
 
 impl Fullness {
@@ -137,8 +140,9 @@ impl Fullness {
         let level = |(resource, hard): (Text, Amount)| {
             let (before, after) = (account.before.get(resource), account.used.get(resource));
             let shares = [before, after].map(|used| if used >= hard { 1.0 } else { used.as_f64() / hard.as_f64() });
-            let [hard, before, after] = [hard, before, after].map(|amount| amount.written_for(&resource));
-            Level { resource, hard, before, after, shares }
+            let amounts = [hard, before, after];
+            let [hard, before, after] = amounts.map(|amount| amount.written_for(&resource));
+            Level { resource, hard, before, after, shares, amounts }
         };
         Self { resources: account.hard.iter().map(level).collect() }
     }

@@ -3,6 +3,7 @@
 mod controller;
 mod explain;
 mod gangs;
+mod gauges;
 mod guests;
 mod keys;
 mod locks;
