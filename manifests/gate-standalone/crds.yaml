@@ -20,6 +20,10 @@ spec:
     storage: true
     subresources:
       status: {}
+    additionalPrinterColumns:
+    - {name: Used, type: string, jsonPath: .status.used}
+    - {name: Hard, type: string, jsonPath: .spec.hard}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema:
       openAPIV3Schema:
         type: object
@@ -72,6 +76,10 @@ spec:
     storage: true
     subresources:
       status: {}
+    additionalPrinterColumns:
+    - {name: Used, type: string, jsonPath: .status.total.used}
+    - {name: Hard, type: string, jsonPath: .spec.quota.hard}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema:
       openAPIV3Schema:
         type: object
@@ -146,6 +154,9 @@ spec:
     storage: true
     subresources:
       status: {}
+    additionalPrinterColumns:
+    - {name: Promised, type: string, jsonPath: .status.podsInJobQueue}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema:
       openAPIV3Schema:
         type: object

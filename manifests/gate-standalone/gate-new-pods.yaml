@@ -1,5 +1,5 @@
 # Gates every new pod in a namespace labelled kubectl-sched/gate=enabled.
-# Kubernetes 1.34 and 1.35 serve this as v1beta1, behind a feature gate; docs/gate.md has the details.
+# `kubectl sched manifests gate --standalone --kubernetes-version VERSION` prints this in the API version of any server.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -20,13 +20,14 @@ spec:
   - name: not-already-placed
     expression: object.spec.?nodeName.orValue('') == ''
   # If the pass's own pod were gated, nobody would release it. Anyone can set the label, so the
-  # pod must also run as a ServiceAccount that may read this namespace's lock.
+  # pod must also run as a ServiceAccount that may list aaqs. Every role of the pass may, and since
+  # that kind is cluster-wide, no tenant can grant it.
   - name: not-the-pass-itself
     expression: >-
       !(object.metadata.?labels[?'app.kubernetes.io/name'].orValue('') == 'kubectl-sched'
       && object.spec.?serviceAccountName.orValue('') != ''
       && authorizer.serviceAccount(request.namespace, object.spec.serviceAccountName)
-      .group('aaq.kubevirt.io').resource('aaqjobqueueconfigs').namespace(request.namespace).check('list').allowed())
+      .group('aaq.kubevirt.io').resource('aaqs').check('list').allowed())
   mutations:
   - patchType: ApplyConfiguration
     applyConfiguration:

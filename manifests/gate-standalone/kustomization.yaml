@@ -4,3 +4,4 @@ resources:
 - crds.yaml
 - gate-new-pods.yaml
 - protect-the-gate.yaml
+- viewer.yaml

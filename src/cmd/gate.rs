@@ -5,7 +5,7 @@ use clap::Args;
 
 use crate::model::Text;
 use crate::model::selector::validate_label;
-use crate::ops::gate::{Calculator, Discipline, Gate};
+use crate::ops::gate::{Calculator, DEFAULT_GATE, Discipline, Gate};
 use crate::run::{Flags, values};
 
 const EXAMPLES: &str = "\
@@ -17,8 +17,9 @@ Examples:
 /// Release the gated pods that fit their application-aware quotas
 ///
 /// Takes the pods by priority, then age, and charges each before judging the next, so no quota is
-/// exceeded. Works beside KubeVirt's Application-Aware Quota, or on any cluster with the manifests
-/// in manifests/gate-standalone.
+/// exceeded. A pod group, as Kueue labels it, goes whole or not at all. Stands in for the controller
+/// of KubeVirt's Application-Aware Quota (AAQ) while that is down, or works on any cluster with what
+/// `manifests gate --standalone` prints.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -32,8 +33,8 @@ pub struct Command {
 #[group(skip)]
 pub struct Rules {
     /// The scheduling gate to lift
-    #[arg(long, value_name = "NAME", default_value = "ApplicationAwareQuotaGate", value_parser = gate_name)]
-    gate_name: Text,
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_GATE, value_parser = gate_name)]
+    pub gate_name: Text,
 
     /// Let no pod overtake an earlier one that waits for the same quota
     #[arg(long)]

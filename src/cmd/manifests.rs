@@ -17,6 +17,7 @@ use crate::error::usage;
 use crate::model::Text;
 use crate::model::config_map::without_logins;
 use crate::model::selector::is_dns_label;
+use crate::ops::gate::standalone::{self, PolicyVersion};
 use crate::plan::{Baggage, Mode};
 use crate::report::output;
 use crate::run::{Exit, values};
@@ -26,6 +27,7 @@ Examples:
   kubectl sched manifests spread --image registry.example.com/kubectl-sched:1 | kubectl apply -f -
   kubectl sched manifests rebalance -- --policy policy.yaml
   kubectl sched manifests gate --scope namespace --namespace research -- --strict-fifo
+  kubectl sched manifests gate --standalone --kubernetes-version 1.36 | kubectl apply -f -
   kubectl sched manifests deschedule --kubeconfig-secret karmada | kubectl --context host apply -f -
   kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -
   kubectl sched manifests deschedule --member-rbac | kubectl --context member1 apply -f -";
@@ -90,6 +92,14 @@ pub struct Command {
     /// Print only the RBAC that each Karmada member needs, for deschedule to read it through the cluster proxy
     #[arg(long, conflicts_with = "rbac_only")]
     member_rbac: bool,
+
+    /// Print only what gate needs on a cluster without AAQ: CRDs, admission policies and a viewer role
+    #[arg(long, conflicts_with_all = ["rbac_only", "member_rbac"])]
+    standalone: bool,
+
+    /// With --standalone, the version of the cluster, which decides that of the policies
+    #[arg(long, value_name = "VERSION", default_value = "1.34", requires = "standalone")]
+    kubernetes_version: PolicyVersion,
 
     /// Flags for the pass
     #[arg(last = true, value_name = "PASS FLAGS")]
@@ -188,6 +198,9 @@ impl Command {
         let (command, _) = parse(&args)?;
         let (reader, flags) = (command.reader()?, command.flags());
         flags.check()?;
+        if self.standalone {
+            return self.print_standalone(&command);
+        }
         if self.member_rbac {
             let needed = permissions::needed_in_members(reader.as_ref());
             if needed.is_empty() {
@@ -238,6 +251,28 @@ impl Command {
             }
         }
         print(&objects)
+    }
+
+    fn print_standalone(&self, command: &PassCommand) -> Result<Exit> {
+        let PassCommand::Gate(gate) = command else {
+            return Err(usage(format!("--standalone is for gate: {} needs nothing installed by this tool", self.pass)));
+        };
+        let of_the_job = [
+            ("--name", self.name.is_some()),
+            ("--schedule", self.schedule.is_some()),
+            ("--image", self.image != LOCAL_IMAGE),
+            ("--scope", self.scope != Scope::Cluster),
+            ("--kubeconfig-secret", self.kubeconfig_secret.is_some()),
+        ];
+        ignored::warn_of_idle(&of_the_job, "with --standalone; the CronJob is printed without it");
+        if let Some(flags) = self.kubernetes_version.server_flags() {
+            warn!(
+                "before Kubernetes 1.36, kube-apiserver serves the policy that gates pods only with {flags}; \
+                 --kubernetes-version chooses the API version"
+            );
+        }
+        output::text_to_stdout(&standalone::manifests(gate.rules.gate_name, self.kubernetes_version))?;
+        Ok(Exit::Finished)
     }
 
     /// The subcommand, the defaults that the user's flags leave standing, then those flags.

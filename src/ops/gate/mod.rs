@@ -18,6 +18,7 @@ mod precedence;
 mod queue;
 mod reach;
 mod sight;
+pub mod standalone;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -43,6 +44,8 @@ use crate::plan::{
     Access, Consequences, Decision, Explanation, Gauge, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads,
     Scope, Snapshot,
 };
+
+pub const DEFAULT_GATE: &str = "ApplicationAwareQuotaGate";
 
 const UNDER_AAQ: &str = "under AAQ's webhook only its controller may lift the gate: try --as system:serviceaccount:AAQ_NAMESPACE:aaq-controller";
 
