@@ -13,7 +13,7 @@ use crate::plan::{Finding, Mode, Scope};
 use crate::report::{Format, output};
 use crate::run::flags::{ConnectionFlags, NamespaceFlags};
 use crate::run::visits::Visitor;
-use crate::run::{Exit, values};
+use crate::run::{Exit, setup, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,8 +25,8 @@ Examples:
 /// Say which passes this cluster serves, and which permissions you lack for each
 ///
 /// Give it the scope and the rule flags that you give the pass. With PASS, the exit status is 1
-/// if that pass could not run. `check deschedule` also tries each member cluster, which has no
-/// bearing on the exit status.
+/// if that pass could not run. `check deschedule` also tries each member cluster, and `check gate`
+/// looks for its quota kinds and for what gates new pods; neither has a bearing on the exit status.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -67,12 +67,16 @@ impl Command {
         let api = connection.connect().await?;
         let namespace = self.namespaces.or(Some(api.default_namespace().into()));
         let setting = Setting { namespace, mode: Mode::Apply, lease: self.lease.as_ref(), impersonate: None };
+        let scope = &Scope { namespace, ..Scope::default() };
         let mut findings: Vec<Finding> = Vec::new();
         for (title, reader) in &readers {
             let reader = reader.as_ref();
             let mut finding = check::examine(&api, title, permissions::needed(reader, &setting)).await?;
+            if let Some(setup) = reader.setup() {
+                finding.review = setup::review(setup, &api, scope).await;
+            }
             if self.pass.is_some() && finding.not_served.is_empty() {
-                let (sources, scope) = (&self.rules.deschedule.members(), &Scope { namespace, ..Scope::default() });
+                let sources = &self.rules.deschedule.members();
                 finding.members =
                     Visitor { reader, api: &api, connection: &connection, sources, scope }.visit_all().await;
             }

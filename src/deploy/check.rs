@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::client::{Api, Failure, Request, Url};
 use crate::model::Kind;
-use crate::plan::{Finding, Permission};
+use crate::plan::{Finding, Permission, Review};
 use crate::source::cluster;
 
 pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permission>) -> Result<Finding> {
@@ -48,6 +48,7 @@ pub async fn examine(api: &Api, pass: &'static str, mut permissions: Vec<Permiss
         needs: lacking.first().map_or("", |kind| kind.platform),
         missing_permissions: missing,
         members: None,
+        review: Review::default(),
     })
 }
 

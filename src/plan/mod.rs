@@ -20,6 +20,7 @@ mod reads;
 mod reason;
 mod result;
 mod roster;
+mod setup;
 mod snapshot;
 mod visit;
 
@@ -43,6 +44,7 @@ pub(crate) use reason::reasons;
 pub use reason::{Held, Outcome, Reason, Verdict};
 pub use result::ActionResult;
 pub use roster::Roster;
+pub use setup::{Review, Setup};
 pub use snapshot::{Cluster, Consequences, Imagined, Listing, Snapshot};
 pub use visit::{Route, Visit};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    Access, Action, Consequences, Decision, Event, Explanation, Gauge, Planner, Question, Reads, Roster, Scope,
+    Access, Action, Consequences, Decision, Event, Explanation, Gauge, Planner, Question, Reads, Roster, Scope, Setup,
     Snapshot, TableShape,
 };
 use crate::model::{Kind, Time};
@@ -32,6 +32,11 @@ pub trait Reader: Send + Sync {
 
     /// Its member clusters, by what it has read of its own. `None` if it has no such thing.
     fn roster(&self, _have: &Snapshot, _scope: &Scope) -> Option<Roster> {
+        None
+    }
+
+    /// What else `check` should look at.
+    fn setup(&self) -> Option<&dyn Setup> {
         None
     }
 

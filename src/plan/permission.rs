@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Visit;
+use super::{Review, Visit};
 use crate::model::{Kind, Text};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -64,4 +64,6 @@ pub struct Finding {
     /// They have no bearing on `ready`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<Visit>>,
+    #[serde(flatten)]
+    pub review: Review,
 }

@@ -58,6 +58,9 @@ fn yes_or_no(holds: bool) -> Cell {
 }
 
 fn row(finding: &Finding) -> Vec<Cell> {
+    if let Some(lack) = finding.review.not_installed {
+        return vec![plain(finding.pass), (AnsiColor::Yellow.on_default(), "not installed".to_owned()), plain(lack)];
+    }
     let why = match (finding.not_served.first(), finding.needs) {
         _ if finding.ready => String::new(),
         (None, _) => format!("{} missing", count(finding.missing_permissions.len(), "permission")),

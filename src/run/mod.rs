@@ -7,6 +7,7 @@ pub mod pass;
 mod planning;
 mod review;
 mod session;
+pub mod setup;
 pub mod values;
 pub mod visits;
 

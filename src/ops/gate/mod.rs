@@ -17,6 +17,7 @@ mod meter;
 mod precedence;
 mod queue;
 mod reach;
+mod setup;
 mod sight;
 pub mod standalone;
 mod status;
@@ -42,7 +43,7 @@ use crate::model::workload::JOB;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{
     Access, Consequences, Decision, Explanation, Gauge, Group, Outline, Pass, Planner, Question, Reach, Reader, Reads,
-    Scope, Snapshot,
+    Scope, Setup, Snapshot,
 };
 
 pub const DEFAULT_GATE: &str = "ApplicationAwareQuotaGate";
@@ -144,6 +145,10 @@ impl Reader for Gate {
         reads.queries.extend(controller::query(self, have));
         gangs::add_reads(self, have.cluster(), scope, &mut reads);
         Ok(reads)
+    }
+
+    fn setup(&self) -> Option<&dyn Setup> {
+        Some(self)
     }
 
     fn consequences(&self, imagined: &Snapshot, now: Time) -> Result<Consequences> {
