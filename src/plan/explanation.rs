@@ -52,6 +52,9 @@ pub struct Explanation {
     /// It says so little that it is left out if another pass explains the object.
     #[serde(skip)]
     pub is_minor: bool,
+    /// The object goes nowhere until this pass lets it, so it is no news that other passes could not run.
+    #[serde(skip)]
+    pub is_sufficient: bool,
 }
 
 fn without_positions<S: Serializer>(tables: &[(usize, Grid)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -61,7 +64,7 @@ fn without_positions<S: Serializer>(tables: &[(usize, Grid)], serializer: S) -> 
 impl Explanation {
     pub fn of(about: Handle) -> Self {
         let (lines, tables, remedy, decisions) = Default::default();
-        Self { about, lines, tables, remedy, decisions, is_minor: false }
+        Self { about, lines, tables, remedy, decisions, is_minor: false, is_sufficient: false }
     }
 
     pub fn show(&mut self, grid: Grid) {
@@ -71,6 +74,7 @@ impl Explanation {
     pub fn minor(self) -> Self {
         Self { is_minor: true, ..self }
     }
+
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }

@@ -85,6 +85,10 @@ impl<'a> Inquiry<'a> {
         self.judges.iter().find(|(judge, _)| std::ptr::addr_eq(*judge, pass)).map(|(_, kind)| *kind)
     }
 
+    fn would_hear(&self, pass: &dyn Pass) -> bool {
+        self.kind_for(pass).is_some() && !self.sections.iter().any(|(_, section)| section.explanation.is_sufficient)
+    }
+
     /// Of the passes that have little to say of an object, the first is heard only if no other has more.
     fn drop_minor_sections(&mut self) {
         let major = self.sections.iter().filter(|(_, section)| !section.explanation.is_minor);
@@ -179,8 +183,10 @@ fn report_failures(
     if let Some(last) = last {
         return Err(last);
     }
-    for (pass, failure) in failures.iter().filter(|(_, failure)| !failure.is::<Unserved>()) {
-        warn!("{} may judge it too, but could not run: {failure:#}", pass.name());
+    for (pass, failure) in failures {
+        if !failure.is::<Unserved>() && inquiries.iter().any(|inquiry| inquiry.would_hear(*pass)) {
+            warn!("{} may judge it too, but could not run: {failure:#}", pass.name());
+        }
     }
     Ok(errors.is_empty())
 }

@@ -51,6 +51,7 @@ impl<'a> Explainer<'a> {
     /// The first of them that waits speaks for all.
     fn waiting(&mut self, mut explanation: Explanation, own: &[&Entry<'_>]) -> Result<Explanation> {
         let lead = own.iter().find(|entry| entry.decision.outcome() == Outcome::Wait).unwrap_or(&own[0]);
+        explanation.is_sufficient = true;
         explanation.say(self.place(own, lead));
         if let Some(blocker) = &lead.standing.behind
             && let Some(ahead) = self.queue.iter().find(|entry| entry.decision.subject.key() == blocker.pod.key())

@@ -59,10 +59,11 @@ impl<'a> Explainer<'a> {
         Scheduler::new(self.question.snapshot, &self.place.profiles)
     }
 
-    /// Where there are no nodes at all, this is not the cluster that runs the pods, and other passes know more.
-    fn has_nodes(&self) -> bool {
+    /// Where there are no nodes at all, this is not the cluster that runs the pods, and other passes know more. So does
+    /// `gate` of gated pods, where the nodes may not be listed.
+    fn has_a_say(&self, are_gated: bool) -> bool {
         let snapshot = self.question.snapshot;
-        snapshot.cluster().all(&NODE).next().is_some() || snapshot.lacks(&Query::all(&NODE))
+        snapshot.cluster().all(&NODE).next().is_some() || snapshot.lacks(&Query::all(&NODE)) && !are_gated
     }
 
     /// Places the pending pods as the pass did, and lets `look` see each that `is_asked` just before its turn.
@@ -101,7 +102,8 @@ impl<'a> Explainer<'a> {
             running::explain(&mut scheduler, pod, self.place.per_node, &mut explanation);
             explanation.lines.extend(ahead.in_words().filter(|_| pod.is_live()));
         }
-        let is_up_to_the_scheduler = pod.is_pending() && pod.spec.scheduling_gates.is_empty();
-        if self.has_nodes() || is_up_to_the_scheduler { explanation } else { explanation.minor() }
+        let is_gated = !pod.spec.scheduling_gates.is_empty();
+        let is_up_to_the_scheduler = pod.is_pending() && !is_gated;
+        if self.has_a_say(is_gated) || is_up_to_the_scheduler { explanation } else { explanation.minor() }
     }
 }
