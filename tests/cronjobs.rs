@@ -18,7 +18,7 @@ fn generate(line: &str) -> String {
 }
 
 /// Runs the container's exact arguments with only the ServiceAccount's token.
-fn run_under_its_role(lab: &Lab, manifests: &str) -> Ran {
+pub fn run_under_its_role(lab: &Lab, manifests: &str) -> Ran {
     assert_eq!(lab.apply(manifests).err, "");
     let (account, args) = (lab.token_of(&path_of(&objects_in(manifests)[0])), args_of(manifests));
     let kubeconfig = lab.kubeconfig_for(&account);
@@ -33,7 +33,7 @@ fn run_under_its_role(lab: &Lab, manifests: &str) -> Ran {
 }
 
 /// The same, for a role that must suffice.
-fn run_as_job(lab: &Lab, manifests: &str) -> Ran {
+pub fn run_as_job(lab: &Lab, manifests: &str) -> Ran {
     let ran = run_under_its_role(lab, manifests);
     assert!(lab.proxy.seen().iter().all(|seen| seen.status != 403) && ran.err.is_empty(), "{ran:?}");
     ran
@@ -184,8 +184,6 @@ fn flags_after_the_dashes_win_and_shape_the_rbac() {
 fn a_job_may_impersonate_the_one_name_that_it_was_given() {
     let lab = Example::of("gate").lab();
     lab.store([json!({"kind": "ServiceAccount", "metadata": {"name": "aaq-controller", "namespace": "aaq"}})]);
-    // Like AAQ's own controller, it has no right to the job's lease.
-    lab.apply(&generate("gate --rbac-only --name aaq-controller --namespace aaq"));
     run_as_job(&lab, &generate("gate --name proxy -- --as system:serviceaccount:aaq:aaq-controller"))
         .shows("4 changed");
     let kubeconfig = lab.kubeconfig_for(&lab.token_of("kube-system/proxy"));

@@ -1,4 +1,4 @@
-//! The real kube-scheduler, and the controllers of Deployments, ReplicaSets and disruption budgets.
+//! The real kube-scheduler, and the controllers of Deployments, ReplicaSets, Jobs, disruption budgets and aggregated roles.
 
 use super::lab::Lab;
 use super::server::Daemon;
@@ -16,7 +16,7 @@ impl Controllers {
             let args = [&[&kubeconfig, "--leader-elect=false", "--secure-port=0"], more].concat();
             Daemon::start(&tool(program), &Vec::from_iter(args.into_iter().map(str::to_owned)), &lab.server().folder)
         };
-        let controllers = "--controllers=deployment-controller,replicaset-controller,disruption-controller";
+        let controllers = "--controllers=deployment-controller,replicaset-controller,disruption-controller,job-controller,clusterrole-aggregation-controller";
         Self { _daemons: [start("kube-scheduler", &[]), start("kube-controller-manager", &[controllers])] }
     }
 }

@@ -45,6 +45,7 @@ pub const STANDALONE: &[Kind] = &[
 ];
 
 pub const STAND_INS: &[Kind] = &[
+    kind(AAQ, "AAQ", "aaqs", false),
     kind("work.karmada.io/v1alpha2", "ResourceBinding", "resourcebindings", true),
     kind("cluster.karmada.io/v1alpha1", "Cluster", "clusters", false),
     kind("operator.openshift.io/v1", "Console", "consoles", false),

@@ -67,7 +67,12 @@ impl Lab {
         kinds::all()
             .filter(|kind| kind.name != "Namespace")
             .for_each(|kind| self.server().wipe(&kind.storage_prefix()));
-        for prefix in ["mutatingadmissionpolic", "validatingadmissionpolic", "clusterrolebindings/kube-system:"] {
+        for prefix in [
+            "mutatingadmissionpolic",
+            "validatingadmissionpolic",
+            "mutatingwebhookconf",
+            "clusterrolebindings/kube-system:",
+        ] {
             self.server().wipe(&format!("/registry/{prefix}"));
         }
         self.proxy.calm();

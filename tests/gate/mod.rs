@@ -1,10 +1,15 @@
-//! `gate` against a real server: the standalone manifests, the lock, and racing passes.
+//! `gate` against a real server: the lock, and racing passes.
+
+mod beside_aaq;
+mod gangs;
+mod standalone;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 
-use crate::support::api::{Api, objects_in, path_of};
+use crate::support::api::{Api, path_of};
+use crate::support::examples::NOW;
 use crate::support::*;
 
 const GATE: &str = "ApplicationAwareQuotaGate";
@@ -32,60 +37,6 @@ fn running(api: &Api) -> Vec<String> {
 
 fn is_locked(lab: &Lab, namespace: &str) -> bool {
     lab.get("AAQJobQueueConfig", &format!("{namespace}/aaqjqc"))["status"].to_string().contains("true")
-}
-
-#[test]
-fn queues_pods_with_the_standalone_manifests_alone() {
-    let lab = Lab::new();
-    let labels = json!({"kubectl-sched/gate": "enabled"});
-    lab.store([
-        json!({"kind": "Namespace", "metadata": {"name": "batch", "labels": labels}, "status": {"phase": "Active"}}),
-    ]);
-    Ran::of(&mut lab.kubectl("apply -k manifests/gate-standalone")).ok();
-    // The pass runs in the very namespace that it gates.
-    let manifests = sched("manifests gate --scope namespace --namespace batch").ok().out;
-    lab.apply(&manifests);
-    let is_gated_on_creation =
-        |pod: Value| is_gated(&lab.expect("POST", "/api/v1/namespaces/batch/pods?dryRun=All", &pod));
-    eventually("the policy to take effect", || is_gated_on_creation(pod("batch", "probe")));
-
-    let template = objects_in(&manifests).last().unwrap()["spec"]["jobTemplate"]["spec"]["template"].clone();
-    let own = template.with(json!({"metadata": {"name": "own"}}));
-    assert!(!is_gated_on_creation(own.clone()));
-    assert!(
-        is_gated_on_creation(own.with(json!({"spec": {"serviceAccountName": "default"}}))),
-        "the label alone must not exempt a pod"
-    );
-    assert!(!is_gated_on_creation(pod("batch", "placed").with(json!({"spec": {"nodeName": "n1"}}))));
-    assert!(!is_gated(&lab.expect("POST", "/api/v1/namespaces/default/pods?dryRun=All", &pod("default", "elsewhere"))));
-
-    assert_eq!(lab.try_create(&quota("batch", 4).with(json!({"spec": {"hard": {"requests.cpu": "1e99"}}}))).0, 422);
-    lab.create(&quota("batch", 4).with(json!({"spec": {"hard": {"requests.memory": "1.5Ti", "limits.cpu": "2500m"}}})));
-    (0..10).for_each(|index| drop(lab.create(&pod("batch", &format!("job-{index}")))));
-    let account = lab.kubeconfig_for(&lab.token_of("batch/kubectl-sched-gate"));
-    let pass = || lab.sched(&format!("gate -n batch --kubeconfig {account}")).ok();
-    pass();
-    assert_eq!(running(&lab), ["batch/job-0", "batch/job-1", "batch/job-2", "batch/job-3"]);
-    for finished in ["batch/job-0", "batch/job-2"] {
-        lab.patch("Pod", finished, json!({"status": {"phase": "Succeeded"}}));
-    }
-    pass();
-    assert_eq!(running(&lab), ["batch/job-1", "batch/job-3", "batch/job-4", "batch/job-5"]);
-    assert_eq!(lab.get("ApplicationAwareResourceQuota", "batch/cpus")["status"]["used"]["requests.cpu"], "4");
-    assert_eq!(lab.events(), (4..10).map(|index| format!("Warning ExceedsQuota Pod/job-{index}")).collect::<Vec<_>>());
-
-    Ran::of(&mut lab.kubectl("create role tenant -n batch --verb=* --resource=pods")).ok();
-    Ran::of(&mut lab.kubectl("create rolebinding tenant -n batch --role=tenant --user=guest")).ok();
-    let (tenant, url, lift) = (
-        lab.as_token(server::GUEST_TOKEN),
-        "/api/v1/namespaces/batch/pods/job-9",
-        json!({"spec": {"schedulingGates": null}}),
-    );
-    eventually("the tenant's role", || {
-        tenant.call("PATCH", url, &json!({"metadata": {"labels": {"a": "b"}}})).0 == 200
-    });
-    assert!(tenant.call("PATCH", url, &lift).1["message"].as_str().unwrap().contains("may lift the gate"));
-    lab.expect("PATCH", url, &lift);
 }
 
 #[test]
@@ -259,9 +210,13 @@ fn a_list_that_is_not_found_never_passes_for_an_empty_one() {
 
 #[test]
 fn kinds_that_are_not_served_need_no_permission() {
+    let owners = json!([{"kind": "VirtualMachineInstance", "name": "vm"}]);
+    let launcher = json!({"metadata": {"labels": {"kubevirt.io": "virt-launcher"}, "ownerReferences": owners}});
     let lab = Example::of("gate").lab();
-    lab.proxy.on(|seen| seen.path.contains("/aaqs").then(|| Fault::status(403)));
+    lab.store([json!({"kind": "Pod", "metadata": {"name": "vm", "namespace": "other"}}).with(launcher)]);
+    lab.proxy.on(|seen| seen.path.contains("/virtualmachine").then(|| Fault::status(403)));
     lab.sched("gate -A").ok().shows("4 changed");
+    assert!(lab.proxy.seen().iter().any(|seen| seen.path.contains("/virtualmachine")));
 }
 
 #[test]
@@ -277,4 +232,25 @@ fn at_most_a_hundred_waiting_pods_are_announced_in_a_pass() {
         );
     }
     assert!(lab.find("Event", "full/gate-uid-full-job-0").is_some());
+}
+
+#[test]
+fn the_diff_shows_the_locks_writes_only_when_wide() {
+    let folded = sched("gate -f examples/gate").ok().shows("Lock bookkeeping: 3 writes to research/aaqjqc");
+    let wide = sched("gate -f examples/gate -o wide").ok().shows("podsInJobQueue").shows("(create)");
+    assert!(!folded.out.contains("podsInJobQueue") && !wide.out.contains("Lock bookkeeping"));
+}
+
+#[test]
+fn a_real_run_exports_the_quotas_and_the_queue() {
+    let lab = Example::of("gate").lab();
+    lab.sched(&format!("gate -A --now {NOW} --metrics-file {}", lab.scratch.path("metrics"))).ok();
+    for sample in [
+        r#"kubectl_sched_quota_hard{namespace="research",pass="gate",quota="compute",resource="requests.cpu"} 16"#,
+        r#"kubectl_sched_quota_used{namespace="research",pass="gate",quota="compute",resource="requests.cpu"} 14.5"#,
+        r#"kubectl_sched_waiting_pods{namespace="research",pass="gate"} 2"#,
+        r#"kubectl_sched_oldest_waiting_pod_age_seconds{namespace="research",pass="gate"} 3300"#,
+    ] {
+        assert!(lab.scratch.read("metrics").lines().any(|line| line == sample), "{}", lab.scratch.read("metrics"));
+    }
 }
