@@ -523,7 +523,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__check)
-            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
+            opts="-n -A -l -o -v -h --namespace --all-namespaces --selector --lease --output --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --reserve --whole-jobs --vmi-calculator --ignore-controller --controller-namespace --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -678,6 +678,10 @@ _kubectl__sched() {
                     ;;
                 --vmi-calculator)
                     COMPREPLY=($(compgen -W "VmiPodUsage VirtualResources DedicatedVirtualResources GuestEffectiveResources IgnoreVmiCalculator" -- "${cur}"))
+                    return 0
+                    ;;
+                --controller-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --strategy)
@@ -1048,7 +1052,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__explain)
-            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --vmi-calculator --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --scheduler-config --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimators --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --gate-name --strict-fifo --reserve --whole-jobs --vmi-calculator --ignore-controller --controller-namespace --strategy --garden-namespace --scheduler-name --by-owner --min-ready-seconds --topology-key --max-per-domain --ignore-room --even --include-protected --exclude-namespace --operator --controller-name --policy --policy-configmap --unguarded --allow --max-unavailable --per-node --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --nodes --max-deletes --lease-namespace --fit --cooldown --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1290,6 +1294,10 @@ _kubectl__sched() {
                     COMPREPLY=($(compgen -W "VmiPodUsage VirtualResources DedicatedVirtualResources GuestEffectiveResources IgnoreVmiCalculator" -- "${cur}"))
                     return 0
                     ;;
+                --controller-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --strategy)
                     COMPREPLY=($(compgen -W "SameRegion MinimalDistance" -- "${cur}"))
                     return 0
@@ -1401,7 +1409,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__gate)
-            opts="-f -n -A -l -o -v -h --gate-name --strict-fifo --vmi-calculator --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
+            opts="-f -n -A -l -o -v -h --gate-name --strict-fifo --reserve --whole-jobs --vmi-calculator --ignore-controller --controller-namespace --dry-run --filename --namespace --all-namespaces --selector --output --max-changes --exit-code --now --with --without --save-snapshot --approved --confirm --timeout --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --as --as-group --request-timeout --chunk-size --disable-compression --verbose --log-format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1413,6 +1421,10 @@ _kubectl__sched() {
                     ;;
                 --vmi-calculator)
                     COMPREPLY=($(compgen -W "VmiPodUsage VirtualResources DedicatedVirtualResources GuestEffectiveResources IgnoreVmiCalculator" -- "${cur}"))
+                    return 0
+                    ;;
+                --controller-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --dry-run)
@@ -1813,7 +1825,7 @@ _kubectl__sched() {
             return 0
             ;;
         kubectl__sched__subcmd__manifests)
-            opts="-n -v -h --name --namespace --schedule --image --scope --kubeconfig-secret --rbac-only --member-rbac --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
+            opts="-n -v -h --name --namespace --schedule --image --scope --kubeconfig-secret --rbac-only --member-rbac --standalone --kubernetes-version --verbose --log-format --help deschedule gate assign-seed spread rebalance place capacity scores problems workers metrics"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1844,6 +1856,10 @@ _kubectl__sched() {
                     return 0
                     ;;
                 --kubeconfig-secret)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubernetes-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -100,6 +100,7 @@ VirtualResources\t''
 DedicatedVirtualResources\t''
 GuestEffectiveResources\t''
 IgnoreVmiCalculator\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l controller-namespace -d 'The namespace in which AAQ\'s controller holds its Lease [default: any]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l dry-run -d 'Only show what would change; `server` also has the server try each write' -r -f -a "none\t''
 client\t''
 server\t''"
@@ -130,6 +131,9 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l chu
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l reserve -d 'Set quota aside for the first pod that waits for each resource; later pods go only where they cannot delay it'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l whole-jobs -d 'Release the pods that a Job runs at once together or not at all'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l ignore-controller -d 'Release pods even while AAQ\'s controller runs; the two together may overspend a quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -s A -l all-namespaces -d 'Decide in all namespaces'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l exit-code -d 'Exit with status 3 when the plan holds any action'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand gate" -l confirm -d 'Show the diff and ask; then make only the changes shown'
@@ -545,6 +549,7 @@ VirtualResources\t''
 DedicatedVirtualResources\t''
 GuestEffectiveResources\t''
 IgnoreVmiCalculator\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l controller-namespace -d 'The namespace in which AAQ\'s controller holds its Lease [default: any]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strategy -d 'How near a seed must be [default: as --scheduler-config says, else SameRegion]' -r -f -a "SameRegion\t''
 MinimalDistance\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l garden-namespace -d 'Where the region ConfigMaps are' -r
@@ -582,6 +587,9 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l 
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimators -d 'Ask every other member\'s estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l estimator-insecure-skip-verify -d 'Use TLS with the estimators, and trust any certificate'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l reserve -d 'Set quota aside for the first pod that waits for each resource; later pods go only where they cannot delay it'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l whole-jobs -d 'Release the pods that a Job runs at once together or not at all'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-controller -d 'Release pods even while AAQ\'s controller runs; the two together may overspend a quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand explain" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
@@ -619,6 +627,7 @@ VirtualResources\t''
 DedicatedVirtualResources\t''
 GuestEffectiveResources\t''
 IgnoreVmiCalculator\t''"
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l controller-namespace -d 'The namespace in which AAQ\'s controller holds its Lease [default: any]' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strategy -d 'How near a seed must be [default: as --scheduler-config says, else SameRegion]' -r -f -a "SameRegion\t''
 MinimalDistance\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l garden-namespace -d 'Where the region ConfigMaps are' -r
@@ -654,6 +663,9 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l al
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimators -d 'Ask every other member\'s estimator, at karmada-scheduler-estimator-NAME.karmada-system.svc:10352'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l estimator-insecure-skip-verify -d 'Use TLS with the estimators, and trust any certificate'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l strict-fifo -d 'Let no pod overtake an earlier one that waits for the same quota'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l reserve -d 'Set quota aside for the first pod that waits for each resource; later pods go only where they cannot delay it'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l whole-jobs -d 'Release the pods that a Job runs at once together or not at all'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-controller -d 'Release pods even while AAQ\'s controller runs; the two together may overspend a quota'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l by-owner -d 'Group pods by their controller; DaemonSets, Jobs and bare pods are left alone'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l ignore-room -d 'Evict even if no other node has room; overrides --fit'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand check" -l even -d 'Level each group over the domains instead of capping it, for more replicas than domains; implies --fit'
@@ -670,10 +682,12 @@ complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l scope -d 'Decide in all namespaces, or only in the CronJob\'s own' -r -f -a "cluster\t''
 namespace\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l kubeconfig-secret -d 'Run against another API server, by the key `kubeconfig` of this Secret; grants nothing here' -r
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l kubernetes-version -d 'With --standalone, the version of the cluster, which decides that of the policies' -r
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''
 json\t''"
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l rbac-only -d 'Print only the ServiceAccount and its RBAC, for that other server or for a person'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l member-rbac -d 'Print only the RBAC that each Karmada member needs, for deschedule to read it through the cluster proxy'
+complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -l standalone -d 'Print only what gate needs on a cluster without AAQ: CRDs, admission policies and a viewer role'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s v -l verbose -d 'Log every request and the time that each step takes'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand manifests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-sched -n "__fish_kubectl_sched_using_subcommand completion" -l log-format -d 'How to write warnings, errors and logs to stderr' -r -f -a "text\t''

@@ -60,6 +60,14 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - aaq-controller
+  resources:
+  - leases
+  verbs:
+  - list
+- apiGroups:
   - kubevirt.io
   resources:
   - kubevirts
