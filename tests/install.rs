@@ -24,7 +24,7 @@ fn kubectl_runs_the_plugin_and_completes_it() {
     assert_eq!(complete("-n", "teac"), "teaching :4");
     assert_eq!(complete("-n teaching", "ga"), "gate :4");
     assert_eq!(complete("spread --context", ""), "test :4");
-    assert_eq!(complete("gate -f", "examples/ga"), "examples/gate/ :6");
+    assert_eq!(complete("gate -f", "examples/gat"), "examples/gate/ :6");
 }
 
 #[test]
