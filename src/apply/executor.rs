@@ -30,7 +30,7 @@ struct Round {
     conflicted: BTreeSet<Group>,
     /// Groups in which nothing more is tried, and why.
     blocked: HashMap<Group, &'static str>,
-    /// Groups in which a handed-on change was applied.
+    /// Groups in which a handed-on change was applied, in any round.
     unbarred: HashSet<Group>,
     /// Bundles of which some write was not applied.
     broken: HashSet<(Group, Text)>,
@@ -62,7 +62,10 @@ impl<'a> Executor<'a> {
 
     /// Gives every action that has no result one, and returns the groups that must be decided again.
     pub async fn run_round(&self, decisions: &mut [Decision], is_last: bool) -> BTreeSet<Group> {
-        let round = RefCell::new(Round { is_last, ..Round::default() });
+        let was_handed_on = |action: &Action| action.is_handed_on && action.was_applied();
+        let made = decisions.iter().filter(|decision| decision.actions.iter().any(was_handed_on));
+        let unbarred = made.flat_map(Decision::effective_groups).collect();
+        let round = RefCell::new(Round { is_last, unbarred, ..Round::default() });
         let pending = decisions.iter().flat_map(|decision| &decision.actions).filter(|action| action.result.is_none());
         let _progress = progress::start("Writing", Some(pending.count()));
         for step in [Step::Change, Step::Record, Step::Finish] {
@@ -240,8 +243,6 @@ impl Round {
             block("a write that it depends on was not applied");
         } else if matches!(written.result, ActionResult::Denied(_)) {
             block("an admission webhook denied an eviction in its group, and may be moving that pod itself");
-        } else if matches!(written.result, ActionResult::Barred(_)) {
-            block("the server rejected the first change of its group");
         }
         if matches!(written.result, ActionResult::Conflict(_) | ActionResult::Barred(_)) {
             self.conflicted.extend(groups);

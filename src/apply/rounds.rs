@@ -39,13 +39,7 @@ impl Rounds {
             .filter(|decision| closes_its_group(decision))
             .flat_map(Decision::effective_groups)
             .collect();
-        let barred: HashSet<Group> = self
-            .current
-            .iter()
-            .filter(|decision| bars_its_group(decision))
-            .flat_map(Decision::effective_groups)
-            .collect();
-        let frees_a_place = self.settle(&closed, &barred);
+        let frees_a_place = self.settle(&closed);
         let is_settled = |decision: &Decision| self.settled.contains(&decision.subject.key());
         let waits =
             |decision: &&Decision| (decision.outcome() == Outcome::Wait || decision.capped) && !is_settled(decision);
@@ -67,25 +61,25 @@ impl Rounds {
         };
         let rejected = self.current.iter().filter(|decision| turns::was_rejected(decision));
         let listed = self.current.iter().filter(|decision| decision.outcome() != Outcome::Skip);
+        let so_far = Vec::from_iter(all());
         let earlier = Earlier {
             listed: Some(listed.map(|decision| decision.subject.key()).collect()),
             changes: all().filter(stands).cloned().collect(),
             settled: self.settled.clone(),
             rejected: rejected.map(|decision| decision.subject.key()).collect(),
-            called_off: all().filter(|decision| decision.counted && is_within(decision, &barred)).cloned().collect(),
-            deferred: turns::to_defer(&Vec::from_iter(all()), &waiting),
+            called_off: turns::called_off(&so_far),
+            deferred: &turns::to_defer(&so_far, &waiting) | &turns::shut_out(&so_far, &waiting),
         };
         Some(NextRound { focus: if self.server_dry_run { None } else { Some(focus) }, earlier })
     }
 
     /// Returns whether some subject that is settled only now has a change that used nothing up.
-    fn settle(&mut self, closed: &HashSet<Group>, barred: &HashSet<Group>) -> bool {
+    fn settle(&mut self, closed: &HashSet<Group>) -> bool {
         let mut frees_a_place = false;
         let stubborn = turns::stubborn(&self.replaced, &self.current, MOST_ROUNDS as usize - 1);
         for decision in &self.current {
-            // Of a barred group, only the bookkeeping is decided again.
-            let wants_a_change = decision.counted || decision.outcome() == Outcome::Wait;
-            let is_closed = is_within(decision, closed) || wants_a_change && is_within(decision, barred);
+            let is_closed =
+                !closed.is_empty() && decision.effective_groups().iter().all(|group| closed.contains(group));
             let key = decision.subject.key();
             if (is_closed || has_ended_badly(decision) || stubborn.contains(&key)) && self.settled.insert(key) {
                 // After any other failure, the server is in no state for more.
@@ -159,14 +153,6 @@ fn closes_its_group(decision: &Decision) -> bool {
         Some(ActionResult::Failed(_) | ActionResult::Rejected(_)) => action.role == Role::Prerequisite,
         _ => false,
     })
-}
-
-fn bars_its_group(decision: &Decision) -> bool {
-    decision.actions.iter().any(|action| matches!(action.result, Some(ActionResult::Barred(_))))
-}
-
-fn is_within(decision: &Decision, groups: &HashSet<Group>) -> bool {
-    !groups.is_empty() && decision.effective_groups().iter().all(|group| groups.contains(group))
 }
 
 fn supersede(earlier: &mut Vec<Action>, later: Vec<Action>) {

@@ -22,7 +22,7 @@ pub struct Earlier {
     pub settled: HashSet<Key>,
     /// Those of them whose change the server rejected, so that nobody has made it or will.
     pub rejected: HashSet<Key>,
-    /// The decisions that wanted a change in a group which was then barred.
+    /// The decisions whose change was barred, or was not tried because of one that was.
     pub called_off: Vec<Decision>,
     /// Subjects that let others go first, because changes like theirs keep failing.
     pub deferred: HashSet<Key>,

@@ -10,8 +10,8 @@ pub enum ActionResult {
     Stale(String),
     /// The server will not take this write, however often it is sent.
     Rejected(String),
-    /// The same, for the first of a group's handed-on changes. None of the others is tried, and the group is planned
-    /// again to take its invitations back.
+    /// The same, for a handed-on change in a group where none has been applied. The group is planned again, to take
+    /// the invitation back.
     Barred(String),
     Failed(String),
     NotTried(String),

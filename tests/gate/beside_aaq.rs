@@ -88,8 +88,8 @@ fn a_promise_that_the_webhook_refuses_is_taken_back_and_charged_to_nobody() {
             .exits(1)
             .says("--as system:serviceaccount:")
             .shows("PromiseTakenBack");
-        assert_eq!(ran.err.lines().count(), 1, "{}", ran.err);
-        assert_eq!(running(&lab), ["unguarded/p"]);
+        assert_eq!(running(&lab), ["unguarded/p"], "{}", ran.err);
+        assert_eq!(lab.events(), [""; 0], "nobody waits for quota");
         assert!(lab.get("AAQJobQueueConfig", "team/aaqjqc")["status"]["podsInJobQueue"].is_null());
         if renewed == DOWN {
             assert!(!is_locked(&lab, "team"));
@@ -100,9 +100,23 @@ fn a_promise_that_the_webhook_refuses_is_taken_back_and_charged_to_nobody() {
 }
 
 #[test]
-fn a_later_release_that_is_rejected_keeps_its_promise() {
+fn one_pod_that_is_always_rejected_does_not_hold_up_its_namespace() {
+    for limit in [1, 2] {
+        let lab = beside_aaq(DOWN);
+        lab.store([quota("team", limit)]);
+        lab.proxy.on(|seen| seen.path.contains("/pods/one").then(|| Fault::saying(403, REFUSAL)));
+        lab.sched("gate -A").exits(1);
+        assert_eq!(running(&lab), ["team/two", "team/waits"][..limit as usize]);
+        assert!(!is_locked(&lab, "team"));
+    }
+}
+
+#[test]
+fn a_later_release_that_is_rejected_keeps_its_promise_until_the_next_pass() {
     let lab = beside_aaq(DOWN);
     lab.proxy.on(|seen| seen.path.contains("/pods/two").then(|| Fault::saying(403, REFUSAL)));
     lab.sched("gate -A").exits(1);
     assert!(running(&lab) == ["team/one"] && is_locked(&lab, "team"));
+    lab.sched("gate -A").exits(1);
+    assert!(running(&lab) == ["team/one", "team/waits"] && !is_locked(&lab, "team"));
 }

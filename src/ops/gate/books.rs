@@ -54,9 +54,12 @@ impl<'a> Books<'a> {
             unconfirmed: earlier.unconfirmed().map(|decision| decision.subject.key()).collect(),
         };
         books.yielding = books.those_who_yield(scope, earlier);
-        // A promise that was there before this pass may be the controller's own.
-        let ours = earlier.called_off.iter().filter(|it| it.facts::<Standing>().is_some_and(|it| !it.was_promised));
-        ours.for_each(|decision| books.locks.take_back(decision.subject.meta()));
+        for decision in &earlier.called_off {
+            // A promise that was there before this pass may be the running controller's own.
+            if books.controller.lease().is_none() || decision.facts::<Standing>().is_some_and(|it| !it.was_promised) {
+                books.locks.take_back(decision.subject.meta());
+            }
+        }
         books.charge_all();
         Ok(books)
     }

@@ -76,7 +76,7 @@ impl Locks {
         self.state(pod).kept.remove(pod.metadata.name.as_str());
     }
 
-    /// For a pod that this pass promised, and may not release.
+    /// For a pod that this pass may not release.
     pub fn take_back(&mut self, pod: &Meta) {
         if let Some(state) = self.by_namespace.get_mut(&pod.namespace) {
             state.has_void_promises |= state.named.remove(pod.name.as_str());

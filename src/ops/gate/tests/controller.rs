@@ -76,26 +76,36 @@ fn a_lease_that_may_not_be_read_is_a_warning() {
 }
 
 #[test]
-fn only_this_passs_own_promises_are_taken_back_when_its_first_release_is_rejected() {
-    let (barred, untried) = (ActionResult::Barred(String::new()), ActionResult::NotTried(String::new()));
+fn promises_are_taken_back_when_the_first_releases_are_rejected_unless_the_controller_may_have_made_them() {
+    let barred = ActionResult::Barred(String::new());
     for (label, gate, renewed_ago, earlier, list, is_held) in [
         ("its own", gate(), 999, &[][..], Value::Null, false),
-        ("one from before", gate(), 999, &["two"], json!(["two"]), true),
+        ("one that a killed pass left", gate(), 999, &["two"], Value::Null, false),
         ("the controller clears", ignoring(), 1, &[], Value::Null, true),
+        ("the controller's", ignoring(), 1, &["two"], json!(["two"]), true),
     ] {
         let pods = [gated("a/one", 1), gated("a/two", 1), gated("a/waits", 1)];
         let others =
             [held_lock("a", earlier), quota("a/q", pairs("pods=2")), aaq(json!({})), lease("aaq", renewed_ago)];
         let (objects, mut between) = ([&others[..], &pods].concat(), Vec::new());
-        let results = [("one", barred.clone()), ("two", untried.clone())];
+        let results = [("one", barred.clone()), ("two", barred.clone())];
         let decisions = plan_again(&gate, &objects, Given::default(), &results, |after| between.clone_from(after));
-        assert_eq!(reasons(&decisions)[1..], ["aaqjqc PromiseTakenBack"], "{label}");
-        assert_eq!(
-            decision_on(&decisions, "q")["facts"]["resources"][0]["after"],
-            earlier.len().to_string(),
-            "{label}"
-        );
+        let decided = reasons(&decisions);
+        assert_eq!([&decided[0], &decided[2]], ["waits ChangeLimit", "aaqjqc PromiseTakenBack"], "{label}");
+        let charged = list.as_array().map_or(0, Vec::len);
+        assert_eq!(decision_on(&decisions, "q")["facts"]["resources"][0]["after"], charged.to_string(), "{label}");
         let lock = lock_after(&decisions, &between);
         assert_eq!((&lock["podsInJobQueue"], lock.to_string().contains("true")), (&list, is_held), "{label}");
     }
+}
+
+#[test]
+fn one_rejected_gang_gives_its_quota_to_the_next_pod() {
+    let member = |name| gated(name, 1).with(member_of("g", 2));
+    let pods = [member("a/g0"), member("a/g1"), gated("a/next", 1)];
+    let objects = [&pods[..], &[held_lock("a", &[]), quota("a/q", pairs("pods=2")), aaq(json!({}))]].concat();
+    let results = [("g0", ActionResult::Barred(String::new())), ("g1", ActionResult::NotTried(String::new()))];
+    let decisions = plan_again(&gate(), &objects, Given::default(), &results, |_| ());
+    assert_eq!(pod_reasons(&decisions), "g1 ChangeLimit, next Fits");
+    assert_eq!(decision_on(&decisions, "next")["actions"][0]["patch"]["status"]["podsInJobQueue"], json!(["next"]));
 }
