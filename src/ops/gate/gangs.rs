@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::num::IntErrorKind;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -52,13 +53,10 @@ pub struct Gangs(HashMap<GangName, Gang>);
 
 impl Gangs {
     pub fn new(gate: &Gate, cluster: Cluster<'_>) -> Self {
-        let mut gangs = Self::default();
+        let (mut gangs, mut by_leftovers) = (Self::default(), Self::default());
         for pod in cluster.all(&POD) {
-            // A member that has failed may be left from an earlier run of another size.
-            if let Some(name) = pod_group_of(&pod).filter(|name| counts(&pod, name.kind))
-                && let Some(size) = stated_size(&pod)
-            {
-                gangs.note(name, size);
+            if let Some((name, size)) = pod_group_of(&pod).zip(stated_size(&pod)) {
+                if counts(&pod, name.kind) { gangs.note(name, size) } else { by_leftovers.note(name, size) }
             }
             if let Some((name, owner)) = job_of(&pod).filter(|_| gate.whole_jobs)
                 && let Some(job) = cluster.get(&JOB, &name.namespace, &name.name)
@@ -66,6 +64,10 @@ impl Gangs {
             {
                 gangs.note(name, size_of(&job));
             }
+        }
+        // A member that has failed may be left from an earlier run of another size, so it speaks only where no other does.
+        for (name, gang) in by_leftovers.0 {
+            gangs.0.entry(name).or_insert(gang);
         }
         for pod in cluster.all(&POD).filter(|pod| pod.spec.scheduling_gates.is_empty()) {
             if let Some(gang) = gangs.of(&pod, cluster).filter(|gang| counts(&pod, gang.name.kind)) {
@@ -95,18 +97,26 @@ impl Gangs {
     }
 
     /// For those of `pods` that look like a gang and are none.
-    pub fn warning<'a>(&self, pods: impl Iterator<Item = &'a Arc<Pod>>) -> Option<String> {
-        let groups = pods.filter(|pod| pod.is_live()).filter_map(|pod| pod_group_of(pod));
-        let unsized_groups: BTreeSet<String> = groups
-            .filter(|name| !self.0.contains_key(name))
-            .map(|it| format!("{}/{}", it.namespace, it.name))
-            .collect();
-        (!unsized_groups.is_empty()).then(|| {
-            format!(
-                "pod group {} is no gang, since its pods lack a positive integer in the annotation {GROUP_SIZE_ANNOTATION}",
-                some_of(unsized_groups, 5)
-            )
-        })
+    pub fn warnings<'a>(
+        &self,
+        gate: &Gate,
+        cluster: Cluster<'_>,
+        pods: impl Iterator<Item = &'a Arc<Pod>>,
+    ) -> Vec<String> {
+        let (mut groups, mut jobs) = (BTreeSet::new(), BTreeSet::new());
+        let path = |name: GangName| format!("{}/{}", name.namespace, name.name);
+        for pod in pods.filter(|pod| pod.is_live()) {
+            groups.extend(pod_group_of(pod).filter(|name| !self.0.contains_key(name)).map(path));
+            if gate.whole_jobs && self.of(pod, cluster).is_none() {
+                jobs.extend(job_of(pod).map(|(name, _)| path(name)));
+            }
+        }
+        let no_size = format!("a pod group without a positive integer in the annotation {GROUP_SIZE_ANNOTATION}");
+        let lacking = [(no_size.as_str(), groups), ("a Job that was not found", jobs)];
+        let found = lacking.into_iter().filter(|(_, names)| !names.is_empty());
+        found
+            .map(|(what, names)| format!("{what} is no gang, so its pods go one by one: {}", some_of(names, 5)))
+            .collect()
     }
 }
 
@@ -128,7 +138,10 @@ fn pod_group_of(pod: &Pod) -> Option<GangName> {
 }
 
 fn stated_size(pod: &Pod) -> Option<usize> {
-    pod.metadata.annotations.get(GROUP_SIZE_ANNOTATION)?.parse().ok().filter(|size| *size > 0)
+    match pod.metadata.annotations.get(GROUP_SIZE_ANNOTATION)?.parse::<usize>() {
+        Ok(size) => (size > 0).then_some(size),
+        Err(error) => (*error.kind() == IntErrorKind::PosOverflow).then_some(usize::MAX),
+    }
 }
 
 fn job_of(pod: &Pod) -> Option<(GangName, &Owner)> {

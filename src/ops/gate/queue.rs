@@ -14,9 +14,8 @@ use crate::plan::{Planner, Scope};
 
 pub fn decide(books: &mut Books<'_>, scope: &Scope, planner: &mut Planner<'_>) {
     let pods = in_order(books, scope);
-    planner
-        .warnings
-        .extend(books.gangs.warning(pods.iter().filter(|pod| planner.scope.has_namespace(pod.metadata.namespace))));
+    let in_scope = pods.iter().filter(|pod| planner.scope.has_namespace(pod.metadata.namespace));
+    planner.warnings.extend(books.gangs.warnings(books.gate, books.cluster, in_scope));
     planner.decisions.reserve_exact(pods.len() + 2 * books.ledger.accounts.len());
     let mut precedence = Precedence::new(books.gate.discipline);
     let go_together = |a: &Arc<Pod>, b: &Arc<Pod>| company(books, a).is_some_and(|it| Some(it) == company(books, b));

@@ -79,8 +79,27 @@ fn a_size_that_is_no_positive_integer_makes_no_gang_and_warns() {
         let pods = ["a/one", "a/two"].map(|path| gated(path, 100).with(member_of("g", size)));
         let planned = try_plan(&gate(), &under(100, &[&pods]), Given::default()).unwrap();
         assert_eq!(pod_reasons(&planned.decisions), "one Fits, two ExceedsQuota", "{size}");
-        assert_says(&planned.warnings.join("\n"), &["pod group a/g is no gang", "pod-group-total-count"]);
+        assert_says(&planned.warnings.join("\n"), &["pod-group-total-count is no gang", ": a/g"]);
     }
+}
+
+#[test]
+fn a_size_too_large_to_count_to_is_still_a_size() {
+    for size in [usize::MAX.to_string(), "9".repeat(30)] {
+        let member = |path| gated(path, 100).with(member_of("g", &size));
+        let pods = [member("a/leaving").with(deleted(1, Some(30))), member("a/one")];
+        assert_eq!(pod_reasons(&plan_given(&gate(), &pods, at_most(5))), "leaving GangIncomplete, one GangIncomplete");
+    }
+}
+
+#[test]
+fn a_member_that_does_not_count_gives_the_size_only_where_no_other_does() {
+    let failed = running("a/failed", 100).with(member_of("g", 3)).with(phase("Failed"));
+    for (size, expected) in [("1", "p Fits"), ("", "p GangIncomplete")] {
+        assert_eq!(judged(&gate(), &[failed.clone(), gated("a/p", 100).with(member_of("g", size))]), expected);
+    }
+    let leaving = gated("a/p", 100).with(member_of("g", 2)).with(deleted(1, Some(30)));
+    assert_eq!(judged(&gate(), &[leaving]), "p GangIncomplete");
 }
 
 #[test]
@@ -172,6 +191,15 @@ fn only_a_known_job_under_the_flag_is_a_gang_and_the_label_comes_first() {
     ] {
         assert_eq!(judged(&gate, &under(100, &[&pods, &[job]])), expected, "{label}");
     }
+}
+
+#[test]
+fn a_job_that_is_not_found_warns_under_the_flag() {
+    let warnings = |gate: Gate, others: Vec<Value>| {
+        try_plan(&gate, &[of_job(2), others].concat(), Given::default()).unwrap().warnings.concat()
+    };
+    assert_eq!(warnings(by_jobs(), vec![]), "a Job that was not found is no gang, so its pods go one by one: a/j");
+    assert_eq!([warnings(by_jobs(), vec![job(json!({}))]), warnings(gate(), vec![])], ["", ""]);
 }
 
 #[test]

@@ -11,6 +11,10 @@ enum State {
     Running,
     Promised,
     Waiting,
+    /// Waiting, and being deleted.
+    Leaving,
+    /// At a second gate too.
+    Blocked,
 }
 
 #[derive(Clone, Debug)]
@@ -37,9 +41,9 @@ struct World {
 
 prop_compose! {
     fn samples()(
-        namespace in 0..3usize, millis in 1..900i64, priority in 0..3i32, state in 0..6usize, gang in prop::option::of(0..3usize),
+        namespace in 0..3usize, millis in 1..900i64, priority in 0..3i32, state in 0..10usize, gang in prop::option::of(0..3usize),
     ) -> Sample {
-        let state = [State::Running, State::Promised].get(state).copied().unwrap_or(State::Waiting);
+        let state = [State::Running, State::Promised, State::Leaving, State::Blocked].get(state).copied().unwrap_or(State::Waiting);
         Sample { namespace, millis, priority, state, gang }
     }
 }
@@ -74,7 +78,12 @@ impl World {
                 Some(gang) => member_of(&format!("g{gang}"), self.gang_sizes[gang]),
             };
             let make = if pod.state == State::Running { running } else { gated };
-            make(&format!("n{}/p{index}", pod.namespace), pod.millis).with(priority(pod.priority)).with(bond)
+            let mark = match pod.state {
+                State::Leaving => deleted(1, Some(30)),
+                State::Blocked => gates(&["quota", "other"]),
+                _ => json!({}),
+            };
+            make(&format!("n{}/p{index}", pod.namespace), pod.millis).with(priority(pod.priority)).with(bond).with(mark)
         }));
         objects
     }
@@ -97,7 +106,7 @@ proptest! {
     #[test]
     fn no_plan_exceeds_any_quota(world in worlds()) {
         let judged = world.judged();
-        let charged = Vec::from_iter(judged.iter().filter(|(pod, reason)| pod.state != State::Waiting || *reason == "Fits").map(|it| it.0));
+        let charged = Vec::from_iter(judged.iter().filter(|(pod, reason)| matches!(pod.state, State::Running | State::Promised) || *reason == "Fits").map(|it| it.0));
         for (pod, reason) in &judged {
             let nearby = || charged.iter().filter(|other| other.namespace == pod.namespace);
             let fits_with = |millis: i64, count: i64| {
@@ -123,8 +132,9 @@ proptest! {
             pod.gang.iter().for_each(|gang| gangs.entry((pod.namespace, *gang)).or_default().push((pod.state, reason)));
         }
         for ((_, gang), members) in gangs.iter().filter(|(_, members)| members.iter().any(|it| it.1 == "Fits")) {
-            prop_assert!(members.iter().all(|(state, reason)| *state == State::Running || *reason == "Fits"), "{members:?}");
-            prop_assert!(members.len() >= world.gang_sizes[*gang], "{members:?} are too few");
+            prop_assert!(members.iter().all(|(state, reason)| matches!(state, State::Running | State::Blocked) || *reason == "Fits"), "{members:?}");
+            let counting = members.iter().filter(|(state, _)| !matches!(state, State::Leaving | State::Blocked));
+            prop_assert!(counting.count() >= world.gang_sizes[*gang], "{members:?} are too few");
         }
     }
 }
