@@ -26,8 +26,9 @@ const OTHER_KEYS: [&str; 9] = [
 const OTHER_BEGINNINGS: [&str; 2] = ["count/", "openshift.io/"];
 const OTHER_MIDDLES: [&str; 2] = [".storageclass.storage.k8s.io/", ".deviceclass.resource.k8s.io/"];
 
-const COMMON_POD_KEYS: [&str; 10] = [
+const COMMON_POD_KEYS: [&str; 11] = [
     "pods",
+    "count/pods",
     "cpu",
     "memory",
     "ephemeral-storage",
@@ -39,6 +40,7 @@ const COMMON_POD_KEYS: [&str; 10] = [
     "limits.ephemeral-storage",
 ];
 const MOST_TYPOS: usize = 2;
+const COMMONEST_GPU_KEY: &str = "requests.nvidia.com/gpu";
 
 /// One for each key, however many quotas have it.
 pub fn warnings(books: &Books<'_>, scope: &Scope) -> Vec<String> {
@@ -62,8 +64,8 @@ fn fault_of(key: &str, in_use: &BTreeSet<Text>, controller: &Controller) -> Opti
         let meant = in_use.iter().find(|used| is_misspelling(key, used))?;
         return Some(format!("limits nothing that pods ask for; did you mean {meant}?"));
     }
-    if !is_about_other_objects(key) {
-        let suggestion = meant_by(key).map(|meant| format!("; did you mean {meant}?"));
+    if key == "count/pod" || !is_about_other_objects(key) {
+        let suggestion = meant_by(key, in_use).map(|meant| format!("; did you mean {meant}?"));
         return Some(format!("limits nothing{}", suggestion.unwrap_or_default()));
     }
     let why = match controller {
@@ -81,21 +83,30 @@ fn is_about_other_objects(key: &str) -> bool {
 }
 
 /// The pod key that was most likely meant.
-fn meant_by(key: &str) -> Option<String> {
+fn meant_by(key: &str, in_use: &BTreeSet<Text>) -> Option<String> {
+    let is_side = |word: &str| ["requests", "limits"].iter().any(|side| damerau_levenshtein(word, side) <= MOST_TYPOS);
+    let resource = key.split_once('.').filter(|(first, _)| is_side(first)).map_or(key, |(_, rest)| rest);
+    // It lacks its vendor, although it is only a letter away from `cpu`.
+    if matches!(resource.to_lowercase().as_str(), "gpu" | "gpus") {
+        let used = in_use.iter().find(|used| used.ends_with("/gpu"));
+        return Some(used.map_or(COMMONEST_GPU_KEY, |used| used.as_str()).to_owned());
+    }
     let distance = |known: &&str| damerau_levenshtein(&key.to_lowercase(), known);
     if let Some(near) = COMMON_POD_KEYS.into_iter().min_by_key(distance).filter(|known| distance(known) <= MOST_TYPOS) {
         return Some(near.to_owned());
     }
     // Extended resources and huge pages are limited only by their requests.
-    let is_side = |word: &str| ["requests", "limits"].iter().any(|side| damerau_levenshtein(word, side) <= MOST_TYPOS);
-    let resource = key.split_once('.').filter(|(first, _)| is_side(first)).map_or(key, |(_, rest)| rest);
     Some(format!("requests.{resource}")).filter(|meant| is_pod_key(meant))
 }
 
-/// Of an extended resource: a letter too many or too few, or in the wrong case. Names that differ in more, or in a
-/// digit, are often two models of GPU.
+/// Of an extended resource: a letter too many or too few, the wrong case, or a vendor without its `.com`. Names that
+/// differ in more, or in a digit, are often two models of GPU.
 fn is_misspelling(key: &str, used: &str) -> bool {
+    let Some(((vendor, name), (used_vendor, used_name))) = key.split_once('/').zip(used.split_once('/')) else {
+        return false;
+    };
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
     let is_a_letter_off = key.len() != used.len() && damerau_levenshtein(key, used) == 1 && digits(key) == digits(used);
-    key.contains('/') && (is_a_letter_off || key.eq_ignore_ascii_case(used))
+    let is_cut_short = name == used_name && used_vendor.rsplit_once('.').is_some_and(|(start, _)| start == vendor);
+    is_a_letter_off || is_cut_short || key.eq_ignore_ascii_case(used)
 }

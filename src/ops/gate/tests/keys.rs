@@ -20,6 +20,11 @@ fn a_slip_is_named_with_the_key_that_was_meant() {
         ("request.cpu", "requests.cpu"),
         ("limits.Memory", "limits.memory"),
         ("pod", "pods"),
+        ("count/pod", "count/pods"),
+        ("gpu", "requests.example.com/gpu"),
+        ("limits.GPUs", "requests.example.com/gpu"),
+        ("requests.gpu", "requests.example.com/gpu"),
+        ("requests.example/gpu", "requests.example.com/gpu"),
         ("bananas", ""),
     ] {
         let said = warnings(key, &[aaq(json!({})), lease("aaq", 1)]).concat();
@@ -30,9 +35,14 @@ fn a_slip_is_named_with_the_key_that_was_meant() {
 
 #[test]
 fn a_key_that_works_gets_no_warning_even_if_nothing_uses_it_yet() {
-    for key in
-        ["requests.example.com/gpu", "requests.example.com/tpu", "requests.example.com/a10", "limits.cpu", "cpu/vmi"]
-    {
+    for key in [
+        "requests.example.com/gpu",
+        "requests.example.com/tpu",
+        "requests.example.com/a10",
+        "requests.other.com/gpu",
+        "limits.cpu",
+        "cpu/vmi",
+    ] {
         assert_eq!(warnings(key, &[]), [""; 0], "{key}");
     }
 }
