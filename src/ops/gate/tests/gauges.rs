@@ -48,3 +48,17 @@ fn a_pod_whose_release_was_not_made_still_waits() {
     actions.for_each(|action| action.result = Some(ActionResult::NotTried(String::new())));
     assert_says(&samples(&decisions).join("\n"), &["used a/q/cpu 0.25", "waiting_pods a 3", "age_seconds a 90"]);
 }
+
+#[test]
+fn released_pods_use_quota_even_if_its_status_could_not_be_written() {
+    let mut decisions = plan(&gate(), &objects());
+    let statuses = decisions.iter_mut().filter(|it| reason(it) == "StatusChanged").flat_map(|it| &mut it.actions);
+    statuses.for_each(|action| action.result = Some(ActionResult::Rejected(String::new())));
+    assert_says(&samples(&decisions).join("\n"), &["used a/q/cpu 0.75"]);
+}
+
+#[test]
+fn a_namespace_under_a_cluster_quota_alone_reports_an_empty_queue() {
+    let decisions = plan(&gate(), &[team_quota(pairs("pods=9")), namespace("idle", "team=x")]);
+    assert_says(&samples(&decisions).join("\n"), &["waiting_pods idle 0"]);
+}
