@@ -7,7 +7,7 @@ use super::Gate;
 use super::kinds::AAQ;
 use crate::model::lease::{LEASE, Lease};
 use crate::model::{Text, Time};
-use crate::plan::{Access, Query, Reach, Snapshot};
+use crate::plan::{Access, Cluster, Query, Reach, Snapshot};
 
 const LEASE_NAME: &str = "aaq-controller";
 /// How long after its lease expires the controller may only be restarting.
@@ -44,15 +44,24 @@ impl Controller {
         }
     }
 
-    pub fn warning(&self, gate: &Gate) -> Option<String> {
-        let place = gate.controller_namespace.map_or("all namespaces".to_owned(), |it| format!("namespace {it}"));
-        (*self == Self::Unknown).then(|| {
+    pub fn warning(&self, gate: &Gate, cluster: Cluster<'_>) -> Option<String> {
+        let forbidden = |place: &str| {
             format!(
                 "cannot tell whether AAQ's controller is running, and beside it a pass may overspend quotas: that takes \
                  the permission to list {} named {LEASE_NAME} in {place}, which `kubectl sched manifests gate` grants",
                 LEASE.resource()
             )
-        })
+        };
+        match (self, gate.controller_namespace) {
+            (Self::Unknown, None) => Some(forbidden("all namespaces (or in one, with --controller-namespace)")),
+            (Self::Unknown, Some(namespace)) => Some(forbidden(&format!("namespace {namespace}"))),
+            // A controller that has stopped leaves its lease behind.
+            (Self::Down, Some(namespace)) if cluster.all(&LEASE).next().is_none() => Some(format!(
+                "namespace {namespace} has no Lease {LEASE_NAME}, so AAQ's controller is taken to be down; is \
+                 --controller-namespace right?"
+            )),
+            (Self::NotInstalled | Self::Down | Self::Running(_), _) => None,
+        }
     }
 }
 

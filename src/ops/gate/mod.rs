@@ -164,7 +164,7 @@ impl Pass for Gate {
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, scope) = (snapshot.cluster(), &sight::horizon(self, snapshot, planner.scope));
         let mut books = Books::open(self, snapshot, scope, planner.now, planner.earlier)?;
-        planner.warnings.extend(books.controller.warning(self));
+        planner.warnings.extend(books.controller.warning(self, cluster));
         queue::decide(&mut books, scope, planner);
         planner.warnings.extend(keys::warnings(&books, planner.scope));
         if books.settings.has_sidecar_evaluators {

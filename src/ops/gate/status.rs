@@ -28,7 +28,7 @@ pub fn decide(account: &Account, controller: &Controller) -> Decision {
         return Decision::new(subject, QuotaReason::InvalidQuota, why.clone());
     }
     let decision = match patch(account) {
-        _ if controller.lease().is_some() => {
+        Some(_) if controller.lease().is_some() => {
             Decision::new(subject, QuotaReason::LeftToController, "AAQ's controller keeps its status")
         }
         Some(status) => {

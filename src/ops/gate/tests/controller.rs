@@ -76,6 +76,26 @@ fn a_lease_that_may_not_be_read_is_a_warning() {
 }
 
 #[test]
+fn a_named_namespace_without_the_lease_is_a_warning() {
+    let warned = |lease: Value| {
+        let gate = Gate { controller_namespace: Some("aaq".into()), ..gate() };
+        try_plan(&gate, &[aaq(json!({})), lease], Given::default()).unwrap().warnings.concat()
+    };
+    assert_says(
+        &warned(lease("kubevirt", 1)),
+        &["namespace aaq has no Lease aaq-controller", "--controller-namespace"],
+    );
+    assert_eq!([warned(lease("aaq", 1)), warned(lease("aaq", 999))], ["", ""]);
+}
+
+#[test]
+fn a_status_that_is_right_is_up_to_date_beside_a_running_controller_too() {
+    let status = json!({"status": {"hard": {"cpu": "1"}, "used": {"cpu": "0"}}});
+    let objects = [aaq(json!({})), lease("aaq", 1), quota("a/q", pairs("cpu=1")).with(status)];
+    assert_eq!(reasons(&plan(&gate(), &objects)), ["q UpToDate"]);
+}
+
+#[test]
 fn promises_are_taken_back_when_the_first_releases_are_rejected_unless_the_controller_may_have_made_them() {
     let barred = ActionResult::Barred(String::new());
     for (label, gate, renewed_ago, earlier, list, is_held) in [
