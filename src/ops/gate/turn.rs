@@ -56,6 +56,7 @@ impl<'a, 'b> Turn<'a, 'b> {
         };
         if let Some(remark) = self.if_too_large(planner.max_changes()).filter(|_| first.outcome() == Outcome::Wait) {
             first.message = format!("{}; {remark}", first.message).into();
+            self.standing.is_over_change_limit = true;
         }
         for (index, pod) in self.pods.iter().enumerate() {
             let mut decision = Decision { subject: POD.handle(pod), ..first.clone() };
@@ -176,7 +177,7 @@ impl<'a, 'b> Turn<'a, 'b> {
 
     fn if_too_large(&self, max_changes: Option<usize>) -> Option<String> {
         let (gang, most) = self.standing.gang.as_ref().zip(max_changes)?;
-        let needed = self.pods.len() + gang.lacking(self.pods);
+        let needed = self.pods.len().saturating_add(gang.lacking(self.pods));
         (needed > most).then(|| format!("a gang of {} can never go under --max-changes {most}", count(needed, "pod")))
     }
 
@@ -189,7 +190,7 @@ impl<'a, 'b> Turn<'a, 'b> {
             format!("{} fits every quota that covers it", self.standing.who())
         };
         if let Some(lease) = self.books.standing_by_for() {
-            let message = format!("{fits}, but AAQ's controller holds the Lease {}", lease.metadata.path());
+            let message = format!("{fits}, but AAQ's controller is at work (Lease {})", lease.metadata.path());
             return self.decision(PodReason::ControllerRunning, message);
         }
         let releases: Vec<Action> = self.pods.iter().map(|pod| self.release(pod)).collect();

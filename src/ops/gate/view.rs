@@ -39,6 +39,8 @@ pub struct Standing {
     pub priority: i32,
     pub was_promised: bool,
     pub gang: Option<Arc<Gang>>,
+    /// Its gang is larger than `--max-changes`.
+    pub is_over_change_limit: bool,
     /// Absent when the pod was decided before its usage mattered.
     pub demand: Option<Arc<Amounts>>,
     pub exceeded: Arc<[Excess]>,

@@ -19,6 +19,8 @@ use crate::scheduling::workloads::workload_of;
 struct Holder {
     amount: Amount,
     pods: usize,
+    /// Those of them that still have their gate.
+    gated: usize,
     /// It is the asking pod's own gang, which cannot finish without it.
     is_asking: bool,
     /// Its controller would replace its pods.
@@ -60,7 +62,8 @@ impl Explainer<'_> {
             let holder = holders
                 .entry(if is_shared { format!("{name} in {}", pod.metadata.namespace) } else { name })
                 .or_default();
-            *holder = Holder { amount: holder.amount + amount, pods: holder.pods + 1, is_asking, runs_on };
+            let gated = holder.gated + usize::from(!pod.spec.scheduling_gates.is_empty());
+            *holder = Holder { amount: holder.amount + amount, pods: holder.pods + 1, gated, is_asking, runs_on };
         }
         let mut all = Vec::from_iter(holders);
         all.sort_by_key(|(_, holder)| Reverse(holder.amount));
@@ -71,7 +74,12 @@ impl Explainer<'_> {
 impl Holders {
     pub fn in_words(&self) -> String {
         let describe = |(name, holder): &(String, Holder)| {
-            format!("{name} ({} in {})", holder.amount.written_for(&self.resource), count(holder.pods, "pod"))
+            let soon = match holder.gated {
+                0 => String::new(),
+                gated if gated == holder.pods => ", about to be released".to_owned(),
+                gated => format!(", {gated} about to be released"),
+            };
+            format!("{name} ({} in {}{soon})", holder.amount.written_for(&self.resource), count(holder.pods, "pod"))
         };
         some_of(self.all.iter().map(describe), MOST_NAMED)
     }

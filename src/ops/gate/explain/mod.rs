@@ -54,9 +54,10 @@ pub fn explain(gate: &Gate, question: &Question<'_>) -> Result<Vec<Explanation>>
     let mut explanations = Explainer { question, books, queue: &queue }.all()?;
     let list = question.scope.list(question.kind);
     if explanations.is_empty() && OWN_KINDS.contains(&question.kind) && snapshot.is_forbidden(&list) {
+        let other_way = if question.kind.namespaced { "name a namespace that you may view with -n; " } else { "" };
         return Err(hinted(
             format!("cannot list {list}: it is forbidden"),
-            "name a namespace that you may view with -n; `kubectl sched check gate` lists what is missing",
+            format!("{other_way}`kubectl sched check gate` lists what is missing"),
         ));
     }
     let unseen = sight::unseen(gate, snapshot, &scope);

@@ -9,9 +9,11 @@ use super::{Entry, Explainer, MOST_NAMED};
 use crate::model::Handle;
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
+use crate::model::workload::JOB;
+use crate::ops::gate::Discipline;
 use crate::ops::gate::demand::Excess;
 use crate::ops::gate::turn::PodReason;
-use crate::plan::{Explanation, Outcome};
+use crate::plan::{Explanation, Held, Outcome};
 
 impl<'a> Explainer<'a> {
     pub fn pod(&mut self, pod: &Arc<Pod>) -> Result<Explanation> {
@@ -56,16 +58,50 @@ impl<'a> Explainer<'a> {
         if let Some(blocker) = &lead.standing.behind
             && let Some(ahead) = self.queue.iter().find(|entry| entry.decision.subject.key() == blocker.pod.key())
         {
-            explanation.say(format!("Must go first: {}", name_for(lead, ahead)));
-            self.shortages(&mut explanation, ahead, &[])?;
+            let name = name_for(lead, ahead);
+            explanation.say(format!("Must go first: {name}"));
+            self.shortages(&mut explanation, ahead, |_| format!(" for {name}"))?;
         }
-        self.shortages(&mut explanation, lead, own)?;
+        self.shortages(&mut explanation, lead, |excess| for_all(excess, lead, own))?;
         if let (Some(PodReason::ControllerRunning), Some(created)) =
             (lead.decision.reason(), lead.pod.metadata.creation_timestamp)
         {
             explanation.say(format!("It has waited {:#}, since {created}", self.question.now.since(created)));
         }
+        self.assumptions(lead).into_iter().for_each(|line| explanation.say(line));
+        if lead.standing.is_over_change_limit && lead.decision.reason() == Some(Held::ChangeLimit) {
+            return Ok(explanation.ending(None, "a --max-changes as large as the gang"));
+        }
         Ok(explanation.ending(Some(lead.decision), self.remedy(lead)))
+    }
+
+    /// The flags that were not given, where the CronJob would judge otherwise if it has them.
+    fn assumptions(&self, lead: &Entry<'_>) -> Vec<String> {
+        let (gate, mut lines) = (self.books.gate, Vec::new());
+        let job_of = |pod: &Pod| {
+            pod.metadata.controller().filter(|it| it.kind == JOB.name).map(|it| (pod.metadata.namespace, it.name))
+        };
+        if let Some(job) = job_of(&lead.pod).filter(|_| !gate.whole_jobs && lead.standing.gang.is_none())
+            && self.queue.iter().any(|entry| entry.position != lead.position && job_of(&entry.pod) == Some(job))
+        {
+            lines.push(
+                "Assumed: the pass runs without --whole-jobs, which would judge the Job's pods together".to_owned(),
+            );
+        }
+        let covering = self.books.ledger.covering(&lead.pod);
+        let is_overtaken = |entry: &&Entry<'_>| {
+            !entry.standing.never_fits() && entry.standing.exceeded.iter().any(|it| covering.contains(&it.account))
+        };
+        if gate.discipline == Discipline::Overtaking
+            && lead.decision.outcome() == Outcome::Act
+            && let Some(ahead) = self.ahead_of(lead).find(is_overtaken)
+        {
+            let name = name_for(lead, ahead);
+            lines.push(format!(
+                "Assumed: the pass runs without --reserve or --strict-fifo, which may hold it behind {name}"
+            ));
+        }
+        lines
     }
 
     fn place(&self, own: &[&Entry<'_>], lead: &Entry<'_>) -> String {
@@ -94,14 +130,19 @@ impl<'a> Explainer<'a> {
         earlier.filter(move |entry| own.is_none() || gang_of(entry) != own)
     }
 
-    fn shortages(&mut self, explanation: &mut Explanation, lead: &Entry<'_>, own: &[&Entry<'_>]) -> Result<()> {
+    fn shortages(
+        &mut self,
+        explanation: &mut Explanation,
+        lead: &Entry<'_>,
+        for_whom: impl Fn(&Excess) -> String,
+    ) -> Result<()> {
         for excess in lead.standing.exceeded.iter() {
             let (resource, holders) = (excess.resource, self.holders(excess.account, excess.resource, Some(lead))?);
             explanation.say(format!(
                 "Quota {} lacks {} {resource}{}; in use by: {}",
                 excess.quota.meta().name,
                 excess.missing().written_for(&resource),
-                for_all(excess, lead, own),
+                for_whom(excess),
                 holders.in_words()
             ));
             if lead.standing.never_fits() {
@@ -144,9 +185,12 @@ impl<'a> Explainer<'a> {
             Some(PodReason::BehindEarlierPod) => {
                 "the earlier pod being released or deleted, or a higher priority than it has"
             }
+            Some(PodReason::GangIncomplete) if !self.question.scope.selector.is_empty() => {
+                "a selector (-l) that includes all its pods, or the missing ones being created"
+            }
             Some(PodReason::GangIncomplete) => "the missing pods being created, and freed of any other gate",
             Some(PodReason::ControllerRunning) => {
-                "AAQ's controller releasing it; if that is stuck, see its log, or use --ignore-controller"
+                "AAQ's controller releasing it; if that is stuck, see its log, or run `gate --ignore-controller`"
             }
             Some(PodReason::InvalidQuantity) => "deleting the pod that has that quantity",
             Some(PodReason::InvalidQuota) => "correcting that quota",
@@ -175,7 +219,7 @@ fn for_all(excess: &Excess, lead: &Entry<'_>, own: &[&Entry<'_>]) -> String {
     if pods == 1 {
         return String::new();
     }
-    format!(" for the next pod, and {} for all {pods}", total.written_for(&excess.resource))
+    format!(" for the next pod, and {} for the {pods} together", total.written_for(&excess.resource))
 }
 
 /// A gang goes by its own name.

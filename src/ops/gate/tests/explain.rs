@@ -38,7 +38,7 @@ fn a_waiting_pod_is_told_its_place_its_shortfall_and_who_holds_the_quota() {
         "Wait (ExceedsQuota): it wants 400m cpu, and quota q has 700m of 1 in use",
         "Place 3 of 4 in the queue; ahead of it under the same quotas: first (Fits)",
         "Quota q lacks 100m cpu; in use by: Job/batch (300m in 1 pod), Deployment/web (200m in 2 pods), \
-         Pod/first (150m in 1 pod), Pod/solo (50m in 1 pod)",
+         Pod/first (150m in 1 pod, about to be released), Pod/solo (50m in 1 pod)",
         "Must finish first: Pod/first, or others that hold as much as it lacks",
         "Remedy: freeing 100m cpu in quota q, or raising that limit to 1100m",
     ];
@@ -50,7 +50,7 @@ fn a_quota_is_explained_by_its_holders_and_the_pods_that_wait_for_it() {
     let expected = [
         "Act (StatusChanged): its status is brought up to date",
         "cpu: 550m of 1 now, 800m after the pass; by: Job/batch (300m in 1 pod), Deployment/web (200m in 2 pods), \
-         Pod/first (150m in 1 pod), Pod/later (100m in 1 pod), Pod/solo (50m in 1 pod)",
+         Pod/first (150m in 1 pod, about to be released), Pod/later (100m in 1 pod, about to be released), Pod/solo (50m in 1 pod)",
         "Pods that wait for it: a/p",
         "Remedy: pods starting or finishing, or other limits in its spec",
     ];
@@ -62,7 +62,7 @@ fn under_a_cluster_quota_other_pods_are_named_with_their_namespaces() {
     let objects = [cluster_quota("all", pairs("cpu=1")), gated("a/first", 700), gated("b/p", 400)];
     let pod = lines(&objects, "pod/p");
     assert_eq!(pod[1], "Place 2 of 2 in the queue; ahead of it under the same quotas: a/first (Fits)");
-    assert_eq!(pod[2], "Quota all lacks 100m cpu; in use by: Pod/first in a (700m in 1 pod)");
+    assert_eq!(pod[2], "Quota all lacks 100m cpu; in use by: Pod/first in a (700m in 1 pod, about to be released)");
     assert_eq!(lines(&objects, "acrq/all")[2], "Pods that wait for it: b/p");
 }
 
@@ -71,7 +71,7 @@ fn a_promised_pod_holds_quota_once_and_never_against_itself() {
     let (promised, full) = (held_lock("a", &["p"]), quota("a/q", pairs("cpu=1")));
     let objects = |busy| [full.clone(), promised.clone(), running("a/busy", busy), gated("a/p", 600)];
     assert_eq!(lines(&objects(500), "pod/p")[2], "Quota q lacks 100m cpu; in use by: Pod/busy (500m in 1 pod)");
-    let expected = "cpu: 700m of 1 now, 700m after the pass; by: Pod/p (600m in 1 pod), Pod/busy (100m in 1 pod)";
+    let expected = "cpu: 700m of 1 now, 700m after the pass; by: Pod/p (600m in 1 pod, about to be released), Pod/busy (100m in 1 pod)";
     assert_eq!(lines(&objects(100), "arq/q")[1], expected);
 }
 
@@ -98,6 +98,8 @@ fn each_reason_has_its_own_message_and_remedy() {
         (vec![p(), gated("a/big", 800)], all, "Wait (BehindEarlierPod): pod a/big", "the earlier pod"),
         (vec![p().with(member_of("g", 2))], all, "Wait (GangIncomplete)", "the missing pods"),
         (vec![p(), aaq(json!({})), lease("aaq", 1)], all, "Wait (ControllerRunning)", "AAQ's controller"),
+        (vec![p().with(member_of("g", 2))], selecting("!x"), "Wait (GangIncomplete)", "a selector (-l)"),
+        (vec![p().with(member_of("g", 1))], at_most(0), "Wait (ChangeLimit)", "a --max-changes as large as the gang"),
         (vec![p()], at_most(0), "Wait (ChangeLimit)", "a higher --max-changes"),
         (vec![p()], all, "Act (Fits): it fits every quota", "other pods taking the quota first"),
         (vec![gated("b/p", 1)], all, "Act (Fits): no quota covers it", "other pods taking the quota first"),
@@ -145,10 +147,33 @@ fn a_pod_behind_another_is_told_what_that_one_waits_for() {
     let objects = [quota("a/q", pairs("cpu=1")), running("a/busy", 500), gated("a/big", 600), gated("a/p", 1)];
     let expected = [
         "Must go first: big",
-        "Quota q lacks 100m cpu; in use by: Pod/busy (500m in 1 pod)",
+        "Quota q lacks 100m cpu for big; in use by: Pod/busy (500m in 1 pod)",
         "Must finish first: Pod/busy, or others that hold as much as it lacks",
     ];
     assert_eq!(lines_of(reserving(), &objects, Given::default(), "pod/p")[2..5], expected);
+}
+
+#[test]
+fn a_flag_that_was_not_given_is_named_where_it_would_matter() {
+    let of_job = |path| gated(path, 1).with(controlled_by("Job", "j"));
+    let job = || object("Job", "a/j", spec(json!({"parallelism": 2})));
+    for (gate, pods, assumed) in [
+        (
+            gate(),
+            vec![gated("a/big", 600), gated("a/p", 1)],
+            "--reserve or --strict-fifo, which may hold it behind big",
+        ),
+        (reserving(), vec![gated("a/big", 600), gated("a/p", 1)], ""),
+        (gate(), vec![gated("a/giant", 1001), gated("a/p", 1)], ""),
+        (gate(), vec![of_job("a/p"), of_job("a/q")], "--whole-jobs, which would judge the Job's pods together"),
+        (by_jobs(), vec![of_job("a/p"), of_job("a/q"), job()], ""),
+        (gate(), vec![of_job("a/p")], ""),
+    ] {
+        let objects = [pods, vec![quota("a/q", pairs("cpu=1")), running("a/busy", 500)]].concat();
+        let said = lines_of(gate, &objects, Given::default(), "pod/p");
+        let found = said.iter().find_map(|line| line.strip_prefix("Assumed: the pass runs without "));
+        assert_eq!(found.unwrap_or_default(), assumed);
+    }
 }
 
 #[test]
@@ -169,7 +194,7 @@ fn a_whole_job_is_explained_as_one() {
     let expected = [
         "3 gated pods (third-0, third-1 and 1 more): Wait (ExceedsQuota): its gang (Job third) wants 3 cpu, and quota q has 3 of 4 in use",
         "Places 7 to 9 of 9 in the queue; ahead of it under the same quotas: Job first (Fits), Job second (ExceedsQuota)",
-        "Quota q lacks 2 cpu; in use by: Job/first (3 in 3 pods)",
+        "Quota q lacks 2 cpu; in use by: Job/first (3 in 3 pods, about to be released)",
         "Must finish first: Job/first, or others that hold as much as it lacks; what that frees is offered first to Job second",
         "Remedy: freeing 2 cpu in quota q, or raising that limit to 6",
     ];
@@ -189,7 +214,7 @@ fn a_deployments_pods_are_folded_by_reason_and_their_shortfall_is_summed() {
         "2 gated pods (web-x1-0, web-x1-1): Act (Fits): it fits every quota that covers it",
         "3 gated pods (web-x1-2, web-x1-3 and 1 more): Wait (ExceedsQuota): it wants 400m cpu, and quota q has 800m of 1 in use",
         "Places 1 to 5 of 5 in the queue; ahead of it under the same quotas: none",
-        "Quota q lacks 200m cpu for the next pod, and 1 for all 3; in use by: Deployment/web (800m in 2 pods)",
+        "Quota q lacks 200m cpu for the next pod, and 1 for the 3 together; in use by: Deployment/web (800m in 2 pods, about to be released)",
     ];
     assert_eq!(said[..4], expected);
     assert_eq!(lines(&objects, "rs/web-x1"), said);
