@@ -267,8 +267,8 @@ impl Command {
         ignored::warn_of_idle(&of_the_job, "with --standalone; the CronJob is printed without it");
         if let Some(flags) = self.kubernetes_version.server_flags() {
             warn!(
-                "before Kubernetes 1.36, kube-apiserver serves the policy that gates pods only with {flags}; \
-                 --kubernetes-version chooses the API version"
+                "the policy that gates pods needs a kube-apiserver with {flags}; on Kubernetes 1.36 or later it needs \
+                 none of that, but give --kubernetes-version"
             );
         }
         output::text_to_stdout(&standalone::manifests(gate.rules.gate_name, self.kubernetes_version))?;

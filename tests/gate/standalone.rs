@@ -120,8 +120,9 @@ fn a_developer_with_the_role_view_learns_why_a_job_waits() {
     job lab-team/train, as gate sees it
       2 gated pods (train-a, train-b): Wait (ExceedsQuota): it wants 1 requests.cpu, and quota cpus has 1 of 1 in use
       Places 1 to 2 of 2 in the queue; ahead of it under the same quotas: none
-      Quota cpus lacks 1 requests.cpu for the next pod, and 2 for all 2; in use by: Pod/busy (1 in 1 pod)
+      Quota cpus lacks 1 requests.cpu for the next pod, and 2 for the 2 together; in use by: Pod/busy (1 in 1 pod)
       Must finish first: Pod/busy, or others that hold as much as it lacks
+      Assumed: the pass runs without --whole-jobs, which would judge the Job's pods together
       Could not be listed, and may change the answer: the queue outside lab-team, cluster quotas, AAQ's settings
       What would change it: freeing 1 requests.cpu in quota cpus, or raising that limit to 2.
     ");
@@ -143,14 +144,22 @@ fn check_says_what_is_not_installed_and_whether_anything_gates_new_pods() {
     assert_eq!(lab.sched("check gate -A").ok().shows("not installed").err, "");
     assert_eq!(lab.sched("check gate -A -o json").ok().json()["passes"][0]["ready"], true);
     lab.proxy.calm();
-    lab.sched("check gate -A").ok().shows("yes").says("nothing gates new pods,");
+    lab.sched("check gate -A").ok().shows("yes").says("nothing gates new pods,").says("no policy adds the gate");
+    lab.proxy.hide("admissionregistration.k8s.io", Some("mutatingadmissionpolicies"));
+    lab.sched("check gate -A").ok().says("this server has no MutatingAdmissionPolicy");
+    lab.proxy.calm();
 
     lab.apply(&sched("manifests gate --standalone").ok().out);
     assert_eq!(lab.sched("check gate -n checked").ok().err, "");
-    lab.sched("check gate -A").ok().says("nothing gates new pods in namespace forgotten,");
+    lab.sched("check gate -A")
+        .ok()
+        .says("nothing gates new pods in namespace forgotten,")
+        .says("kubectl-sched/gate=enabled");
+    lab.sched("check gate -n misspelt").ok().says("it does not exist");
     lab.sched("check gate -n checked --gate-name example.com/other")
         .ok()
-        .says("nothing gates new pods in namespace checked");
+        .says("nothing gates new pods in namespace checked")
+        .says("--standalone -- --gate-name example.com/other");
     lab.proxy.on(|seen| seen.path.contains("/mutatingadmissionpolicies").then(|| Fault::status(403)));
     lab.sched("check gate -n checked")
         .ok()
@@ -168,6 +177,9 @@ fn check_says_what_is_not_installed_and_whether_anything_gates_new_pods() {
         let url = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
         lab.expect("POST", url, &json!({"metadata": {"name": name}, "webhooks": [webhook]}));
     };
+    lab.store([json!({"kind": "AAQ", "metadata": {"name": "aaq"}, "spec": {}})]);
+    let beside_aaq = lab.sched("check gate -n forgotten").ok().says("the namespaceSelector of the AAQ object");
+    assert!(!beside_aaq.err.contains("--standalone"), "that would replace AAQ's definitions");
     add_webhook("mesh");
     lab.sched("check gate -n forgotten").ok().says("could not tell").says("the webhook mesh might");
     add_webhook("gating-mutator");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::kinds::{CLUSTER_QUOTA, QUOTA};
+use super::kinds::{AAQ, CLUSTER_QUOTA, QUOTA};
 use super::{DEFAULT_GATE, Gate};
 use crate::model::node::NAMESPACE;
 use crate::model::selector::LabelSelector;
@@ -90,7 +90,8 @@ impl Webhook {
 
 impl Setup for Gate {
     fn queries(&self, scope: &Scope) -> Vec<Query> {
-        [QUOTA.kind(), CLUSTER_QUOTA.kind()].into_iter().chain(NEEDED_TO_TELL).map(|kind| scope.list(kind)).collect()
+        let own = [QUOTA.kind(), CLUSTER_QUOTA.kind(), AAQ.kind()];
+        own.into_iter().chain(NEEDED_TO_TELL).map(|kind| scope.list(kind)).collect()
     }
 
     fn review(&self, have: &Snapshot, scope: &Scope) -> Review {
@@ -120,13 +121,30 @@ fn warning(gate: &Gate, have: &Snapshot, scope: &Scope) -> Option<String> {
         format!("{} could not be listed", unread.join(", "))
     } else if !suspects.is_empty() {
         format!("no policy does, but the webhook {} might", some_of(suspects, 3))
+    } else if scope.namespace.is_some() && open.is_empty() {
+        "it does not exist".to_owned()
     } else {
-        return Some(format!(
-            "nothing gates new pods{place}, so they pass every quota; apply `kubectl sched manifests gate --standalone` \
-             and label the namespace kubectl-sched/gate=enabled or, under AAQ, see its namespaceSelector"
-        ));
+        return Some(format!("nothing gates new pods{place}, so they pass every quota; {}", remedy(gate, have)));
     };
     Some(format!("could not tell whether anything gates new pods{place}: {doubt}"))
+}
+
+fn remedy(gate: &Gate, have: &Snapshot) -> String {
+    let cluster = have.cluster();
+    let is_bound = |name: &str| cluster.all(&BINDING).any(|binding| binding.spec.policy_name == name);
+    if cluster.all(&AAQ).next().is_some() {
+        format!("see the namespaceSelector of the AAQ object, and whether its webhook {AAQS_WEBHOOKS} exists")
+    } else if !have.serves(&POLICY) {
+        format!(
+            "this server has no MutatingAdmissionPolicy: enable that, or put the gate {} in pod templates",
+            gate.name
+        )
+    } else if cluster.all(&POLICY).any(|policy| policy.names(&gate.name) && is_bound(&policy.metadata.name)) {
+        "the policy of `manifests gate --standalone` wants the namespace label kubectl-sched/gate=enabled".to_owned()
+    } else {
+        let flag = if gate.name == DEFAULT_GATE { String::new() } else { format!(" -- --gate-name {}", gate.name) };
+        format!("no policy adds the gate {}: apply `kubectl sched manifests gate --standalone{flag}`", gate.name)
+    }
 }
 
 fn is_gated(gate: &Gate, cluster: Cluster<'_>, namespace: &Meta) -> bool {
