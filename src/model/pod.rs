@@ -226,6 +226,11 @@ impl Pod {
         self.is_live() && !self.is_bound()
     }
 
+    /// By any scheduling gate.
+    pub fn is_gated(&self) -> bool {
+        !self.spec.scheduling_gates.is_empty()
+    }
+
     /// A DaemonSet's or a mirror pod: it belongs to its node, and no drain moves it.
     pub fn is_fixed(&self) -> bool {
         self.is_controlled_by("DaemonSet") || self.metadata.annotations.get(MIRROR_ANNOTATION).is_some()

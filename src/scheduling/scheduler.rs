@@ -57,10 +57,9 @@ impl<'a> Scheduler<'a> {
             (is_made, Reverse(pod.spec.priority()), created.is_none(), created)
         });
         for subject in &pending {
-            let spec = &subject.pod.spec;
             if let Some(node) = index.node_named(subject.pod.status.nominated_node_name)
-                && spec.scheduling_gates.is_empty()
-                && profiles.get(spec.scheduler_name).is_some()
+                && !subject.pod.is_gated()
+                && profiles.get(subject.pod.spec.scheduler_name).is_some()
             {
                 index.sites[node].nominees.push(subject.clone());
             }
@@ -83,7 +82,7 @@ impl<'a> Scheduler<'a> {
 
     pub fn judge(&self, subject: &Subject) -> Ruling {
         let Some(turn) = self.turn(subject) else { return Ruling::OtherScheduler };
-        if !subject.pod.spec.scheduling_gates.is_empty() {
+        if subject.pod.is_gated() {
             return Ruling::Gated;
         }
         if let Some(why) = self.obstacle(turn) {

@@ -126,7 +126,7 @@ impl<'a> Books<'a> {
 
     /// Whether a pod uses quota before this pass releases anything.
     pub fn counts(&self, pod: &Pod) -> bool {
-        pod.spec.scheduling_gates.is_empty() || self.is_promised(pod)
+        !pod.is_gated() || self.is_promised(pod)
     }
 }
 

@@ -69,7 +69,7 @@ impl Gangs {
         for (name, gang) in by_leftovers.0 {
             gangs.0.entry(name).or_insert(gang);
         }
-        for pod in cluster.all(&POD).filter(|pod| pod.spec.scheduling_gates.is_empty()) {
+        for pod in cluster.all(&POD).filter(|pod| !pod.is_gated()) {
             if let Some(gang) = gangs.of(&pod, cluster).filter(|gang| counts(&pod, gang.name.kind)) {
                 gangs.0.insert(gang.name, Gang { started: gang.started + 1, ..gang });
             }

@@ -103,8 +103,7 @@ pub fn reads(have: &Snapshot, scope: &Scope, chosen: Option<Calculator>) -> Resu
 
     if cluster.all(&CLUSTER_QUOTA).next().is_some() {
         // A namespace made since its kind was listed must not pass for an unlabelled one.
-        let gated =
-            cluster.all(&POD).filter(|pod| !pod.spec.scheduling_gates.is_empty()).map(|pod| pod.metadata.namespace);
+        let gated = cluster.all(&POD).filter(|pod| pod.is_gated()).map(|pod| pod.metadata.namespace);
         let unlisted =
             gated.collect::<BTreeSet<Text>>().into_iter().filter(|name| cluster.get(&NAMESPACE, "", name).is_none());
         let names: Vec<&str> = unlisted.filter(|name| is_dns_label(name)).map(|name| name.as_str()).collect();

@@ -15,7 +15,7 @@ use crate::scheduling::evictor::{self, Protection, Stay};
 pub fn explain(pass: &Rebalance, question: &Question<'_>) -> Result<Vec<Explanation>> {
     let policy = pass.policy.in_cluster(question.snapshot.cluster())?;
     // A gated pod is `gate`'s to explain.
-    let pods = question.objects(&POD).into_iter().filter(|pod| pod.spec.scheduling_gates.is_empty());
+    let pods = question.objects(&POD).into_iter().filter(|pod| !pod.is_gated());
     Ok(pods.map(|pod| explain_pod(pass, &policy, question, &pod)).collect())
 }
 

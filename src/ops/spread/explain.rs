@@ -32,7 +32,7 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
     let explainer = Explainer { spread, question, domains: Domains::new(cluster, spread.topology_key) };
     let mut explanations = Vec::new();
     // A gated pod is `gate`'s to explain.
-    for pod in question.objects(&POD).iter().filter(|pod| pod.spec.scheduling_gates.is_empty()) {
+    for pod in question.objects(&POD).iter().filter(|pod| !pod.is_gated()) {
         let group = groups.iter().find(|group| group.pods.iter().any(|member| Arc::ptr_eq(member, pod)));
         let explanation = match group {
             Some(group) => explainer.pod(group, pod),

@@ -91,7 +91,7 @@ impl Household {
     fn of(cluster: Cluster<'_>, namespace: Text) -> Self {
         let mut household = Self::default();
         for pod in cluster.within(&POD, namespace).filter(|pod| pod.is_live() || is_awaited(pod)) {
-            if household.gated.is_none() && pod.is_live() && !pod.spec.scheduling_gates.is_empty() {
+            if household.gated.is_none() && pod.is_live() && pod.is_gated() {
                 household.gated = Some(pod.clone());
             }
             let Some(workload) = id_of(cluster, &pod) else { continue };

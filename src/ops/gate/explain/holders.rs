@@ -62,7 +62,7 @@ impl Explainer<'_> {
             let holder = holders
                 .entry(if is_shared { format!("{name} in {}", pod.metadata.namespace) } else { name })
                 .or_default();
-            let gated = holder.gated + usize::from(!pod.spec.scheduling_gates.is_empty());
+            let gated = holder.gated + usize::from(pod.is_gated());
             *holder = Holder { amount: holder.amount + amount, pods: holder.pods + 1, gated, is_asking, runs_on };
         }
         let mut all = Vec::from_iter(holders);

@@ -76,7 +76,7 @@ impl<'a> Entry<'a> {
 impl<'a> Explainer<'a> {
     fn all(&mut self) -> Result<Vec<Explanation>> {
         let (question, mut explanations) = (self.question, Vec::new());
-        for pod in question.objects(&POD).iter().filter(|pod| !pod.spec.scheduling_gates.is_empty()) {
+        for pod in question.objects(&POD).iter().filter(|pod| pod.is_gated()) {
             explanations.push(self.pod(pod)?);
         }
         for (namespace, entries) in self.of_workloads() {

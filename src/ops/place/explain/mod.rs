@@ -102,8 +102,7 @@ impl<'a> Explainer<'a> {
             running::explain(&mut scheduler, pod, self.place.per_node, &mut explanation);
             explanation.lines.extend(ahead.in_words().filter(|_| pod.is_live()));
         }
-        let is_gated = !pod.spec.scheduling_gates.is_empty();
-        let is_up_to_the_scheduler = pod.is_pending() && !is_gated;
-        if self.has_a_say(is_gated) || is_up_to_the_scheduler { explanation } else { explanation.minor() }
+        let is_up_to_the_scheduler = pod.is_pending() && !pod.is_gated();
+        if self.has_a_say(pod.is_gated()) || is_up_to_the_scheduler { explanation } else { explanation.minor() }
     }
 }

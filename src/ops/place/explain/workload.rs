@@ -62,7 +62,7 @@ pub fn explain(explainer: &Explainer<'_>, kind: &'static Typed<Workload>, worklo
     explain_pending(explainer, &mut scheduler, &waiting, &mut explanation);
     let placed: Vec<&Arc<Pod>> = pods.iter().filter(|pod| pod.is_bound()).collect();
     explain_placed(&mut scheduler, &placed, &mut explanation);
-    let gated = pods.iter().filter(|pod| !pod.spec.scheduling_gates.is_empty()).count();
+    let gated = pods.iter().filter(|pod| pod.is_gated()).count();
     if explainer.has_a_say(gated > 0 && gated == waiting.len()) { explanation } else { explanation.minor() }
 }
 
