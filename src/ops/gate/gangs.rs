@@ -55,7 +55,9 @@ impl Gangs {
     pub fn new(gate: &Gate, cluster: Cluster<'_>) -> Self {
         let (mut gangs, mut by_leftovers) = (Self::default(), Self::default());
         for pod in cluster.all(&POD) {
-            if let Some((name, size)) = pod_group_of(&pod).zip(stated_size(&pod)) {
+            if let Some(name) = pod_group_of(&pod)
+                && let Some(size) = stated_size(&pod)
+            {
                 if counts(&pod, name.kind) { gangs.note(name, size) } else { by_leftovers.note(name, size) }
             }
             if let Some((name, owner)) = job_of(&pod).filter(|_| gate.whole_jobs)
@@ -144,7 +146,7 @@ fn stated_size(pod: &Pod) -> Option<usize> {
     }
 }
 
-fn job_of(pod: &Pod) -> Option<(GangName, &Owner)> {
+pub fn job_of(pod: &Pod) -> Option<(GangName, &Owner)> {
     let owner = pod.metadata.controller().filter(|owner| owner.kind == JOB.name)?;
     Some((GangName { namespace: pod.metadata.namespace, kind: Bond::Job, name: owner.name }, owner))
 }

@@ -9,10 +9,9 @@ use super::{Entry, Explainer, MOST_NAMED};
 use crate::model::Handle;
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
-use crate::model::workload::JOB;
-use crate::ops::gate::Discipline;
 use crate::ops::gate::demand::Excess;
 use crate::ops::gate::turn::PodReason;
+use crate::ops::gate::{Discipline, gangs};
 use crate::plan::{Explanation, Held, Outcome};
 
 impl<'a> Explainer<'a> {
@@ -78,9 +77,7 @@ impl<'a> Explainer<'a> {
     /// The flags that were not given, where the CronJob would judge otherwise if it has them.
     fn assumptions(&self, lead: &Entry<'_>) -> Vec<String> {
         let (gate, mut lines) = (self.books.gate, Vec::new());
-        let job_of = |pod: &Pod| {
-            pod.metadata.controller().filter(|it| it.kind == JOB.name).map(|it| (pod.metadata.namespace, it.name))
-        };
+        let job_of = |pod: &Pod| gangs::job_of(pod).map(|(name, _)| name);
         if let Some(job) = job_of(&lead.pod).filter(|_| !gate.whole_jobs && lead.standing.gang.is_none())
             && self.queue.iter().any(|entry| entry.position != lead.position && job_of(&entry.pod) == Some(job))
         {
