@@ -170,7 +170,7 @@ fn waves(decisions: &[Decision], step: Step) -> Vec<Vec<Position>> {
 fn lanes(decisions: &[Decision], wave: Vec<Position>) -> Vec<Vec<Position>> {
     let (mut lanes, mut lane_of) = (Vec::<Vec<Position>>::new(), HashMap::new());
     for position in wave {
-        let lane = *lane_of.entry(decisions[position.0].effective_groups().first().copied()).or_insert_with(|| {
+        let lane = *lane_of.entry(decisions[position.0].first_group()).or_insert_with(|| {
             lanes.push(Vec::new());
             lanes.len() - 1
         });

@@ -20,7 +20,7 @@ fn was_barred(decision: &Decision) -> bool {
 
 /// Those that were barred, with the rest of their bundles.
 pub fn called_off(so_far: &[&Decision]) -> Vec<Decision> {
-    let bundle_of = |decision: &Decision| Some((decision.effective_groups()[0], decision.actions.last()?.bundle?));
+    let bundle_of = |decision: &Decision| Some((decision.first_group(), decision.actions.last()?.bundle?));
     let bundles: HashSet<(Group, Text)> =
         so_far.iter().filter(|decision| was_barred(decision)).filter_map(|decision| bundle_of(decision)).collect();
     let is_off =
@@ -31,8 +31,8 @@ pub fn called_off(so_far: &[&Decision]) -> Vec<Decision> {
 /// Those of `waiting` in a group whose changes are all barred. Each further try would invite another actor to make a
 /// change, and could leave no round to take that back.
 pub fn shut_out(so_far: &[&Decision], waiting: &[&Decision]) -> HashSet<Key> {
-    let failing = failing(so_far, |decision| decision.effective_groups()[0], was_barred);
-    let shut_out = waiting.iter().filter(|decision| failing.contains(&decision.effective_groups()[0]));
+    let failing = failing(so_far, Decision::first_group, was_barred);
+    let shut_out = waiting.iter().filter(|decision| failing.contains(&decision.first_group()));
     shut_out.map(|decision| decision.subject.key()).collect()
 }
 
@@ -55,9 +55,8 @@ pub fn stubborn(replaced: &[Decision], current: &[Decision], conflicts: usize) -
 /// Those of `waiting` that should let others go first, going by all decisions `so_far`.
 pub fn to_defer(so_far: &[&Decision], waiting: &[&Decision]) -> HashSet<Key> {
     let by_namespace = |decision: &Decision| Group::whole(decision.subject.meta().namespace);
-    let by_group = |decision: &Decision| decision.effective_groups()[0];
     let deferred = among_kin(so_far, waiting, by_namespace);
-    if deferred.is_empty() { among_kin(so_far, waiting, by_group) } else { deferred }
+    if deferred.is_empty() { among_kin(so_far, waiting, Decision::first_group) } else { deferred }
 }
 
 fn among_kin(so_far: &[&Decision], waiting: &[&Decision], kin: impl Fn(&Decision) -> Group) -> HashSet<Key> {

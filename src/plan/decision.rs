@@ -172,6 +172,10 @@ impl Decision {
         if self.groups.is_empty() { vec![Group::of(self.subject.meta())] } else { self.groups.to_vec() }
     }
 
+    pub fn first_group(&self) -> Group {
+        self.groups.first().copied().unwrap_or_else(|| Group::of(self.subject.meta()))
+    }
+
     /// `Wait (NoRoom): …`, the way `explain` quotes a decision.
     pub fn summary(&self) -> String {
         format!("{}: {}", self.verdict, self.message)
