@@ -89,14 +89,7 @@ fn a_member_that_cannot_be_released_keeps_the_rest_gated_and_starves_nobody() {
 #[test]
 fn a_gang_that_loses_a_member_during_the_pass_stays_gated() {
     let lab = gang_of_three();
-    let api = lab.clone();
-    lab.proxy.once(
-        |seen| seen.path.contains("/pods/g0"),
-        move |_| {
-            api.delete("Pod", "team/g0");
-            None
-        },
-    );
+    delete_just_before_its_release(&lab, "team", "g0");
     assert_eq!(lab.sched("gate -n team -o json").ok().decision("g2")["reason"], "GangIncomplete");
     assert_eq!(running(&lab), [""; 0]);
 }

@@ -39,6 +39,17 @@ fn is_locked(lab: &Lab, namespace: &str) -> bool {
     lab.get("AAQJobQueueConfig", &format!("{namespace}/aaqjqc"))["status"].to_string().contains("true")
 }
 
+fn delete_just_before_its_release(lab: &Lab, namespace: &str, name: &str) {
+    let (api, url, path) = (Api::clone(lab), format!("/pods/{name}"), format!("{namespace}/{name}"));
+    lab.proxy.once(
+        move |seen| seen.path.contains(&url),
+        move |_| {
+            api.delete("Pod", &path);
+            None
+        },
+    );
+}
+
 #[test]
 fn racing_and_killed_passes_never_exceed_the_quota() {
     const QUOTA: usize = 4;
@@ -176,14 +187,7 @@ fn works_without_the_lock_kind_but_not_without_leave_to_read_it() {
 fn a_lock_taken_for_a_pod_that_vanishes_does_not_use_up_the_change_limit() {
     let lab = Lab::new();
     lab.store([gated("solo", "first"), gated("solo", "second")]);
-    let api = lab.clone();
-    lab.proxy.once(
-        |seen| seen.path.contains("/pods/first"),
-        move |_| {
-            api.delete("Pod", "solo/first");
-            None
-        },
-    );
+    delete_just_before_its_release(&lab, "solo", "first");
     lab.sched("gate -n solo --max-changes 1").ok();
     assert_eq!(running(&lab), ["solo/second"]);
 }
