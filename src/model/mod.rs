@@ -27,6 +27,7 @@ mod time;
 pub mod usage;
 pub mod words;
 pub mod workload;
+pub mod yaml;
 
 pub use fields::Fields;
 pub use kind::{AnyObject, FINALIZERS, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
