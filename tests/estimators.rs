@@ -207,8 +207,8 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
         ("127.0.0.1", false, trusted.clone(), ""),
         ("127.0.0.1", false, from_windows, ""),
         ("127.0.0.1", false, String::new(), "it may expect TLS"),
-        ("127.0.0.1", false, trusting("other-ca", other.pem()), "invalid peer certificate"),
-        ("elsewhere", false, trusted.clone(), "not valid for name"),
+        ("127.0.0.1", false, trusting("other-ca", other.pem()), "certificate is not accepted"),
+        ("elsewhere", false, trusted.clone(), "IP address mismatch"),
         ("elsewhere", false, insecure.clone(), ""),
         ("127.0.0.1", true, trusted.clone(), "it may want a client certificate"),
         ("127.0.0.1", true, format!("{trusted} {}", showing("friend", &own)), ""),
@@ -250,8 +250,8 @@ fn bad_flags_and_files_are_refused_before_anything_is_written() {
     for (flags, why) in [
         ("--estimator-ca-file no-such.crt".to_owned(), "cannot read --estimator-ca-file no-such.crt"),
         ("--estimator-ca-file README.md".to_owned(), "no certificate"),
-        (with_key("other.key", other_key.serialize_pem()), "certificate and its key"),
-        (with_key("flat.key", key.serialize_pem().replace('\n', " ")), "certificate and its key"),
+        (with_key("other.key", other_key.serialize_pem()), "does not belong to the client certificate"),
+        (with_key("flat.key", key.serialize_pem().replace('\n', " ")), "no unencrypted key"),
     ] {
         // The parser would quote the key as a list of numbers.
         let said = run(&lab, &estimator, &flags).exits(1).says(why).err;

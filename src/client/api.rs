@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use bytes::Bytes;
 use http::{HeaderMap, Method, header};
 use http_body_util::BodyExt;
@@ -15,7 +15,10 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use tracing::{debug, warn};
 
-use super::{Failure, Retries, Status, Url, credentials, envelope};
+use super::credentials::Credentials;
+use super::tls::{self, Tls};
+use super::url::address_of;
+use super::{Failure, Retries, Status, Url, causes, envelope, transport};
 use crate::error::hinted;
 
 pub const JSON: &str = "application/json";
@@ -47,6 +50,7 @@ impl Request {
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub user: String,
+    pub uid: Option<String>,
     pub groups: Vec<String>,
 }
 
@@ -75,18 +79,26 @@ pub struct Api {
     pub chunk_size: Option<u32>,
 }
 
+/// All that a client is made from.
+#[derive(Clone)]
+pub struct Route {
+    pub config: Config,
+    pub tls: Tls,
+    pub credentials: Credentials,
+}
+
 struct Server {
-    config: Config,
+    route: Route,
     /// With the number of times that its credentials were renewed.
     client: Mutex<(Client, u32)>,
     clock_skew_millis: AtomicU64,
 }
 
 impl Api {
-    pub async fn new(config: Config, settings: Settings) -> Result<Self> {
-        let client = Mutex::new((build(config.clone()).await?, 0));
+    pub async fn new(route: Route, settings: Settings) -> Result<Self> {
+        let client = Mutex::new((build(route.clone()).await?, 0));
         Ok(Self {
-            server: Arc::new(Server { config, client, clock_skew_millis: AtomicU64::new(0) }),
+            server: Arc::new(Server { route, client, clock_skew_millis: AtomicU64::new(0) }),
             prefix: Url::default(),
             impersonate: settings.impersonate,
             request_timeout: settings.request_timeout,
@@ -109,7 +121,7 @@ impl Api {
     }
 
     pub fn default_namespace(&self) -> &str {
-        self.server.config.default_namespace.trim()
+        self.server.route.config.default_namespace.trim()
     }
 
     pub fn request_timeout(&self) -> Option<Duration> {
@@ -118,9 +130,7 @@ impl Api {
 
     /// Without any credentials in the URL.
     pub fn address(&self) -> String {
-        let url = &self.server.config.cluster_url;
-        let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-        format!("{}://{}{port}", url.scheme_str().unwrap_or("https"), url.host().unwrap_or_default())
+        address_of(&self.server.route.config.cluster_url)
     }
 
     /// How far at least this machine's clock is from the server's, by the replies so far.
@@ -142,10 +152,10 @@ impl Api {
     pub async fn send(&self, request: &Request) -> Result<Reply, Failure> {
         let (client, renewals) = self.server.client.lock().await.clone();
         match self.send_with(&client, request).await {
-            Err(failure) if failure.code() == Some(401) && credentials::can_renew(&self.server.config.auth_info) => {
+            Err(failure) if failure.code() == Some(401) && self.server.route.credentials.can_renew() => {
                 let mut current = self.server.client.lock().await;
                 if current.1 == renewals {
-                    let renewed = build(self.server.config.clone()).await;
+                    let renewed = build(self.server.route.clone()).await;
                     *current = (renewed.map_err(|error| Failure::Invalid(format!("{error:#}")))?, renewals + 1);
                 }
                 let client = current.0.clone();
@@ -189,6 +199,7 @@ impl Api {
         }
         if let Some(identity) = &self.impersonate {
             builder = builder.header("Impersonate-User", &identity.user);
+            builder = identity.uid.iter().fold(builder, |builder, uid| builder.header("Impersonate-Uid", uid));
             builder = identity.groups.iter().fold(builder, |builder, group| builder.header("Impersonate-Group", group));
         }
         builder
@@ -202,7 +213,11 @@ impl Api {
             kube::Error::Service(cause)
                 if cause.downcast_ref().is_some_and(hyper_util::client::legacy::Error::is_connect) =>
             {
-                Failure::Unreachable(format!("cannot connect to {}: {}", self.address(), causes(error)))
+                let proxy = self.server.route.config.proxy_url.as_ref();
+                let through =
+                    proxy.map(|proxy| format!(" through the proxy {}", address_of(proxy))).unwrap_or_default();
+                let message = format!("cannot connect to {}{through}: {}", self.address(), causes(error));
+                if tls::is_about_trust(error) { Failure::Untrusted(message) } else { Failure::Unreachable(message) }
             }
             _ => Failure::Broken(causes(error)),
         }
@@ -230,6 +245,12 @@ impl Api {
             (Failure::Unreachable(_), _) => {
                 Some("check that the server is running and that --context or KUBECONFIG names the right one")
             }
+            (Failure::Untrusted(_), _) => Some(
+                "check the kubeconfig's certificate-authority; if the server has another name in its certificate, pass --tls-server-name",
+            ),
+            (_, Some(400)) if failure.is_for_lack_of_tls() => {
+                Some("if the server speaks TLS, begin its address with https://")
+            }
             (_, Some(401)) => Some("the server rejected the credentials: log in again, or check --context"),
             (_, Some(403)) => {
                 own_hint.or(Some("ask for that permission; `kubectl sched check` lists all that are missing"))
@@ -241,17 +262,12 @@ impl Api {
 }
 
 /// Off the async threads, because a credential plugin may wait for a person.
-async fn build(mut config: Config) -> Result<Client> {
+async fn build(Route { mut config, mut tls, credentials }: Route) -> Result<Client> {
     let build = move || {
-        config.auth_info = credentials::resolve(config.auth_info)?;
-        Client::try_from(config).map_err(|error| anyhow!(causes(&error))).context("cannot set up the connection")
+        (config.auth_info, tls.certificate) = credentials.resolve()?;
+        transport::client(&config, &tls)
     };
     tokio::task::spawn_blocking(build).await?
-}
-
-/// The innermost cause: the outer ones only name the layers that it passed.
-pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
-    anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default()
 }
 
 fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {

@@ -1,49 +1,73 @@
-//! Turns a token file or an exec plugin into plain credentials. kube would run the plugin three
-//! times, print its output on failure, hide its install hint, and keep a token's final newline.
+//! Turns a kubeconfig's user into plain credentials. kube would run a plugin three times, print its output on
+//! failure, hide its install hint, keep a token's final newline, and drop a new refresh token.
 
+use std::fs;
 use std::io::{ErrorKind, IsTerminal};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use kube::config::{AuthInfo, ExecConfig, ExecInteractiveMode};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
+use super::kubeconfig::{UserEntry, data_or_file};
+use super::oidc;
+use super::tls::ClientCertificate;
 use crate::error::hinted;
 
-/// Whether resolving again can give fresher credentials.
-pub fn can_renew(auth: &AuthInfo) -> bool {
-    auth.token_file.is_some() || auth.exec.is_some()
+#[derive(Clone)]
+pub struct Credentials {
+    pub user: AuthInfo,
+    pub entry: Option<UserEntry>,
 }
 
-pub fn resolve(mut auth: AuthInfo) -> Result<AuthInfo> {
-    auth.token.take_if(|token| token.expose_secret().is_empty());
-    if let Some(path) = auth.token_file.take().filter(|path| !path.is_empty()) {
-        let token = std::fs::read_to_string(&path).with_context(|| format!("cannot read the token file {path}"))?;
-        auth.token = Some(token.into());
+impl Credentials {
+    /// Whether resolving again can give fresher ones.
+    pub fn can_renew(&self) -> bool {
+        self.user.token_file.is_some() || self.user.exec.is_some() || self.user.auth_provider.is_some()
     }
-    if let Some(plugin) = auth.exec.take()
-        && auth.token.is_none()
-    {
-        let status = run(&plugin)?;
-        let field = |name: &str| status[name].as_str().filter(|text| !text.is_empty());
-        auth.token = field("token").map(Into::into);
-        match field("clientCertificateData").zip(field("clientKeyData")) {
-            Some((certificate, key)) => {
-                auth.client_certificate_data = Some(BASE64_STANDARD.encode(certificate));
-                auth.client_key_data = Some(BASE64_STANDARD.encode(key).into());
-            }
-            None => ensure!(auth.token.is_some(), "the credential plugin gave neither a token nor a certificate"),
+
+    /// What travels in headers, and the certificate. Blocks while a plugin or a provider answers.
+    pub fn resolve(self) -> Result<(AuthInfo, Option<ClientCertificate>)> {
+        let Self { mut user, entry } = self;
+        let mut certificate = certificate_of(&user)?;
+        if let Some(path) = user.token_file.take() {
+            let token = fs::read_to_string(&path).with_context(|| format!("cannot read the token file {path}"))?;
+            user.token = Some(token.into());
         }
+        let has_login = user.token.is_some() || user.username.is_some();
+        if let Some(provider) = user.auth_provider.take_if(|provider| has_login || provider.name == "oidc")
+            && let Some(entry) = entry.filter(|_| !has_login)
+        {
+            user.token = Some(oidc::id_token(&provider.config, &entry)?.into());
+        }
+        if let Some(plugin) = user.exec.take().filter(|_| !has_login && certificate.is_none()) {
+            let status = run(&plugin)?;
+            let field = |name: &str| status[name].as_str().filter(|text| !text.is_empty());
+            user.token = field("token").map(Into::into);
+            let pair = field("clientCertificateData").zip(field("clientKeyData"));
+            certificate = pair.map(|(chain, key)| ClientCertificate { chain: chain.into(), key: key.into() });
+            ensure!(
+                user.token.is_some() || pair.is_some(),
+                "the credential plugin gave neither a token nor a certificate"
+            );
+        }
+        if let Some(token) = &mut user.token {
+            *token = token.expose_secret().trim().into();
+            // kube panics on such a token.
+            ensure!(http::HeaderValue::from_str(token.expose_secret()).is_ok(), "the token holds a control character");
+        }
+        Ok((user, certificate))
     }
-    if let Some(token) = &mut auth.token {
-        *token = token.expose_secret().trim().into();
-        // kube panics on such a token.
-        ensure!(http::HeaderValue::from_str(token.expose_secret()).is_ok(), "the token holds a control character");
-    }
-    Ok(auth)
+}
+
+fn certificate_of(user: &AuthInfo) -> Result<Option<ClientCertificate>> {
+    let chain = data_or_file(user.client_certificate_data.as_deref(), user.client_certificate.as_deref());
+    let Some(chain) = chain.context("cannot use the client certificate")? else { return Ok(None) };
+    let key = data_or_file(user.client_key_data.as_ref().map(ExposeSecret::expose_secret), user.client_key.as_deref());
+    let key = key.context("cannot use the client key")?;
+    let key = key.ok_or_else(|| hinted("the client certificate has no key", "pass --client-key, or add client-key"))?;
+    Ok(Some(ClientCertificate { chain, key }))
 }
 
 /// The `status` of the plugin's ExecCredential.
@@ -55,7 +79,9 @@ fn run(plugin: &ExecConfig) -> Result<Value> {
     if let Some(cluster) = &plugin.cluster {
         request["spec"]["cluster"] = json!(cluster);
     }
-    let variables = plugin.env.iter().flatten().filter_map(|entry| entry.get("name").zip(entry.get("value")));
+    let entries = plugin.env.iter().flatten();
+    let variables =
+        entries.filter_map(|entry| Some((entry.get("name")?, entry.get("value").map_or("", String::as_str))));
     let output = Command::new(program)
         .args(plugin.args.iter().flatten())
         .envs(variables)

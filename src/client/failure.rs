@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::tls;
+
 #[derive(Debug)]
 pub enum Failure {
     /// The server answered with an error.
     Status(Status),
     /// No connection was made, so the request had no effect.
     Unreachable(String),
+    /// The same, because the server's certificate was not accepted.
+    Untrusted(String),
     /// The connection broke or the reply was cut off. The request may have had its effect.
     Broken(String),
     TimedOut(Duration),
@@ -67,6 +71,16 @@ impl Failure {
         self.is_denial() || self.says("failed calling webhook \"")
     }
 
+    /// A server whose time is up answers 504 or, if the reply has begun, breaks it off.
+    pub fn may_be_for_slowness(&self) -> bool {
+        self.code() == Some(504) || matches!(self, Self::Broken(_) | Self::TimedOut(_))
+    }
+
+    /// Go's servers answer so in plain text.
+    pub fn is_for_lack_of_tls(&self) -> bool {
+        self.says("HTTP request to an HTTPS server")
+    }
+
     fn says(&self, words: &str) -> bool {
         matches!(self, Self::Status(status) if status.message.contains(words))
     }
@@ -76,7 +90,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Status(status) => write!(f, "{} (HTTP {})", status.message, status.code),
-            Self::Unreachable(why) | Self::Invalid(why) => f.write_str(why),
+            Self::Unreachable(why) | Self::Untrusted(why) | Self::Invalid(why) => f.write_str(why),
             Self::Broken(why) => write!(f, "the reply was lost or damaged: {why}"),
             Self::TimedOut(limit) => write!(f, "the request timed out after {limit:?} (--request-timeout)"),
             Self::Silent(limit) => write!(f, "timed out: no answer within {limit:?} (--estimator-timeout)"),
@@ -85,3 +99,8 @@ impl fmt::Display for Failure {
 }
 
 impl std::error::Error for Failure {}
+
+/// The innermost cause: the outer ones only name the layers that it passed.
+pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
+    tls::complaint(error).or_else(|| anyhow::Chain::new(error).last().map(ToString::to_string)).unwrap_or_default()
+}

@@ -1,61 +1,26 @@
 //! Unary gRPC calls, to servers that never see the kubeconfig's credentials.
 
-use anyhow::{Context, Result, anyhow};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use http::Uri;
+use anyhow::Result;
 use http::uri::PathAndQuery;
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
+use hyper_openssl::client::legacy::HttpsConnector;
 use hyper_util::client::legacy::connect::HttpConnector;
-use kube::Config;
-use kube::client::ConfigExt;
 use prost::Message;
-use rustls_pki_types::CertificateDer;
-use rustls_pki_types::pem::PemObject;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, ConnectError, Request, Status};
 use tonic_prost::ProstCodec;
 
-use super::{USER_AGENT, causes};
+use super::tls::{Protocol, Tls};
+use super::{USER_AGENT, causes, transport};
 
 const LONGEST_COMPLAINT: usize = 200;
 
-/// In PEM. It has no `Debug`, since it holds a key.
-pub struct Identity {
-    pub certificate: String,
-    pub key: String,
-}
-
-/// Whom to trust, and who to be.
+/// Makes connections with TLS.
 #[derive(Clone)]
-pub struct Tls(HttpsConnector<HttpConnector>);
+pub struct Secure(HttpsConnector<HttpConnector>);
 
-/// The certificates in a PEM text, of which there must be some.
-pub fn certificates_in(pem: &str) -> Result<Vec<Vec<u8>>> {
-    let found: Result<Vec<Vec<u8>>, _> =
-        CertificateDer::pem_slice_iter(pem.as_bytes()).map(|it| it.map(|der| der.to_vec())).collect();
-    found.ok().filter(|found| !found.is_empty()).context("it holds no certificate in PEM")
-}
-
-impl Tls {
-    /// Without `authorities`, any server is trusted.
-    pub fn new(authorities: Option<Vec<Vec<u8>>>, identity: Option<Identity>) -> Result<Self> {
-        // kube sets TLS up, so that the same certificates work here as in a kubeconfig.
-        let mut config = Config::new(Uri::default());
-        config.accept_invalid_certs = authorities.is_none();
-        config.root_cert = Some(authorities.unwrap_or_default());
-        // The errors of the PEM parser quote what it read, which may be the key.
-        let mut rustls = config.rustls_client_config().map_err(|_| anyhow!("an authority's certificate is damaged"))?;
-        if let Some(Identity { certificate, key }) = identity {
-            config.auth_info.client_certificate_data = Some(BASE64_STANDARD.encode(certificate));
-            config.auth_info.client_key_data = Some(BASE64_STANDARD.encode(key).into());
-            let unusable = |_| anyhow!("the client's two files must hold an X.509 v3 certificate and its key, in PEM");
-            rustls = config.rustls_client_config().map_err(unusable)?;
-        }
-        let mut tcp = HttpConnector::new();
-        tcp.enforce_http(false);
-        tcp.set_nodelay(true);
-        Ok(Self(HttpsConnectorBuilder::new().with_tls_config(rustls).https_only().enable_http2().wrap_connector(tcp)))
+impl Secure {
+    pub fn new(tls: &Tls) -> Result<Self> {
+        tls.over(transport::tcp(), Protocol::Http2).map(Self)
     }
 }
 
@@ -97,11 +62,11 @@ pub struct Grpc(Channel);
 
 impl Grpc {
     /// `address` is `HOST:PORT`.
-    pub fn at(address: &str, tls: Option<&Tls>) -> Result<Self> {
+    pub fn at(address: &str, tls: Option<&Secure>) -> Result<Self> {
         let scheme = if tls.is_some() { "https" } else { "http" };
         let endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))?.user_agent(USER_AGENT)?;
         Ok(Self(match tls {
-            Some(Tls(connector)) => endpoint.connect_with_connector_lazy(connector.clone()),
+            Some(Secure(connector)) => endpoint.connect_with_connector_lazy(connector.clone()),
             None => endpoint.connect_lazy(),
         }))
     }

@@ -1,138 +1,173 @@
-//! Finds the server and the identity as kubectl does, where kube's own defaults differ.
+//! The kubeconfig files, merged as kubectl merges them. Only the entries in use have to make sense, and no message
+//! quotes one.
 
-use std::env;
-use std::net::IpAddr;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
-use http::Uri;
-use hyper_util::client::proxy::matcher::Matcher;
-use kube::Config;
-use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use kube::config::{AuthInfo, Cluster};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::api::Settings;
-use super::{Api, Identity, USER_AGENT};
-use crate::error::hinted;
-use crate::model::words::some_of;
+use super::tls::Trust;
+use crate::model::yaml;
 
-/// The connection flags.
-#[derive(Clone, Debug, Default)]
-pub struct Connection {
-    pub kubeconfig: Option<PathBuf>,
-    pub context: Option<String>,
-    pub impersonate: Option<Identity>,
-    pub request_timeout: Option<Duration>,
-    pub chunk_size: Option<u32>,
-    pub disable_compression: bool,
+const FILE_FIELDS: [&str; 4] = ["/certificate-authority", "/client-certificate", "/client-key", "/tokenFile"];
+
+#[derive(Clone, Copy)]
+pub enum Section {
+    Clusters,
+    Contexts,
+    Users,
 }
 
-impl Connection {
-    /// The merged kubeconfig; `None` when no file exists.
-    pub fn kubeconfig(&self) -> Result<Option<Kubeconfig>> {
-        let paths: Vec<PathBuf> = match (&self.kubeconfig, env::var_os("KUBECONFIG").filter(|list| !list.is_empty())) {
-            (Some(path), _) => vec![path.clone()],
+impl Section {
+    pub fn singular(self) -> &'static str {
+        match self {
+            Self::Clusters => "cluster",
+            Self::Contexts => "context",
+            Self::Users => "user",
+        }
+    }
+
+    pub fn plural(self) -> String {
+        format!("{}s", self.singular())
+    }
+}
+
+#[derive(Default, Deserialize)]
+pub struct Context {
+    pub cluster: Option<String>,
+    pub user: Option<String>,
+    pub namespace: Option<String>,
+}
+
+/// Where a user's credentials are written down.
+#[derive(Clone)]
+pub struct UserEntry {
+    pub file: PathBuf,
+    pub name: String,
+}
+
+/// Each document with its file. Of two entries with one name, the first counts.
+#[derive(Default)]
+pub struct Kubeconfig(Vec<(PathBuf, Value)>);
+
+impl Kubeconfig {
+    /// `None` when no file exists.
+    pub fn find(given: Option<&Path>) -> Result<Option<Self>> {
+        let paths: Vec<PathBuf> = match (given, env::var_os("KUBECONFIG").filter(|list| !list.is_empty())) {
+            (Some(path), _) => vec![path.to_owned()],
             (None, Some(list)) => env::split_paths(&list).filter(|path| path.exists()).collect(),
             (None, None) => {
                 env::home_dir().map(|home| home.join(".kube/config")).into_iter().filter(|path| path.exists()).collect()
             }
         };
-        let mut merged: Option<Kubeconfig> = None;
-        for path in paths {
-            let mut next = Kubeconfig::read_from(&path)
-                .map_err(without_content)
-                .with_context(|| format!("cannot read the kubeconfig {}", path.display()))?;
-            // kubectl writes `current-context: ""`, which must not hide a later file's.
-            next.current_context.take_if(|name| name.is_empty());
-            merged = Some(merged.unwrap_or_default().merge(next)?);
+        let mut merged = Self::default();
+        for path in &paths {
+            merged.0.extend(documents_in(path)?.into_iter().map(|document| (path.clone(), document)));
         }
-        Ok(merged)
+        Ok((!paths.is_empty()).then_some(merged))
     }
 
-    pub fn context_names(&self) -> Result<Vec<String>> {
-        let contexts = self.kubeconfig()?.unwrap_or_default().contexts;
-        Ok(contexts.into_iter().map(|context| context.name).collect())
+    pub fn current_context(&self) -> Option<String> {
+        self.0.iter().find_map(|(_, document)| name_in(&document["current-context"]))
     }
 
-    pub async fn connect(&self) -> Result<Api> {
-        let mut config = match self.kubeconfig()? {
-            Some(kubeconfig) => self.config_from(kubeconfig).await?,
-            None if self.context.is_none() && env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
-                let mut config = Config::incluster().context("cannot use the pod's service account")?;
-                config.proxy_url = environment_proxy(&config.cluster_url)?;
-                config
-            }
-            None => {
-                let hint = "set KUBECONFIG, pass --kubeconfig, or read objects from files with -f";
-                return Err(hinted("found no kubeconfig, and this is not a pod in a cluster", hint));
-            }
-        };
-        // The executor decides what may be repeated; kube would retry a refused eviction for minutes.
-        config.default_retry = false;
-        config.disable_compression |= self.disable_compression;
-        config.headers.push((http::header::USER_AGENT, http::HeaderValue::from_static(USER_AGENT)));
-        if self.impersonate.is_some() {
-            let auth = &mut config.auth_info;
-            (auth.impersonate, auth.impersonate_uid) = (None, None);
-            (auth.impersonate_groups, auth.impersonate_user_extra) = (None, None);
-        }
-        let Self { impersonate, request_timeout, chunk_size, .. } = self.clone();
-        Api::new(config, Settings { impersonate, request_timeout, chunk_size }).await
+    pub fn names(&self, section: Section) -> Vec<String> {
+        self.entries(section).map(|(name, ..)| name).collect()
     }
 
-    async fn config_from(&self, kubeconfig: Kubeconfig) -> Result<Config> {
-        let choices =
-            || format!("pass --context with one of: {}", some_of(kubeconfig.contexts.iter().map(|c| &c.name), 10));
-        let Some(name) = self.context.as_ref().or(kubeconfig.current_context.as_ref()) else {
-            return Err(hinted("the kubeconfig has no current context", choices()));
-        };
-        let Some(context) = kubeconfig.contexts.iter().find(|c| c.name == *name).and_then(|c| c.context.as_ref())
-        else {
-            return Err(hinted(format!("the kubeconfig has no context {name:?}"), choices()));
-        };
-        let cluster = kubeconfig.clusters.iter().find(|cluster| cluster.name == context.cluster);
-        let own_proxy =
-            cluster.and_then(|named| named.cluster.as_ref()?.proxy_url.clone()).filter(|url| !url.is_empty());
-        let options = KubeConfigOptions { context: Some(name.clone()), ..KubeConfigOptions::default() };
-        let unusable = format!("cannot use the context {name:?}");
-        let mut config =
-            Config::from_custom_kubeconfig(kubeconfig, &options).await.map_err(without_content).context(unusable)?;
-        config.proxy_url = match own_proxy {
-            Some(url) => Some(url.parse().context("the kubeconfig's proxy-url is not a URL")?),
-            None => environment_proxy(&config.cluster_url)?,
-        };
-        if config.default_namespace.is_empty() {
-            "default".clone_into(&mut config.default_namespace);
-        }
-        Ok(config)
+    pub fn context(&self, name: &str) -> Result<Option<Context>> {
+        Ok(self.entry(Section::Contexts, name)?.map(|(context, _)| context))
+    }
+
+    pub fn cluster(&self, name: &str) -> Result<Option<Cluster>> {
+        Ok(self.entry(Section::Clusters, name)?.map(|(cluster, _)| cluster))
+    }
+
+    pub fn user(&self, name: &str) -> Result<Option<(AuthInfo, UserEntry)>> {
+        let found = self.entry(Section::Users, name)?;
+        Ok(found.map(|(user, file)| (user, UserEntry { file: file.to_owned(), name: name.to_owned() })))
+    }
+
+    fn entries(&self, section: Section) -> impl Iterator<Item = (String, &Path, &Value)> {
+        self.0.iter().flat_map(move |(file, document)| {
+            let entries = document[section.plural()].as_array().into_iter().flatten();
+            entries
+                .filter_map(move |entry| Some((name_in(&entry["name"])?, file.as_path(), &entry[section.singular()])))
+        })
+    }
+
+    fn entry<T: DeserializeOwned>(&self, section: Section, name: &str) -> Result<Option<(T, &Path)>> {
+        let Some((_, file, entry)) = self.entries(section).find(|(known, ..)| known == name) else { return Ok(None) };
+        let mut entry = if entry.is_null() { serde_json::json!({}) } else { entry.clone() };
+        tidy(&mut entry);
+        resolve_paths(&mut entry, file.parent().unwrap_or(Path::new("")));
+        let typed = serde_path_to_error::deserialize(entry).map_err(|error| {
+            let (file, what) = (file.display(), section.singular());
+            anyhow!("in the kubeconfig {file}, the {what} {name:?} has a wrong value at `{}`", error.path())
+        })?;
+        Ok(Some((typed, file)))
     }
 }
 
-/// A YAML error quotes the lines around it, and those may hold tokens.
-fn without_content(error: KubeconfigError) -> anyhow::Error {
-    match error {
-        KubeconfigError::Parse(cause) => match cause.location() {
-            Some(place) => anyhow!("it is not a valid kubeconfig at line {}, column {}", place.line(), place.column()),
-            None => anyhow!("it is not a valid kubeconfig"),
-        },
-        KubeconfigError::ReadConfig(cause, _) => cause.into(),
-        other => anyhow!("{other}"),
-    }
-}
-
-/// As in Go: the variable for the URL's scheme, unless `NO_PROXY` names the host or it is loopback.
-pub fn environment_proxy(url: &Uri) -> Result<Option<Uri>> {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    let is_loopback = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-    let variable = |name: &str| {
-        [name.to_owned(), name.to_lowercase()].iter().find_map(|name| env::var(name).ok().filter(|v| !v.is_empty()))
+pub fn documents_in(path: &Path) -> Result<Vec<Value>> {
+    let read = || -> Result<Vec<Value>> {
+        let documents = yaml::documents(&encoding_rs::UTF_8.decode(&fs::read(path)?).0)?;
+        ensure!(documents.iter().all(Value::is_object), "it is not a kubeconfig, nor any other object");
+        Ok(documents)
     };
-    let name = if url.scheme_str() == Some("http") { "HTTP_PROXY" } else { "HTTPS_PROXY" };
-    if is_loopback {
-        return Ok(None);
+    read().with_context(|| format!("cannot read the kubeconfig {}", path.display()))
+}
+
+/// What a pair of fields such as `client-key-data` and `client-key` holds.
+pub fn data_or_file(base64: Option<&str>, path: Option<&str>) -> Result<Option<Vec<u8>>> {
+    match (base64, path) {
+        (Some(base64), _) => BASE64_STANDARD.decode(base64).map(Some).map_err(|_| anyhow!("its data is not base64")),
+        (None, Some(path)) if path.contains("-----BEGIN") => bail!("it is given as PEM where a file's name belongs"),
+        (None, Some(path)) => fs::read(path).map(Some).with_context(|| format!("cannot read {path}")),
+        (None, None) => Ok(None),
     }
-    let Some(proxy) = variable(name) else { return Ok(None) };
-    let proxy = if proxy.contains("://") { proxy } else { format!("http://{proxy}") };
-    let matcher = Matcher::builder().all(proxy.as_str()).no(variable("NO_PROXY").unwrap_or_default()).build();
-    matcher.intercept(url).map(|_| proxy.parse().with_context(|| format!("{name} is not a URL"))).transpose()
+}
+
+/// The authorities in such a pair, or else the system's.
+pub fn trust_in(base64: Option<&str>, path: Option<&str>) -> Result<Trust> {
+    data_or_file(base64, path)?.map_or(Ok(Trust::System), |pem| Trust::in_pem(&pem))
+}
+
+/// kubectl writes `current-context: ""`, which must not hide a later file's.
+fn name_in(value: &Value) -> Option<String> {
+    value.as_str().filter(|name| !name.is_empty()).map(str::to_owned).or(value.as_number().map(ToString::to_string))
+}
+
+/// As Go reads it: an empty field is unset, and base64 may be wrapped. No field but an extension's holds a number.
+fn tidy(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null() && field != "");
+            for (name, field) in fields.iter_mut().filter(|(name, _)| *name != "extensions") {
+                match field {
+                    Value::String(base64) if name.ends_with("-data") => base64.retain(|c| !c.is_whitespace()),
+                    other => tidy(other),
+                }
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Number(number) => *value = number.to_string().into(),
+        _ => {}
+    }
+}
+
+/// A command without a folder is looked for on `PATH`.
+fn resolve_paths(entry: &mut Value, folder: &Path) {
+    let has_folder = entry["exec"]["command"].as_str().is_some_and(|command| command.contains(std::path::is_separator));
+    for pointer in FILE_FIELDS.into_iter().chain(has_folder.then_some("/exec/command")) {
+        if let Some(Value::String(path)) = entry.pointer_mut(pointer) {
+            *path = folder.join(&*path).display().to_string();
+        }
+    }
 }

@@ -1,19 +1,26 @@
 //! Talking to an API server: configuration, credentials, single requests and retries.
 
 mod api;
+mod connection;
 mod credentials;
 pub mod envelope;
 mod failure;
 pub mod grpc;
 mod kubeconfig;
+mod oidc;
 mod outside;
+mod proxy;
 mod retry;
+pub mod tls;
+mod transport;
 mod url;
 
-pub use api::{Api, Identity, JSON, METADATA_ONLY, Request, causes};
-pub use failure::{Failure, Status};
-pub use kubeconfig::{Connection, environment_proxy};
-pub use outside::{Outside, ServiceAccount};
+pub use api::{Api, Identity, JSON, METADATA_ONLY, Request};
+pub use connection::{Connection, Overrides, ServiceAccount};
+pub use failure::{Failure, Status, causes};
+pub use kubeconfig::Section;
+pub use oidc::finish_refreshing;
+pub use outside::Outside;
 pub use retry::Retries;
 pub use url::{Url, http_url};
 

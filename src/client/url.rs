@@ -1,7 +1,10 @@
-//! Request paths in which names stay names, whatever characters they hold.
+//! Request paths in which names stay names, whatever characters they hold, and the parts of a server's URL.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use http::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use http::uri::Authority;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::model::{Handle, Kind};
 
@@ -55,9 +58,43 @@ impl Url {
 
 /// Not a clap parser, whose error would print a password in the URL.
 pub fn http_url(text: &str) -> Option<Uri> {
-    text.parse::<Uri>().ok().filter(|url| {
-        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
-    })
+    text.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")) && has_host(url))
+}
+
+/// And no port but a number: the parser lets any text pass for one, and then goes to the default port.
+pub fn has_host(url: &Uri) -> bool {
+    let (authority, host) = (url.authority().map_or("", Authority::as_str), url.host().unwrap_or_default());
+    !host.is_empty() && (url.port().is_some() || authority.trim_end_matches(':').ends_with(host))
+}
+
+pub fn port_of(url: &Uri) -> u16 {
+    url.port_u16().unwrap_or(if url.scheme_str() == Some("http") { 80 } else { 443 })
+}
+
+/// The scheme, host and port, without any login.
+pub fn address_of(url: &Uri) -> String {
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    format!("{}://{}{port}", url.scheme_str().unwrap_or("https"), url.host().unwrap_or_default())
+}
+
+/// It has no `Debug`, since it holds a password.
+pub struct Login {
+    pub user: String,
+    pub password: String,
+}
+
+impl Login {
+    pub fn of(url: &Uri) -> Option<Self> {
+        let (login, _) = url.authority()?.as_str().rsplit_once('@')?;
+        let (user, password) = login.split_once(':').unwrap_or((login, ""));
+        let [user, password] = [user, password].map(|text| percent_decode_str(text).decode_utf8_lossy().into_owned());
+        Some(Self { user, password })
+    }
+
+    /// For basic authentication.
+    pub fn header(&self) -> String {
+        format!("Basic {}", BASE64_STANDARD.encode(format!("{}:{}", self.user, self.password)))
+    }
 }
 
 #[cfg(test)]

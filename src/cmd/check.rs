@@ -11,7 +11,8 @@ use crate::model::Handle;
 use crate::model::selector::Selector;
 use crate::plan::{Finding, Mode, Scope};
 use crate::report::{Format, output};
-use crate::run::flags::{ConnectionFlags, NamespaceFlags};
+use crate::run::connection::ConnectionFlags;
+use crate::run::flags::NamespaceFlags;
 use crate::run::visits::Visitor;
 use crate::run::{Exit, setup, values};
 
@@ -63,7 +64,7 @@ impl Command {
             let wanted = if name == "scores" && self.rules.scores.nodes { OF_NODES } else { name };
             readers.retain(|(title, _)| *title == wanted);
         }
-        let connection = self.connection.settings();
+        let connection = self.connection.settings()?;
         let api = connection.connect().await?;
         let namespace = self.namespaces.or(Some(api.default_namespace().into()));
         let setting = Setting { namespace, mode: Mode::Apply, lease: self.lease.as_ref(), impersonate: None };

@@ -81,7 +81,7 @@ pub async fn candidates(typed: Vec<OsString>) -> Result<Exit> {
     // A first try tells whether namespaces are wanted at all, so that most completions ask no server.
     let is_wanted = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
     let complete = |namespaces: Vec<String>| {
-        let contexts = connection.context_names().unwrap_or_default();
+        let contexts = connection.names(crate::client::Section::Contexts).unwrap_or_default();
         let offer = |arg: clap::Arg| {
             let (is_namespace, is_wanted) = (NAMESPACE_FLAGS.contains(&arg.get_id().as_str()), is_wanted.clone());
             let names = if is_namespace { namespaces.clone() } else { contexts.clone() };

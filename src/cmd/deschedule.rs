@@ -118,12 +118,16 @@ pub fn offering_rebalance(error: Error, flags: &Flags) -> Error {
         return error;
     }
     let scope = flags.namespaces.or(None).map_or("-A".to_owned(), |namespace| format!("-n {namespace}"));
-    let kubeconfig = flags.connection.kubeconfig.as_ref().map(|path| path.display().to_string());
+    let connection = flags.connection.clone();
     let mut line = format!("kubectl sched rebalance --dry-run {scope}");
-    let selector = flags.selector.as_ref().map(|selector| selector.text.to_string());
-    for (flag, value) in
-        [("--selector", selector), ("--kubeconfig", kubeconfig), ("--context", flags.connection.context.clone())]
-    {
+    for (flag, value) in [
+        ("--selector", flags.selector.as_ref().map(|selector| selector.text.to_string())),
+        ("--kubeconfig", connection.kubeconfig.map(|path| path.display().to_string())),
+        ("--context", connection.context),
+        ("--cluster", connection.cluster),
+        ("--user", connection.user),
+        ("--server", connection.server.filter(|url| !url.contains('@'))),
+    ] {
         line.extend(value.and_then(|value| Some(format!(" {flag}={}", shlex::try_quote(&value).ok()?))));
     }
     let hint = format!(

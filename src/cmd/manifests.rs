@@ -20,7 +20,7 @@ use crate::model::selector::is_dns_label;
 use crate::ops::gate::standalone::{self, PolicyVersion};
 use crate::plan::{Baggage, Mode};
 use crate::report::output;
-use crate::run::{Exit, values};
+use crate::run::{Exit, Flags, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,13 +37,16 @@ const LOCAL_IMAGE: &str = concat!("localhost/kubectl-sched:", env!("CARGO_PKG_VE
 /// A Job's name is its CronJob's and 11 more characters.
 const LONGEST_NAME: usize = 52;
 /// The ids of the flags that name a file which is not shipped with the job.
-const FILE_FLAGS: [&str; 9] = [
+const FILE_FLAGS: [&str; 12] = [
     "approved",
     "save_snapshot",
     "metrics_file",
     "member_file",
     "scheduler_config",
     "kubeconfig",
+    "certificate_authority",
+    "client_certificate",
+    "client_key",
     "estimator_ca_file",
     "estimator_cert_file",
     "estimator_key_file",
@@ -180,6 +183,23 @@ fn take_along(Baggage { flag, file_name, text, warnings }: &Baggage, args: &mut 
     Ok(())
 }
 
+/// Looks at the words too, since one that a later flag overrides is printed all the same.
+fn refuse_secrets(words: &[String], flags: &Flags) -> Result<()> {
+    let has_login = |url: &Option<String>| url.as_ref().is_some_and(|url| url.contains('@'));
+    let secret = if words.iter().any(|word| word.split('=').next() == Some("--token")) {
+        "--token is a secret"
+    } else if has_login(&flags.pushgateway) {
+        "the --pushgateway URL holds a login"
+    } else if has_login(&flags.connection.server) || words.iter().any(|word| without_logins(word) != *word) {
+        "a URL holds a login"
+    } else if words.iter().any(|word| word.contains("PRIVATE KEY")) {
+        "a flag holds a key instead of its file's name"
+    } else {
+        return Ok(());
+    };
+    Err(usage(format!("{secret}, which would be printed; add it to the CronJob from a Secret, as $(VARIABLE)")))
+}
+
 fn print(objects: &[Value]) -> Result<Exit> {
     output::to_stdout(|out| {
         objects.iter().try_for_each(|object| {
@@ -206,7 +226,7 @@ impl Command {
             if needed.is_empty() {
                 return Err(usage(format!("--member-rbac is for deschedule: {} reads no member cluster", self.pass)));
             }
-            if flags.connection.settings().impersonate.is_some() {
+            if flags.connection.settings()?.impersonate.is_some() {
                 warn!("the proxy passes on the identity of --as, but these roles are for the job's own ServiceAccount");
             }
             return print(&rbac::member_objects(&name, self.namespace, &needed));
@@ -216,7 +236,7 @@ impl Command {
             take_along(baggage, &mut args)?;
         }
 
-        let connection = flags.connection.settings();
+        let connection = flags.connection.settings()?;
         let setting = Setting {
             namespace: flags.namespaces.or(None),
             mode: flags.mode(),
@@ -288,17 +308,7 @@ impl Command {
         if self.scope == Scope::Namespace && is_given("all_namespaces") {
             return Err(usage("--scope namespace contradicts -A"));
         }
-        if command
-            .flags()
-            .pushgateway
-            .as_deref()
-            .and_then(values::http_url)
-            .is_some_and(|url| url.authority().is_some_and(|a| a.as_str().contains('@')))
-        {
-            return Err(usage(
-                "the --pushgateway URL holds a login, which would be printed; add it to the CronJob from a Secret, as $(VARIABLE)",
-            ));
-        }
+        refuse_secrets(&self.pass_flags, &command.flags())?;
         for id in FILE_FLAGS.into_iter().filter(|id| is_given(id)) {
             warn!("--{} names a file, so add a volume for it: the pod has none", id.replace('_', "-"));
         }
@@ -307,6 +317,12 @@ impl Command {
             warn!(
                 "the policy in that ConfigMap is unknown here, so the role may read what any policy needs, except a Secret with a Prometheus token; --policy FILE gives an exact role"
             );
+        }
+        if ["server", "cluster", "user"].into_iter().any(is_given)
+            && self.kubeconfig_secret.is_none()
+            && !self.rbac_only
+        {
+            warn!("with --server, --cluster or --user the pod's own account is not used; see --kubeconfig-secret");
         }
         if is_given("member_context") && self.kubeconfig_secret.is_none() && !self.rbac_only {
             warn!("--member-context needs a kubeconfig in the pod; see --kubeconfig-secret");

@@ -24,9 +24,10 @@ mod workers;
 use std::ffi::OsString;
 
 use anyhow::Result;
-use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::passes::PassCommand;
+use crate::client;
 use crate::error::{Usage, hint_of};
 use crate::model::Text;
 use crate::report::log::{self, LogFormat};
@@ -56,9 +57,10 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// Log every request and the time that each step takes
-    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Logging")]
-    verbose: u8,
+    /// Log every request and the time that each step takes; kubectl's levels above 0 all do the same
+    #[arg(short, long, alias = "v", global = true, value_name = "LEVEL", help_heading = "Logging")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "6")]
+    verbose: Option<u32>,
 
     /// How to write warnings, errors and logs to stderr
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text", help_heading = "Logging")]
@@ -84,7 +86,7 @@ pub fn main() -> Exit {
         return execute(completion::candidates(words[2..].to_vec())).unwrap_or(Exit::Failed);
     }
     let mut command = Cli::command();
-    let words = words::subcommand_first(&command, words);
+    let words = words::subcommand_first(&command, words::with_levels_joined(words));
     let parsed = command.try_get_matches_from_mut(words);
     let (cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
         Ok(parsed) => parsed,
@@ -94,7 +96,7 @@ pub fn main() -> Exit {
             return if error.use_stderr() { Exit::Usage } else { Exit::Finished };
         }
     };
-    log::init(cli.log_format, cli.verbose > 0);
+    log::init(cli.log_format, cli.verbose.is_some_and(|level| level > 0));
     if let Some((name, given)) = matches.subcommand()
         && let Some(subcommand) = command.find_subcommand(name)
     {
@@ -128,6 +130,7 @@ fn execute(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
         .enable_all()
         .build()?;
     let exit = runtime.block_on(work);
+    client::finish_refreshing();
     // Work that was abandoned must neither keep the process alive nor find its runtime gone.
     std::mem::forget(runtime);
     exit

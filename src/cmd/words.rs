@@ -1,4 +1,4 @@
-//! Lets flags stand before the subcommand, as in kubectl.
+//! kubectl's ways with a command line that clap does not have.
 
 use std::ffi::OsString;
 
@@ -24,6 +24,21 @@ pub fn subcommand_first(command: &Command, mut words: Vec<OsString>) -> Vec<OsSt
         index += 1 + usize::from(value_follows);
     }
     words
+}
+
+/// Turns kubectl's `-v 6` and `-v6` into `-v=6`. clap cannot know that only a number may be a level.
+pub fn with_levels_joined(words: Vec<OsString>) -> Vec<OsString> {
+    let is_level = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let mut joined: Vec<OsString> = Vec::new();
+    for word in words {
+        let text = word.to_str().unwrap_or_default();
+        match (joined.last_mut(), text.strip_prefix("-v")) {
+            (Some(flag), _) if (flag == "-v" || flag == "--v") && is_level(text) => flag.push(format!("={text}")),
+            (_, Some(level)) if is_level(level) => joined.push(format!("-v={level}").into()),
+            _ => joined.push(word),
+        }
+    }
+    joined
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use crate::plan::{Access, Mode, Permission, Reach, Reader};
 
 static USER: Typed<Bare> = Typed::new("", "v1", "User", "users").cluster_scoped();
 static GROUP: Typed<Bare> = Typed::new("", "v1", "Group", "groups").cluster_scoped();
+static UID: Typed<Bare> = Typed::new("authentication.k8s.io", "v1", "UID", "uids").cluster_scoped();
 static SERVICE_ACCOUNT: Typed<Bare> = Typed::new("", "v1", "ServiceAccount", "serviceaccounts");
 
 pub struct Setting<'a> {
@@ -87,5 +88,6 @@ fn impersonation(identity: &Identity) -> Vec<Access> {
         Some((namespace, name)) => impersonate(&SERVICE_ACCOUNT, name).reach(Reach::Namespace(namespace.into())),
         None => impersonate(&USER, &identity.user),
     };
-    identity.groups.iter().map(|group| impersonate(&GROUP, group)).chain([user]).collect()
+    let uid = identity.uid.iter().map(|uid| impersonate(&UID, uid));
+    identity.groups.iter().map(|group| impersonate(&GROUP, group)).chain(uid).chain([user]).collect()
 }

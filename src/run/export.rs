@@ -7,6 +7,7 @@ use http::{Method, Uri, header};
 use tracing::warn;
 
 use super::{Exit, Flags, values};
+use crate::client::tls::Trust;
 use crate::client::{Outside, Url, clock};
 use crate::plan::{Gauge, Mode};
 use crate::report::metrics::{self, Run};
@@ -85,7 +86,7 @@ impl<'a> Export<'a> {
             .method(method)
             .uri(self.path(gateway))
             .header(header::CONTENT_TYPE, prometheus::TEXT_FORMAT);
-        let status = Outside::at(gateway, None)?.send(request, text).await?.status();
+        let status = Outside::at(gateway, Trust::System)?.send(request, text).await?.status();
         ensure!(status.is_success(), "it answered {status}");
         Ok(())
     }

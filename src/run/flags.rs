@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 
+use super::connection::ConnectionFlags;
 use super::values;
-use crate::client::{Connection, Identity};
 use crate::error::usage;
 use crate::model::selector::Selector;
 use crate::model::{Handle, Text, Time};
@@ -118,51 +118,6 @@ impl NamespaceFlags {
     /// `None` for all. As in kubectl, `-A` wins over `-n`.
     pub fn or(&self, default: Option<Text>) -> Option<Text> {
         if self.all_namespaces { None } else { self.namespace.or(default) }
-    }
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Connection")]
-pub struct ConnectionFlags {
-    /// Use this kubeconfig instead of KUBECONFIG or ~/.kube/config
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub kubeconfig: Option<PathBuf>,
-
-    /// Use this kubeconfig context
-    #[arg(long, value_name = "NAME")]
-    pub context: Option<String>,
-
-    /// Act as this user or service account
-    #[arg(long = "as", value_name = "USER", value_parser = values::identity)]
-    pub as_user: Option<String>,
-
-    /// Act as a member of this group (repeatable)
-    #[arg(long, value_name = "GROUP", value_parser = values::identity, requires = "as_user")]
-    pub as_group: Vec<String>,
-
-    /// Give up on a single request after this long; 0 never does
-    #[arg(long, value_name = "DURATION", value_parser = values::request_timeout)]
-    pub request_timeout: Option<Duration>,
-
-    /// Read lists in pages of N objects; 0 reads them whole [default: by kind and size]
-    #[arg(long, value_name = "N")]
-    pub chunk_size: Option<u32>,
-
-    /// Do not ask the server to compress its replies
-    #[arg(long)]
-    pub disable_compression: bool,
-}
-
-impl ConnectionFlags {
-    pub fn settings(&self) -> Connection {
-        Connection {
-            kubeconfig: self.kubeconfig.clone(),
-            context: self.context.clone().filter(|name| !name.is_empty()),
-            impersonate: self.as_user.clone().map(|user| Identity { user, groups: self.as_group.clone() }),
-            request_timeout: values::limit(self.request_timeout),
-            chunk_size: self.chunk_size,
-            disable_compression: self.disable_compression,
-        }
     }
 }
 

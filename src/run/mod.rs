@@ -1,5 +1,6 @@
 //! The one way through: read, decide, apply, report. It knows no pass by name.
 
+pub mod connection;
 pub mod explain;
 mod export;
 pub mod flags;

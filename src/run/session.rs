@@ -30,7 +30,7 @@ pub struct Session {
 impl Session {
     /// Blocks while it reads files.
     pub async fn open(flags: Flags, command: &str, declared: Vec<Access>, sources: &MemberSources) -> Result<Self> {
-        let connection = flags.connection.settings();
+        let connection = flags.connection.settings()?;
         sources.check_contexts(&connection)?;
         let api = if flags.files.is_empty() { Some(connection.connect().await?) } else { None };
         let home: Text = flags

@@ -17,6 +17,9 @@ const PROTOBUF_PAGE: u32 = 20_000;
 /// A JSON page is held whole while it is decoded, so after the first they are sized in bytes.
 const FIRST_JSON_PAGE: u32 = 2_000;
 const JSON_PAGE_BYTES: usize = 6 << 20;
+const SMALLEST_PAGE: u32 = 10;
+/// From the largest page to the smallest within the attempts that a request has.
+const SHRINKING: u32 = 8;
 const MOST_STARTS: u32 = 4;
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
@@ -60,11 +63,27 @@ pub async fn read(
     };
     let (mut objects, mut token, mut starts) = (Vec::new(), String::new(), 1);
     let mut previous = Page::Decoded(Vec::new());
+    // Set once a page has taken too long.
+    let mut ceiling: Option<u32> = None;
     loop {
-        let limit = Some(api.chunk_size.unwrap_or(page_size)).filter(|limit| *limit > 0).map(|limit| limit.to_string());
-        let request = Request::get(url.clone().param("limit", &limit.unwrap_or_default()).param("continue", &token))
-            .accepting(accept);
-        let fetched = Retries::run(|| fetch_page(api, kind, &request, encoding, sieve)).await;
+        let mut retries = Retries::new();
+        let fetched = loop {
+            let limit = api.chunk_size.map_or(Some(page_size), |asked| (asked > 0).then_some(asked));
+            let limit = limit.into_iter().chain(ceiling).min();
+            let url = url.clone().param("limit", &limit.map(|limit| limit.to_string()).unwrap_or_default());
+            let request = Request::get(url.param("continue", &token)).accepting(accept);
+            let failure = match fetch_page(api, kind, &request, encoding, sieve).await {
+                Ok(page) => break Ok(page),
+                Err(failure) => failure,
+            };
+            if failure.may_be_for_slowness() {
+                ceiling = Some((limit.unwrap_or(page_size) / SHRINKING).max(SMALLEST_PAGE));
+            }
+            match retries.pause_after(&failure) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => break Err(failure),
+            }
+        };
         objects.extend(previous.objects().await?.into_iter().filter(is_kept));
         (previous, token) = match fetched {
             Ok((page, next)) if next.is_empty() => {

@@ -10,7 +10,7 @@ use tracing::warn;
 
 use super::estimator::{EstimatorPool, EstimatorSettings};
 use super::files::{Files, Wanted};
-use crate::client::{Api, Connection, Url};
+use crate::client::{Api, Connection, Section, Url};
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::words::some_of;
@@ -89,7 +89,7 @@ impl MemberSources {
     }
 
     pub fn check_contexts(&self, connection: &Connection) -> Result<()> {
-        let known = if self.contexts.is_empty() { Vec::new() } else { connection.context_names()? };
+        let known = if self.contexts.is_empty() { Vec::new() } else { connection.names(Section::Contexts)? };
         match self.contexts.iter().find(|(_, context)| !known.contains(context)) {
             Some((_, context)) => Err(usage(format!(
                 "--member-context: the kubeconfig has no context {context:?}; it has {}",
@@ -117,9 +117,7 @@ impl Members {
             EstimatorPool::new(&sources.estimators, timeout.into_iter().chain(connection.request_timeout).min())?;
         let mut members = Self { estimators, pool, timeout, ..Self::default() };
         for (member, context) in &sources.contexts {
-            // `--as` names an identity of the control plane.
-            let connection = Connection { context: Some(context.clone()), impersonate: None, ..connection.clone() };
-            members.contexts.insert(*member, (connection, OnceCell::new()));
+            members.contexts.insert(*member, (connection.in_context(context), OnceCell::new()));
         }
         let mut paths: BTreeMap<Text, Vec<PathBuf>> = BTreeMap::new();
         for (member, path) in &sources.files {

@@ -33,13 +33,13 @@ pub async fn answer(api: &Api, declared: &Declaration, probe: &Probe, now: Time)
 
 async fn measure(api: &Api, declared: &Declaration, probe: &Probe, now: Time) -> Result<Vec<Sample>> {
     let url = http_url(&probe.url).context("the URL of Prometheus is no http:// or https:// URL")?;
-    let (own_token, authorities) = ServiceAccount::mounted().map(|own| (own.token, own.authorities)).unzip();
+    let (own_token, trust) = ServiceAccount::mounted().map(|own| (own.token, own.trust)).unzip();
     let token = match probe.token {
         Some(key) => Some(token_in(api, declared, key).await?),
         None => own_token,
     };
     let ask = async {
-        let server = Outside::at(&url, authorities.flatten())?.or_bearing(token.as_deref().map(str::trim));
+        let server = Outside::at(&url, trust.unwrap_or_default())?.or_bearing(token.as_deref().map(str::trim));
         let limit = api.request_timeout().unwrap_or(TIMEOUT);
         let reply = tokio::time::timeout(limit, query(&server, &url, &probe.query, now)).await;
         reply.map_err(|_| anyhow!("it did not answer within {limit:?}"))?

@@ -1,5 +1,10 @@
 //! Connecting as kubectl does, and one clear message when that fails.
 
+mod beside;
+mod certificates;
+mod kubeconfigs;
+mod oidc;
+
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, SystemTime};
 
@@ -30,14 +35,9 @@ fn kubeconfig_lists_merge_and_the_context_names_the_namespace() {
 }
 
 #[test]
-fn credentials_come_from_a_token_file_or_an_oidc_provider() {
+fn credentials_come_from_a_token_file() {
     let lab = Lab::new();
     as_user(&lab, json!({"tokenFile": lab.scratch.write("token", format!("{ADMIN_TOKEN}\n"))}), READ).ok();
-
-    // A ServiceAccount's token is a JWT that this server accepts, as an ID token would be.
-    lab.apply(&sched("manifests gate --rbac-only").ok().out);
-    let provider = json!({"name": "oidc", "config": {"id-token": lab.token_of("kube-system/kubectl-sched-gate")}});
-    eventually("the OIDC user to be let in", || as_user(&lab, json!({"auth-provider": provider}), READ).code == 0);
 }
 
 #[test]
@@ -123,6 +123,22 @@ fn connection_flags_shape_the_requests() {
             .all(|seen| seen.header("accept-encoding") != Some("gzip")
                 && seen.header("impersonate-user") == Some("boss"))
     );
+}
+
+#[test]
+fn a_page_that_takes_too_long_is_asked_for_again_at_a_smaller_size() {
+    let lab = Example::of("gate").lab();
+    let whole = lab.sched(&Example::of("gate").line("--dry-run")).ok().out;
+    let limit = |seen: &proxy::Seen| seen.path.split_once("limit=")?.1.split('&').next()?.parse::<u32>().ok();
+    for (fault, flags) in
+        [(Fault::status(504), ""), (Fault::Truncate, "--chunk-size 500"), (Fault::status(504), "--chunk-size 0")]
+    {
+        let is_of_pods = |seen: &proxy::Seen| seen.path.starts_with("/api/v1/pods");
+        lab.proxy.on(move |seen| (is_of_pods(seen) && limit(seen).is_none_or(|size| size > 50)).then(|| fault.clone()));
+        assert_eq!(lab.sched(&Example::of("gate").line(&format!("--dry-run {flags}"))).ok().out, whole);
+        let sizes = Vec::from_iter(lab.proxy.seen().into_iter().filter(is_of_pods).filter_map(|seen| limit(&seen)));
+        assert!(sizes.len() > 2 && sizes.is_sorted_by(|earlier, later| earlier > later), "{sizes:?}");
+    }
 }
 
 #[test]

@@ -134,6 +134,7 @@ pub struct Authority(CertifiedIssuer<'static, KeyPair>);
 impl Authority {
     pub fn new() -> Self {
         let mut params = CertificateParams::default();
+        params.distinguished_name.push(rcgen::DnType::CommonName, "authority");
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         Self(CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap())
     }
@@ -149,7 +150,7 @@ impl Authority {
 
     /// As Karmada's: TLS 1.3 only. It may insist on a client certificate from this authority.
     pub fn server(&self, name: &str, checks_clients: bool) -> ServerConfig {
-        #[allow(deprecated, reason = "it is the provider that kube builds anyway")]
+        #[allow(deprecated, reason = "the tests build no other provider")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut roots = RootCertStore::empty();
         roots.add(self.0.der().clone()).unwrap();

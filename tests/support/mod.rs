@@ -1,6 +1,7 @@
 //! What the tests share. The benchmark uses `tools`, `server`, `api` and `kinds` too.
 
 pub mod api;
+pub mod certificates;
 pub mod controllers;
 pub mod estimator;
 pub mod examples;

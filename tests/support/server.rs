@@ -70,6 +70,10 @@ impl Server {
         let key = rcgen::KeyPair::generate().unwrap();
         let (signing_key, public_key) =
             (file("signing.key", &key.serialize_pem()), file("signing.pub", &key.public_key_pem()));
+        let mut authority = rcgen::CertificateParams::default();
+        authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+        let clients = file("clients.crt", &authority.self_signed(&key).unwrap().pem());
+        file("clients.key", &key.serialize_pem());
         let tokens = file("tokens.csv", &format!("{ADMIN_TOKEN},admin,1,system:masters\n{GUEST_TOKEN},guest,2\n"));
         let (etcd_program, server_program) = (tool("etcd"), tool("kube-apiserver"));
         let [client, peer] = [free_port(), free_port()].map(|port| format!("http://127.0.0.1:{port}"));
@@ -84,7 +88,7 @@ impl Server {
         let server_args = words(format!(
             "--etcd-servers={client} --cert-dir={dir} --secure-port={port} --bind-address=127.0.0.1 --advertise-address=127.0.0.1
              --endpoint-reconciler-type=none --service-cluster-ip-range=127.100.0.0/24
-             --authorization-mode=RBAC --token-auth-file={tokens} --service-account-issuer=https://127.0.0.1
+             --authorization-mode=RBAC --token-auth-file={tokens} --client-ca-file={clients} --service-account-issuer=https://127.0.0.1
              --service-account-key-file={public_key} --service-account-signing-key-file={signing_key}
              --disable-admission-plugins=ServiceAccount,TaintNodesByCondition --enable-admission-plugins=OwnerReferencesPermissionEnforcement
              --feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true"

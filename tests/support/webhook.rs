@@ -22,7 +22,7 @@ impl DenyingWebhook {
     pub fn start(api: &Api, code: u16) -> Self {
         let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = PrivateKeyDer::Pkcs8(identity.signing_key.serialize_der().into());
-        #[allow(deprecated, reason = "it is the provider that kube builds anyway")]
+        #[allow(deprecated, reason = "the tests build no other provider")]
         let tls = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
         let tls = tls.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
         let tls = Arc::new(tls.with_single_cert(vec![identity.cert.der().clone()], key).unwrap());

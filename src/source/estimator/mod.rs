@@ -15,7 +15,7 @@ use tracing::debug;
 
 pub use self::settings::EstimatorSettings;
 use self::wire::{ROOM_PATH, Reply, RoomRequest, STUCK_PATH, StuckRequest};
-use crate::client::grpc::{CallError, Fault, Grpc, Tls};
+use crate::client::grpc::{CallError, Fault, Grpc, Secure};
 use crate::model::estimate::{ESTIMATE, Estimate};
 use crate::model::{AnyObject, Meta, Text};
 use crate::plan::{Estimation, Listing, Query};
@@ -23,7 +23,7 @@ use crate::plan::{Estimation, Listing, Query};
 #[derive(Default)]
 pub struct EstimatorPool {
     settings: EstimatorSettings,
-    tls: Option<Tls>,
+    tls: Option<Secure>,
     timeout: Option<Duration>,
     connections: Mutex<BTreeMap<Text, Grpc>>,
     /// Why an estimator could not be reached. A count is still tried, but no question for room waits for it again.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::client::grpc::{Identity, Tls, certificates_in};
+use crate::client::grpc::Secure;
+use crate::client::tls::{ClientCertificate, Tls, Trust};
 use crate::model::Text;
 use crate::model::selector::is_dns_label;
 use crate::source::input::Input;
@@ -46,25 +47,26 @@ impl EstimatorSettings {
     }
 
     /// `None` for plaintext. Blocks while it reads files.
-    pub fn tls(&self) -> Result<Option<Tls>> {
-        let authorities = match &self.ca_file {
-            _ if self.skips_verifying => None,
-            Some(path) => Some(read(path, "--estimator-ca-file", |pem| certificates_in(&pem))?),
+    pub fn tls(&self) -> Result<Option<Secure>> {
+        let trust = match &self.ca_file {
+            _ if self.skips_verifying => Trust::Anyone,
+            Some(path) => read(path, "--estimator-ca-file", |pem| Trust::in_pem(&pem))?,
             None => return Ok(None),
         };
-        let identity = match &self.identity_files {
-            Some((certificate, key)) => Some(Identity {
-                certificate: read(certificate, "--estimator-cert-file", Ok)?,
+        let certificate = match &self.identity_files {
+            Some((certificate, key)) => Some(ClientCertificate {
+                chain: read(certificate, "--estimator-cert-file", Ok)?,
                 key: read(key, "--estimator-key-file", Ok)?,
             }),
             None => None,
         };
-        Tls::new(authorities, identity).map(Some).context("cannot set up TLS for the estimators")
+        let tls = Tls { trust, certificate, server_name: None };
+        Secure::new(&tls).map(Some).context("cannot set up TLS for the estimators")
     }
 }
 
-fn read<T>(path: &Path, flag: &str, parse: impl FnOnce(String) -> Result<T>) -> Result<T> {
-    let parsed = Input::open(path).and_then(|input| parse(io::read_to_string(input.text)?));
+fn read<T>(path: &Path, flag: &str, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
+    let parsed = Input::open(path).and_then(|input| parse(io::read_to_string(input.text)?.into()));
     parsed.with_context(|| format!("cannot read {flag} {}", path.display()))
 }
 
