@@ -72,7 +72,7 @@ fn config_map(text: &str) -> Result<(Text, Text)> {
 }
 
 fn read_policy(path: &Path) -> Result<Policy> {
-    let policy = Input::open(path).and_then(|input| Policy::parse(&io::read_to_string(input.text)?));
+    let policy = Input::open(path).and_then(|input| Policy::parse(&io::read_to_string(input)?));
     policy.map_err(|error| usage(format!("--policy {}: {error:#}", input::label(path))))
 }
 

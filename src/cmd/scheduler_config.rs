@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::error::usage;
 use crate::scheduling::profile::{self, Profiles};
-use crate::source::files;
+use crate::source::folders;
 
 /// An API version and a kind.
 pub type Sort = (&'static str, &'static str);
@@ -39,7 +39,7 @@ impl Configurations {
     fn add(&mut self, path: &Path, accepted: &[Sort]) -> Result<()> {
         let expected: Vec<String> = accepted.iter().map(|(version, kind)| format!("{kind} of {version}")).collect();
         let (expected, before) = (expected.join(" or a "), self.0.len());
-        files::each_object(&[path.to_owned()], |found, _| {
+        folders::each_object(&[path.to_owned()], |found, _| {
             let sort = accepted.iter().find(|sort| **sort == (found.api_version, found.kind)).with_context(|| {
                 format!(
                     "by its kind and apiVersion it is a {} of {:?}, not a {expected}",

@@ -17,21 +17,20 @@ slim! {
         status: Text,
         message: Text,
     }
+
+    /// Any condition, whatever its fields hold.
+    pub struct LooseRemark {
+        r#type: Value,
+        status: Value,
+        message: Value,
+    }
 }
 
 impl Remark {
     /// Of a list of conditions, the one with this type and status. What the others hold does not matter.
-    pub fn only<'de, D: Deserializer<'de>>(deserializer: D, name: &str, status: &str) -> Result<List<Self>, D::Error> {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Loose {
-            r#type: Value,
-            status: Value,
-            message: Value,
-        }
-        let found =
-            Vec::<Loose>::deserialize(deserializer)?.into_iter().find(|it| it.r#type == name && it.status == status);
-        Ok(found.iter().map(|it| Self::new(name, status, it.message.as_str().unwrap_or_default())).collect())
+    pub fn only(all: &[LooseRemark], name: &str, status: &str) -> List<Self> {
+        let found = all.iter().find(|it| it.r#type == name && it.status == status);
+        found.iter().map(|it| Self::new(name, status, it.message.as_str().unwrap_or_default())).collect()
     }
 
     pub fn new(name: &str, status: &str, message: &str) -> Self {
@@ -51,7 +50,11 @@ pub fn is_true(conditions: &[Flag], name: &str) -> bool {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Conditions(Vec<Map<String, Value>>);
 
-impl Fields for Conditions {}
+impl Fields for Conditions {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::read(deserializer).map(Self)
+    }
+}
 
 /// What a pass wants a condition to say.
 pub struct Wanted<'a> {

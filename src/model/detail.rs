@@ -2,9 +2,6 @@
 
 use std::cell::Cell;
 
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
-
 /// How much of an object is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
@@ -16,7 +13,7 @@ pub enum Depth {
 }
 
 thread_local! {
-    /// A thread-local, because derived deserializers take no arguments.
+    /// A thread-local, because deserializers take no arguments.
     static WANTED: Cell<Depth> = const { Cell::new(Depth::Detailed) };
 }
 
@@ -34,9 +31,4 @@ pub fn is_wanted() -> bool {
 
 pub fn is_exhaustive() -> bool {
     WANTED.get() == Depth::Exhaustive
-}
-
-/// For `deserialize_with`, on each field that `slim!` marks as detail.
-pub fn detail<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
-    if is_wanted() { T::deserialize(deserializer) } else { IgnoredAny::deserialize(deserializer).map(|_| T::default()) }
 }

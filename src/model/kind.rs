@@ -210,7 +210,7 @@ impl Ord for Kind {
 }
 
 fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<AnyObject> {
-    let mut object: T = serde_json::from_str(json).or_else(|_| from_value(serde_json::from_str(json)?))?;
+    let mut object: T = serde_json::from_str(json).map_err(|error| fault_in::<T>(json).unwrap_or(error.into()))?;
     let meta = object.meta_mut();
     meta.annotations.retain(|key| kind.keeps_annotation(key));
     if !kind.namespaced {
@@ -219,7 +219,12 @@ fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<An
     Ok(Arc::new(object))
 }
 
-/// Slower than plain serde, but it forgives `null` for an empty field, and knows the path of a wrong one.
+/// Names the field of an object that was refused. Keeping track of that would slow every other object down.
+fn fault_in<T: DeserializeOwned>(json: &str) -> Option<anyhow::Error> {
+    from_value::<T>(serde_json::from_str(json).ok()?).err()
+}
+
+/// For any type, `null` is absent, and an error has the path of the wrong field.
 pub fn from_value<T: DeserializeOwned>(mut value: Value) -> Result<T> {
     drop_nulls(&mut value);
     serde_path_to_error::deserialize(value).map_err(|error| anyhow!("{}: {}", error.path(), error.inner()))
@@ -401,6 +406,10 @@ mod tests {
     #[test]
     fn null_is_absent_and_a_wrong_type_is_named() {
         assert!(POD.decode(r#"{"metadata":{"name":"a","labels":null},"spec":{"containers":null}}"#).is_ok());
+        let untidy = r#"{"metadata": {"name": "a", "name": "b", "labels": {"x": null, "y": "no"}, "annotations": {"z": null}},
+            "spec": {"containers": [null, {"volumeMounts": [null], "resources": {"requests": {"cpu": null}}}], "hostNetwork": "yes"}}"#;
+        let tidy = serde_json::json!({"metadata": {"name": "b", "labels": {"y": "no"}}, "spec": {"containers": [{}], "hostNetwork": true}});
+        assert_eq!(serde_json::to_value(POD.detailed().decode(untidy).unwrap()).unwrap(), tidy);
         let error = POD.decode(r#"{"spec":{"priority":"high"}}"#).err().unwrap().to_string();
         assert!(error.starts_with("spec.priority: invalid type"), "{error}");
     }

@@ -18,6 +18,7 @@ pub mod pod;
 pub mod pod_status;
 pub mod policy;
 pub mod quantity;
+pub mod reading;
 pub mod requests;
 pub mod selector;
 mod shared;

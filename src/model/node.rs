@@ -1,7 +1,5 @@
 //! Nodes and Namespaces.
 
-use serde::{Deserialize, Deserializer};
-
 use super::affinity::Taint;
 use super::condition::{self, Flag};
 use super::quantity::Quantities;
@@ -31,8 +29,7 @@ slim! {
 
     pub struct NodeStatus {
         allocatable: Quantities,
-        #[serde(deserialize_with = "read_conditions")]
-        conditions: List<Flag>,
+        conditions: List<Flag> where kept_conditions,
         capacity: Quantities = detail,
         images: List<Image> = detail,
     }
@@ -83,8 +80,4 @@ pub fn automatic_labels(namespace: Text) -> Labels {
 
 pub fn kept_conditions(all: impl IntoIterator<Item = Flag>) -> List<Flag> {
     all.into_iter().filter(|flag| flag.r#type == "Ready").collect()
-}
-
-fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Flag>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_conditions)
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use compact_str::CompactString;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::affinity::{Affinity, SpreadConstraint, Toleration};
 use super::pod_status::{PodCondition, PodStatus};
@@ -85,8 +85,7 @@ slim! {
         node_selector: Labels,
         affinity: Affinity,
         tolerations: List<Toleration>,
-        #[serde(deserialize_with = "read_volumes")]
-        volumes: List<Volume>,
+        volumes: List<Volume> where kept_volumes,
         scheduler_name: Text = detail,
         topology_spread_constraints: List<SpreadConstraint> = detail,
         host_network: bool = detail,
@@ -100,10 +99,8 @@ slim! {
         name: Text,
         resources: Resources,
         restart_policy: Text,
-        #[serde(deserialize_with = "read_ports")]
-        ports: List<Port>,
-        #[serde(deserialize_with = "read_mounts")]
-        volume_mounts: List<Mount>,
+        ports: List<Port> where kept_ports,
+        volume_mounts: List<Mount> where kept_mounts,
         image: Text = detail,
     }
 
@@ -347,21 +344,14 @@ pub fn kept_ports(all: impl IntoIterator<Item = Port>) -> List<Port> {
     all.into_iter().filter(|port| port.host_port > 0 || port.container_port > 0).collect()
 }
 
-fn read_volumes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Volume>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_volumes)
-}
-
-fn read_mounts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Mount>, D::Error> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, rename_all = "camelCase", expecting = "an object")]
-    struct Unshared {
+slim! {
+    /// The token volume's name is random, so it must not become a shared text.
+    struct UnsharedMount {
         name: CompactString,
         read_only: bool,
     }
-    let all = Vec::<Unshared>::deserialize(deserializer)?;
-    Ok(all.iter().filter_map(|mount| kept_mount(&mount.name, mount.read_only)).collect())
 }
 
-fn read_ports<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Port>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_ports)
+fn kept_mounts(all: Vec<UnsharedMount>) -> List<Mount> {
+    all.iter().filter_map(|mount| kept_mount(&mount.name, mount.read_only)).collect()
 }

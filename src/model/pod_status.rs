@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::quantity::{Quantities, Resources};
 use super::{Fields, List, Shared, Text, Time, detail, slim};
@@ -12,12 +12,9 @@ slim! {
     pub struct Standing {
         phase: Text,
         qos_class: Text,
-        #[serde(deserialize_with = "read_conditions")]
-        conditions: Box<[PodCondition]>,
-        #[serde(deserialize_with = "read_statuses")]
-        container_statuses: List<ContainerStatus>,
-        #[serde(deserialize_with = "read_statuses")]
-        init_container_statuses: List<ContainerStatus>,
+        conditions: Box<[PodCondition]> where kept_conditions,
+        container_statuses: List<ContainerStatus> where kept_statuses,
+        init_container_statuses: List<ContainerStatus> where kept_statuses,
         /// With `allocated_resources`, what the pod as a whole has while it is resized.
         resources: Option<Resources>,
         allocated_resources: Quantities,
@@ -152,12 +149,7 @@ pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
     conditions.as_slice().into()
 }
 
-fn read_statuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<ContainerStatus>, D::Error> {
-    Vec::deserialize(deserializer).map(kept_statuses)
-}
-
-fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<[PodCondition]>, D::Error> {
-    let all = Vec::<PodCondition>::deserialize(deserializer)?;
+fn kept_conditions(all: Vec<PodCondition>) -> Box<[PodCondition]> {
     let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
-    Ok(boxed(all.iter().filter_map(keep).collect()))
+    boxed(all.iter().filter_map(keep).collect())
 }

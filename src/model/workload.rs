@@ -1,8 +1,6 @@
 //! The built-in controllers of pods, which all but one fit one slim type, and Services.
 
-use serde::Deserializer;
-
-use super::condition::Remark;
+use super::condition::{LooseRemark, Remark};
 use super::selector::LabelSelector;
 use super::storage::Claim;
 use super::template::Template;
@@ -44,8 +42,7 @@ slim! {
         /// Of a StatefulSet.
         update_revision: Text,
         /// Only the one which says that pods cannot be created.
-        #[serde(deserialize_with = "read_conditions")]
-        conditions: List<Remark>,
+        conditions: List<Remark> where replica_failure,
         /// Of a Job.
         succeeded: i32 = detail,
     }
@@ -111,8 +108,8 @@ impl Workload {
     }
 }
 
-fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
-    Remark::only(deserializer, REPLICA_FAILURE, "True")
+fn replica_failure(all: Vec<LooseRemark>) -> List<Remark> {
+    Remark::only(&all, REPLICA_FAILURE, "True")
 }
 
 impl Selecting {

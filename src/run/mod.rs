@@ -4,6 +4,7 @@ pub mod connection;
 pub mod explain;
 mod export;
 pub mod flags;
+mod omissions;
 pub mod pass;
 mod planning;
 mod review;

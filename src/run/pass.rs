@@ -9,7 +9,7 @@ use tokio_util::sync::DropGuard;
 use tracing::{debug, warn};
 
 use super::planning::Decided;
-use super::{Exit, Export, Flags, Session, planning, review, values};
+use super::{Exit, Export, Flags, Session, omissions, planning, review, values};
 use crate::apply::lease::{self, Contest};
 use crate::apply::rounds::{MOST_ROUNDS, NextRound, Rounds};
 use crate::apply::{Executor, Stop, Stopped};
@@ -148,6 +148,9 @@ impl Run {
         let plan = async move || {
             let now = session.now();
             let planned = planning::plan(&session, pass.as_ref(), now, &limits).await?;
+            if planned.decided.decisions.is_empty() {
+                omissions::warn_of_unknown_namespace(&session, &planned.snapshot).await;
+            }
             let incomplete = !planned.decided.log(&session);
             session.warn_of_idle_edits();
             let mut report = Report::new(pass.name(), now, mode, planned.decided.decisions);

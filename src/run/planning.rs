@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use tracing::{debug, warn};
 
-use super::Session;
+use super::{Session, omissions};
 use crate::model::{Key, Time};
 use crate::plan::approval::fingerprint;
 use crate::plan::{Appendix, Conclusion, Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
@@ -46,10 +46,9 @@ pub async fn plan(session: &Session, pass: &dyn Pass, now: Time, limits: &Limits
     let decide =
         |snapshot: &Snapshot| decide(pass, snapshot, Planner::new(now, &session.scope, limits.clone(), &earlier));
     let (real, imagined) = session.gather(pass, now).await?;
-    let Some(snapshot) = imagined else {
-        return Ok(Planned { decided: decide(&real)?, snapshot: real, dropped: Vec::new() });
-    };
-    let mut decided = decide(&snapshot)?;
+    let mut decided = decide(imagined.as_ref().unwrap_or(&real))?;
+    decided.warnings.extend(omissions::of_kinds(session, pass, imagined.as_ref().unwrap_or(&real), &decided.decisions));
+    let Some(snapshot) = imagined else { return Ok(Planned { decided, snapshot: real, dropped: Vec::new() }) };
     // The overlay may be the very repair that the real objects need.
     let without = decide(&real).map(|without| without.decisions).unwrap_or_else(|error| {
         decided.warnings.push(format!("without the overlay there is no plan: {error:#}"));

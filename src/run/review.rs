@@ -3,30 +3,44 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value};
 
 use crate::error::{hinted, usage};
+use crate::model::yaml::Stream;
 use crate::plan::TableShape;
 use crate::plan::approval::{Approval, SavedPlan};
 use crate::report::output::{self, Out};
 use crate::report::{Format, Report};
 use crate::source::input::{self, Input};
-use crate::source::yaml;
 
 pub fn load(path: &Path, pass: &str) -> Result<Approval> {
     let failure = format!("cannot use {} as the approved plan", input::label(path));
     let read = || -> Result<Approval> {
-        let input = Input::open_whole(path)?;
-        let plan: Result<SavedPlan> = if input.is_json {
-            serde_json::from_reader(input.text).map_err(Into::into)
-        } else {
-            serde_saphyr::from_reader_with_options(input.text, yaml::options()).map_err(yaml::error)
-        };
+        let mut input = Input::open_plan(path)?;
+        let plan =
+            if input.is_at_json()? { serde_json::from_reader(input).map_err(Into::into) } else { from_yaml(input) };
         Approval::from_saved(plan.context("it is damaged, cut off or no plan")?, pass)
     };
     read().map_err(|error| {
         hinted(format!("{failure}: {error:#}"), format!("save a plan with `{pass} --dry-run -o json`"))
     })
+}
+
+fn from_yaml(input: Input) -> Result<SavedPlan> {
+    let (mut reader, mut decisions) = (input.into_yaml(), Vec::new());
+    let mut take = |mut decision: Value, _: &Map<String, Value>| {
+        // Most of a large plan, and approval does not read them.
+        decision.as_object_mut().map(|fields| fields.remove("facts"));
+        decisions.push(decision);
+        Ok(())
+    };
+    let mut plan = reader.document(Some(Stream { field: "decisions", take: &mut take }))?.unwrap_or_default();
+    if let Some(Value::Array(left_out)) = plan.get_mut("decisions") {
+        left_out.extend(decisions);
+    }
+    ensure!(reader.document(None)?.is_none_or(|more| more.is_null()), "it holds several documents");
+    Ok(serde_path_to_error::deserialize(plan)?)
 }
 
 pub fn require_terminal() -> Result<()> {

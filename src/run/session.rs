@@ -14,6 +14,7 @@ use crate::plan::{
     Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot,
 };
 use crate::report::{output, progress};
+use crate::scheduling::budget_status;
 use crate::source::files::{Files, Wanted};
 use crate::source::overlay::{self, Overlay};
 use crate::source::saved::Gaps;
@@ -149,6 +150,7 @@ impl Session {
             reads.queries.retain(|query| snapshot.answer(query).is_none());
             snapshot.fields.extend(&reads.fields);
             if reads.queries.is_empty() {
+                budget_status::complete(&mut snapshot);
                 if reads.server_version {
                     snapshot.server_version = self.source.server_version().await;
                 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::budget_status;
 use crate::model::budget::{BUDGET, Budget};
 use crate::model::pod::Pod;
 use crate::model::words::some_of;
-use crate::plan::{Cluster, reasons};
+use crate::plan::{Access, Cluster, reasons};
 
 /// The API server refuses evictions once a budget lists more disrupted pods than this.
 const MOST_DISRUPTED_PODS: i64 = 2000;
@@ -20,18 +21,21 @@ reasons! {
     }
 }
 
+/// What a pass declares that minds budgets.
+pub fn access() -> Access {
+    Access::list(&BUDGET).admitting(budget_status::admit)
+}
+
 /// By name.
 pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
-    let covers = |budget: &Arc<Budget>| {
-        budget.spec.selector.as_ref().is_some_and(|selector| selector.matches(&pod.metadata.labels))
-    };
-    cluster.within(&BUDGET, pod.metadata.namespace).filter(covers).collect()
+    cluster.within(&BUDGET, pod.metadata.namespace).filter(|budget| budget.spec.covers(pod)).collect()
 }
 
 /// Whether the server evicts a pod without asking these budgets, or charging them.
 pub fn are_bypassed(covering: &[Arc<Budget>], pod: &Pod) -> bool {
-    let lets_unready_pods_go = |Budget { spec, status, .. }: &Budget| {
-        spec.unhealthy_pod_eviction_policy == "AlwaysAllow"
+    let lets_unready_pods_go = |budget: &Budget| {
+        let status = budget.status();
+        budget.spec.unhealthy_pod_eviction_policy == "AlwaysAllow"
             || status.current_healthy >= status.desired_healthy && status.desired_healthy > 0
     };
     pod.status.phase == "Pending"
@@ -55,7 +59,7 @@ impl Ledger {
     /// How many evictions the budget allows the whole pass. Replacements that turn ready between
     /// rounds do not raise it, so a pass never evicts more than its dry run showed.
     pub fn allowance(&self, budget: &Budget) -> i64 {
-        let allowed = i64::from(budget.status.disruptions_allowed);
+        let allowed = i64::from(budget.status().disruptions_allowed);
         // The server has already taken the earlier evictions off.
         self.earlier_rounds
             .get(&budget.metadata.path())
@@ -80,7 +84,7 @@ impl Ledger {
                 ));
             }
         };
-        let (name, status) = (&budget.metadata.name, &budget.status);
+        let (name, status) = (&budget.metadata.name, budget.status());
         let evicted = self.this_round.get(&budget.metadata.path()).copied().unwrap_or(0);
         let earlier = self.earlier_rounds.get(&budget.metadata.path()).map_or(0, |spent| spent.evictions);
         if status.observed_generation < budget.metadata.generation {

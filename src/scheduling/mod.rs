@@ -5,6 +5,7 @@
 
 pub mod admission;
 pub mod assumptions;
+pub mod budget_status;
 pub mod budgets;
 mod change;
 pub mod diagnosis;

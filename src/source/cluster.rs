@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::list::{self, Encoding};
 use super::protobuf;
 use crate::client::{Api, Failure, Request, Retries, Url};
+use crate::model::node::NAMESPACE;
 use crate::model::{Kind, Text};
 use crate::plan::{Listing, Query, Reads};
 
@@ -62,6 +63,12 @@ pub async fn version(api: &Api) -> Option<Text> {
     // Providers write `34+`.
     let number = |field: &str| version[field].as_str()?.trim_end_matches('+').parse::<u32>().ok();
     Some(format!("{}.{}", number("major")?, number("minor")?).into())
+}
+
+/// Whether the server says so. Being forbidden to ask, or any other failure, is no such word.
+pub async fn lacks_namespace(api: &Api, name: &str) -> bool {
+    let answer = api.call_once(&Request::get(Url::collection(&NAMESPACE, "").segment(name))).await;
+    matches!(answer, Err(Failure::Status(status)) if status.code == 404 && status.details["name"] == name)
 }
 
 async fn unless_missing(api: &Api, url: Url) -> Result<Option<Value>, Failure> {

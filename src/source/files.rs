@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use tracing::{info, warn};
 
-use super::documents::{self, Found};
-use super::input::{self, Input};
+use super::documents::Found;
 use super::saved::{self, Header};
+use super::{folders, input, slips};
 use crate::model::estimate::ESTIMATE;
 use crate::model::selector::is_dns_label;
 use crate::model::words::some_of;
@@ -40,7 +40,10 @@ impl Wanted {
 
     /// For messages, so without the kinds that exist only in snapshots.
     pub fn plurals(&self) -> Vec<&'static str> {
-        self.kinds.iter().filter(|kind| kind.group != ESTIMATE.group).map(|kind| kind.plural).collect()
+        let mut plurals =
+            Vec::from_iter(self.kinds.iter().filter(|kind| kind.group != ESTIMATE.group).map(|it| it.plural));
+        plurals.dedup();
+        plurals
     }
 
     /// The kind that an object is of, if it is wanted.
@@ -48,23 +51,25 @@ impl Wanted {
         if let Some(kind) = self.kinds.iter().find(|kind| kind.describes(found.api_version, found.kind)) {
             return Ok(Some(kind));
         }
-        for kind in self.kinds.iter().filter(|kind| kind.name == found.kind) {
-            ensure!(!found.api_version.is_empty(), "the {} has no apiVersion; add {}", kind.name, kind.api_version());
-            if found.api_version.split_once('/').is_some_and(|(group, _)| group == kind.group) {
-                warn!("ignoring {} of {}: only {} is read", kind.plural, found.api_version, kind.api_version());
+        let Found { api_version, kind: name, .. } = found;
+        if let Some(kind) = self.kinds.iter().find(|kind| kind.name == *name) {
+            ensure!(!api_version.is_empty(), "the {name} has no apiVersion; add {}", kind.api_version());
+        }
+        match slips::meant(&self.kinds, api_version, name).filter(|_| !api_version.is_empty()) {
+            Some(kind) if kind.name == *name && api_version.starts_with(&format!("{}/", kind.group)) => {
+                warn!("ignoring {} of {api_version}: only {} is read", kind.plural, kind.api_version());
             }
+            Some(kind) => {
+                warn!(
+                    "ignoring the kind {name:?} of {api_version:?}; did you mean {} of {}?",
+                    kind.name,
+                    kind.api_version()
+                );
+            }
+            None => {}
         }
         Ok(None)
     }
-}
-
-/// Calls `sink` with each object of these files and folders, and the name of its file.
-pub fn each_object(paths: &[PathBuf], mut sink: impl FnMut(Found<'_>, &str) -> Result<()>) -> Result<()> {
-    input::expand(paths)?.iter().try_for_each(|path| {
-        let label = input::label(path);
-        let read = Input::open(path).and_then(|input| documents::read(input, &mut |found| sink(found, &label)));
-        read.with_context(|| format!("cannot read {label}"))
-    })
 }
 
 /// The object's own name or, in a manifest that leaves it to the server, one made from its prefix.
@@ -81,6 +86,8 @@ pub struct Files {
     pub snapshot: Option<Header>,
     /// The files that held any object.
     labels: BTreeSet<String>,
+    /// The kinds of their Lists.
+    lists: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -93,7 +100,7 @@ struct Shelf {
 impl Files {
     pub fn load(paths: &[PathBuf], wanted: &Wanted) -> Result<Self> {
         let mut files = Self::default();
-        each_object(paths, |found, label| {
+        files.lists = folders::each_object(paths, |found, label| {
             if !files.labels.contains(label) {
                 files.labels.insert(label.to_owned());
             }
@@ -120,6 +127,18 @@ impl Files {
 
     pub fn are_several(&self) -> bool {
         self.labels.len() > 1
+    }
+
+    /// Whether nothing shows that the kind was dumped: no object, and no empty list of them.
+    pub fn lack(&self, kind: &'static Kind) -> bool {
+        let is_listed = self.lists.contains(&format!("{}List", kind.name));
+        self.snapshot.is_none() && !is_listed && !self.shelves.contains_key(&(Text::default(), kind))
+    }
+
+    /// Those that the objects are in.
+    pub fn namespaces(&self) -> BTreeSet<Text> {
+        let objects = self.shelves.values().flat_map(|shelf| &shelf.objects);
+        objects.map(|object| object.meta().namespace).filter(|namespace| !namespace.is_empty()).collect()
     }
 
     fn take(&mut self, found: &Found<'_>, wanted: &Wanted) -> Result<()> {
@@ -195,7 +214,9 @@ impl Shelf {
         let mut repeated = Vec::new();
         self.objects.dedup_by(|a, b| {
             let same = a.meta().place() == b.meta().place();
-            repeated.extend(same.then(|| a.meta().path()));
+            // A must-gather has every pod twice, and then it does not matter which copy counts.
+            let differs = || serde_json::to_value(&**a).ok() != serde_json::to_value(&**b).ok();
+            repeated.extend((same && (a.meta().uid.is_empty() || differs())).then(|| a.meta().path()));
             same
         });
         repeated.dedup();

@@ -1,58 +1,30 @@
-//! Opens what `-f` names as text, and holds it to the limits on size and nesting.
+//! Opens what `-f` names as text, and holds it to the limits on size.
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
+use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_saphyr::granit_parser::ErrorKind;
+
+use crate::model::yaml;
 
 /// kubectl's indented JSON for 150,000 pods with their managed fields is a few GiB.
 const LARGEST_INPUT: u64 = 8 << 30;
 /// The API server stores no object above 3 MiB.
-const LARGEST_OBJECT: u64 = 32 << 20;
-const LARGEST_PLAN: u64 = 512 << 20;
-pub const DEEPEST_NESTING: usize = 100;
-/// The YAML parser recurses, with frames too large for the default 2 MiB at that depth.
+const LARGEST_OBJECT: usize = 32 << 20;
+const LARGEST_PLAN: usize = 512 << 20;
+/// Parsers recurse, with frames too large for the default 2 MiB at the deepest nesting.
 pub const STACK_FOR_NESTING: usize = 32 << 20;
-const BUFFER: usize = 64 << 10;
-
-thread_local! {
-    /// A thread-local, because the YAML parser offers no way to pass state between the reader
-    /// and the code that sees objects end.
-    static BYTES_IN_OBJECT: Cell<u64> = const { Cell::new(0) };
-}
-
-pub fn object_ended() {
-    BYTES_IN_OBJECT.set(0);
-}
-
-/// The files under these paths: a folder's YAML and JSON files, by name, at any depth.
-pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() || is_stdin(path) {
-            files.push(path.clone());
-            continue;
-        }
-        // A mounted ConfigMap holds every file twice more, under names that begin with two dots.
-        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        for entry in
-            walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".."))
-        {
-            let entry = entry.with_context(|| format!("cannot read the folder {}", path.display()))?;
-            let extension = entry.path().extension().unwrap_or_default();
-            if entry.file_type().is_file()
-                && ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-            {
-                files.push(entry.into_path());
-            }
-        }
-    }
-    Ok(files)
-}
+const CHUNK: usize = 64 << 10;
+/// How much of a document decides what it is.
+pub const BEGINNING: usize = 1 << 20;
+const LOGS: &str = "\n==== START logs for ";
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -62,115 +34,150 @@ pub fn label(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// Counts the bytes of the object that is being read. It is shared, since a parser owns the input meanwhile.
+#[derive(Clone, Default)]
+pub struct Meter(Rc<Cell<usize>>);
+
+impl Meter {
+    pub fn object_ended(&self) {
+        self.0.set(0);
+    }
+}
+
+/// UTF-8 or, with a byte-order mark, UTF-16.
 pub struct Input {
-    pub is_json: bool,
-    pub text: BufReader<Box<dyn Read>>,
+    bytes: Box<dyn Read>,
+    /// `None` at the end.
+    decoder: Option<Decoder>,
+    text: String,
+    /// How much of `text` has been read.
+    position: usize,
+    lines_dropped: usize,
+    total: u64,
+    largest_object: usize,
+    pub meter: Meter,
 }
 
 impl Input {
-    /// For a sequence of API objects.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(bytes_of(path)?)
+        if is_stdin(path) {
+            return Ok(Self::new(io::stdin()));
+        }
+        let file = File::open(path)?;
+        ensure!(file.metadata()?.len() <= LARGEST_INPUT, too_large());
+        Ok(Self::new(file))
     }
 
-    /// For one large document, such as a plan.
-    pub fn open_whole(path: &Path) -> Result<Self> {
-        Self::limited(bytes_of(path)?, LARGEST_PLAN)
+    /// For one large document.
+    pub fn open_plan(path: &Path) -> Result<Self> {
+        Ok(Self { largest_object: LARGEST_PLAN, ..Self::open(path)? })
     }
 
-    pub fn new(bytes: impl Read + 'static) -> Result<Self> {
-        Self::limited(bytes, LARGEST_OBJECT)
-    }
-
-    fn limited(bytes: impl Read + 'static, largest_object: u64) -> Result<Self> {
-        let mut text = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(bytes);
-        let mut start = Vec::new();
-        text.by_ref().take(BUFFER as u64).read_to_end(&mut start)?;
-        let is_json = looks_like_json(&start);
-        object_ended();
-        let limited = Limited {
-            inner: io::Cursor::new(start).chain(text),
+    pub fn new(bytes: impl Read + 'static) -> Self {
+        Self {
+            bytes: Box::new(bytes),
+            decoder: Some(UTF_8.new_decoder()),
+            text: String::new(),
+            position: 0,
+            lines_dropped: 0,
             total: 0,
-            largest_object,
-            nesting: is_json.then(Nesting::default),
-        };
-        Ok(Self { is_json, text: BufReader::with_capacity(BUFFER, Box::new(limited)) })
+            largest_object: LARGEST_OBJECT,
+            meter: Meter::default(),
+        }
+    }
+
+    /// The line that is being read, from 1.
+    pub fn line(&self) -> usize {
+        1 + self.lines_dropped + lines_in(&self.text.as_bytes()[..self.position])
+    }
+
+    /// Whether the next document is JSON, and if so, goes to its beginning. As for kubectl, it is if it opens with a
+    /// bracket and parses as JSON; anything else is YAML. YAML's parser reads JSON too, but slowly.
+    pub fn is_at_json(&mut self) -> io::Result<bool> {
+        while self.text.len() - self.position < BEGINNING && self.fill()? {}
+        let ahead = &self.text[self.position..];
+        let document = ahead.trim_start().strip_prefix("---").unwrap_or(ahead).trim_start();
+        let parsed = || IgnoredAny::deserialize(&mut serde_json::Deserializer::from_str(document));
+        let is_json = document.starts_with(['{', '[']) && parsed().err().is_none_or(|error| error.is_eof());
+        if is_json {
+            self.position += ahead.len() - document.len();
+        }
+        Ok(is_json)
+    }
+
+    /// Reads the rest as YAML.
+    pub fn into_yaml(mut self) -> yaml::Reader<impl Iterator<Item = Result<char, ErrorKind>>> {
+        let lines_before = self.line() - 1;
+        let characters = std::iter::from_fn(move || self.next_char().map_err(yaml::unreadable).transpose());
+        yaml::Reader::new(characters, lines_before)
+    }
+
+    fn next_char(&mut self) -> io::Result<Option<char>> {
+        while self.position == self.text.len() && self.fill()? {}
+        let next = self.text[self.position..].chars().next();
+        self.position += next.map_or(0, char::len_utf8);
+        Ok(next)
+    }
+
+    /// Decodes one more chunk. `false` at the end.
+    #[cold]
+    fn fill(&mut self) -> io::Result<bool> {
+        let Some(decoder) = &mut self.decoder else { return Ok(false) };
+        // Seldom enough that moving the rest costs nothing.
+        if self.position >= BEGINNING {
+            self.lines_dropped += lines_in(&self.text.as_bytes()[..self.position]);
+            self.text.drain(..std::mem::take(&mut self.position));
+        }
+        let mut chunk = Vec::with_capacity(CHUNK);
+        let length = self.bytes.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)?;
+        let (is_last, known) = (length < CHUNK, self.text.len());
+        self.text.reserve(decoder.max_utf8_buffer_length_without_replacement(length).unwrap_or_default());
+        let (decoded, _) = decoder.decode_to_string_without_replacement(&chunk, &mut self.text, is_last);
+        if is_last {
+            self.decoder = None;
+        }
+        self.total += length as u64;
+        self.meter.0.update(|bytes| bytes + length);
+        self.refusal(known, decoded == DecoderResult::InputEmpty).map_or(Ok(true), |why| Err(io::Error::other(why)))
+    }
+
+    /// `known` is how much of the text has been looked at before.
+    fn refusal(&self, known: usize, is_decoded: bool) -> Option<String> {
+        let zero = self.text[known..].find('\0').map(|offset| known + offset);
+        if self.text[self.text.floor_char_boundary(known.saturating_sub(LOGS.len()))..].contains(LOGS) {
+            Some(
+                "it is the stream of `kubectl cluster-info dump`, with logs among the objects; \
+                 dump with --output-directory, and give that folder"
+                    .to_owned(),
+            )
+        } else if zero.is_some() || !is_decoded {
+            let line = 1 + self.lines_dropped + lines_in(&self.text.as_bytes()[..zero.unwrap_or(self.text.len())]);
+            Some(format!("it is not text at line {line}; unpack it if it is an archive, or save it as UTF-8"))
+        } else if self.total > LARGEST_INPUT {
+            Some(too_large())
+        } else if self.meter.0.get() > self.largest_object {
+            Some(format!("one object is larger than the limit of {} MiB", self.largest_object >> 20))
+        } else {
+            None
+        }
     }
 }
 
-fn bytes_of(path: &Path) -> Result<Box<dyn Read>> {
-    if is_stdin(path) {
-        return Ok(Box::new(io::stdin()));
+impl Read for Input {
+    /// The JSON parser asks for each byte.
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.position == self.text.len() && self.fill()? {}
+        let length = (&self.text.as_bytes()[self.position..]).read(buffer)?;
+        self.position += length;
+        Ok(length)
     }
-    let file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= LARGEST_INPUT, too_large());
-    Ok(Box::new(file))
 }
 
-/// YAML's parser reads JSON too, but slowly, and not several values in a row.
-fn looks_like_json(start: &[u8]) -> bool {
-    let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|byte| **byte == b'[');
-    let opens_like_json = matches!((signs.next(), signs.next()), (Some(b'{'), Some(b'"' | b'}')));
-    opens_like_json
-        && !start
-            .lines()
-            .map_while(Result::ok)
-            .any(|line| line.starts_with("---") || line.trim_start().starts_with('#'))
-}
-
-pub fn too_deep() -> String {
-    format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels")
+fn lines_in(text: &[u8]) -> usize {
+    text.iter().filter(|byte| **byte == b'\n').count()
 }
 
 fn too_large() -> String {
     format!("it is larger than the limit of {} GiB", LARGEST_INPUT >> 30)
-}
-
-struct Limited<R> {
-    inner: R,
-    total: u64,
-    largest_object: u64,
-    /// For JSON, whose parser does not count the depth of what it skips.
-    nesting: Option<Nesting>,
-}
-
-impl<R: Read> Read for Limited<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.inner.read(buffer)?;
-        self.total += length as u64;
-        BYTES_IN_OBJECT.set(BYTES_IN_OBJECT.get() + length as u64);
-        let refusal = if self.total > LARGEST_INPUT {
-            too_large()
-        } else if BYTES_IN_OBJECT.get() > self.largest_object {
-            format!("one object is larger than the limit of {} MiB", self.largest_object >> 20)
-        } else if self.nesting.as_mut().is_some_and(|nesting| nesting.is_too_deep_after(&buffer[..length])) {
-            too_deep()
-        } else {
-            return Ok(length);
-        };
-        Err(io::Error::other(refusal))
-    }
-}
-
-#[derive(Default)]
-struct Nesting {
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
-}
-
-impl Nesting {
-    fn is_too_deep_after(&mut self, json: &[u8]) -> bool {
-        json.iter().any(|byte| {
-            match (self.in_string, byte) {
-                _ if self.escaped => self.escaped = false,
-                (true, b'\\') => self.escaped = true,
-                (_, b'"') => self.in_string = !self.in_string,
-                (false, b'{' | b'[') => self.depth += 1,
-                (false, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
-            self.depth > DEEPEST_NESTING
-        })
-    }
 }

@@ -4,6 +4,7 @@ pub mod cluster;
 pub mod documents;
 mod estimator;
 pub mod files;
+pub mod folders;
 pub mod input;
 pub mod list;
 mod members;
@@ -12,7 +13,7 @@ mod prometheus;
 pub mod protobuf;
 pub mod salvage;
 pub mod saved;
-pub mod yaml;
+mod slips;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tracing::{info, warn};
 
-use super::Source;
 use super::files::{self, Wanted};
+use super::{Source, folders};
 use crate::error::usage;
 use crate::model::words::some_of;
 use crate::model::{AnyObject, Handle, Kind, Text, Time};
@@ -31,7 +31,7 @@ struct Edit {
 impl Overlay {
     pub fn load(with: &[PathBuf], without: &[String], wanted: &Wanted) -> Result<Self> {
         let mut overlay = Self::default();
-        files::each_object(with, |found, file| {
+        folders::each_object(with, |found, file| {
             let Some(kind) = wanted.kind_of(&found)? else {
                 warn!(
                     "--with {file}: ignoring the {} of {:?}, which this pass does not read",

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::placement::{Placement, Strategy};
-use crate::model::condition::Remark;
+use crate::model::condition::{LooseRemark, Remark};
 use crate::model::estimate::ReplicaRequirements;
 use crate::model::{Fields, Keep, List, Meta, Present, Shared, Text, Time, Typed, from_value, objects, slim};
 use crate::plan::{Estimation, reasons};
@@ -54,9 +54,8 @@ slim! {
     pub struct Share {
         name: Text,
         replicas: Option<i32>,
-        /// Kept because the patch replaces the whole list.
-        #[serde(flatten)]
-        other as "*": Map<String, Value>,
+        // Kept because the patch replaces the whole list.
+        ..other
     }
 
     pub struct Suspension {
@@ -75,8 +74,7 @@ slim! {
         last_scheduled_time: Option<Time>,
         aggregated_status: List<MemberStatus>,
         /// Only the one which says that scheduling has failed.
-        #[serde(deserialize_with = "read_conditions")]
-        conditions: List<Remark>,
+        conditions: List<Remark> where failure_to_schedule,
     }
 
     pub struct MemberStatus {
@@ -106,8 +104,8 @@ impl<'de> Deserialize<'de> for Reported {
 
 objects!(Binding);
 
-fn read_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<List<Remark>, D::Error> {
-    Remark::only(deserializer, "Scheduled", "False")
+fn failure_to_schedule(all: Vec<LooseRemark>) -> List<Remark> {
+    Remark::only(&all, "Scheduled", "False")
 }
 
 reasons! {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail};
-use serde_json::{Map, Value};
 
 use crate::model::node::Phase;
 use crate::model::quantity::{Quantities, Quantity};
@@ -55,8 +54,7 @@ slim! {
     pub struct QuotaStatus {
         hard: BTreeMap<Text, Quantity>,
         used: BTreeMap<Text, Quantity>,
-        #[serde(flatten)]
-        other as "*": Map<String, Value>,
+        ..other
     }
 
     pub struct ClusterQuota {
@@ -83,9 +81,8 @@ slim! {
     pub struct NamespaceStatus {
         namespace: Text,
         status: QuotaStatus,
-        /// Kept because the patch replaces the whole list.
-        #[serde(flatten)]
-        other as "*": Map<String, Value>,
+        // Kept because the patch replaces the whole list.
+        ..other
     }
 
     pub struct Lock {

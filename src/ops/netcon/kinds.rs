@@ -100,7 +100,11 @@ pub struct Replicas {
     pub assigned: i64,
 }
 
-impl Fields for Replicas {}
+impl Fields for Replicas {
+    fn read<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        crate::model::from_value(serde_json::Value::read(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
 
 impl Environment {
     pub fn is(&self, condition: &str) -> bool {

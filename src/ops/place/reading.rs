@@ -7,7 +7,7 @@ use crate::model::{Kind, Typed};
 use crate::plan::{Access, Conclusion, Planner, Query, Reach, Reads, Scope, Snapshot};
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::workloads::overlay;
-use crate::scheduling::{Scheduler, assumptions, reads};
+use crate::scheduling::{Scheduler, assumptions, budgets, reads};
 
 static FOR_REHEARSALS: [&Kind; 5] = [BUDGET.kind(), DEPLOYMENT.kind(), DAEMON_SET.kind(), JOB.kind(), CRON_JOB.kind()];
 
@@ -34,7 +34,7 @@ impl Reading {
     /// The same for all flags, so that one role serves every question.
     pub fn access(&self) -> Vec<Access> {
         let workloads = WORKLOADS.map(|kind| overlay::access(self.as_read(kind)));
-        let budgets = if self.needs_budgets { Access::list(&BUDGET) } else { Access::list(&BUDGET).dispensable() };
+        let budgets = if self.needs_budgets { budgets::access() } else { budgets::access().dispensable() };
         let all = workloads.into_iter().chain([budgets]).chain(reads::access()).map(|it| it.reach(Reach::Everywhere));
         all.map(|access| if self.is_lenient { access.dispensable() } else { access }).collect()
     }

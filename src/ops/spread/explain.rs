@@ -172,7 +172,11 @@ impl Explainer<'_> {
         let budgets: BTreeSet<String> = budgets::covering(self.question.snapshot.cluster(), pod)
             .iter()
             .map(|budget| {
-                format!("{} (allows {})", budget.metadata.name, count(budget.status.disruptions_allowed, "disruption"))
+                format!(
+                    "{} (allows {})",
+                    budget.metadata.name,
+                    count(budget.status().disruptions_allowed, "disruption")
+                )
             })
             .collect();
         explanation.say(format!("Budgets: {}", some_of(budgets, 5)));

@@ -15,6 +15,7 @@ use crate::model::pod::{POD, PROTECTION_PATHS, Pod};
 use crate::model::workload::{REPLICA_SET, SERVICE, SET_PATHS, STATEFUL_SET};
 use crate::model::{Field, Kind};
 use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
+use crate::scheduling::budgets;
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::reads;
 
@@ -56,7 +57,7 @@ impl Rules {
 
     /// Follows the pass's own, so that a read which both declare stays indispensable.
     pub fn access(&self) -> Vec<Access> {
-        let mut access = vec![Access::new(&POD, &["create"]).on("eviction"), Access::list(&BUDGET), Access::events()];
+        let mut access = vec![Access::new(&POD, &["create"]).on("eviction"), budgets::access(), Access::events()];
         if self.cooldown.is_some() {
             access.push(Access::list(&EVENT).depends_on("--cooldown"));
         }

@@ -66,7 +66,7 @@ impl EstimatorSettings {
 }
 
 fn read<T>(path: &Path, flag: &str, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
-    let parsed = Input::open(path).and_then(|input| parse(io::read_to_string(input.text)?.into()));
+    let parsed = Input::open(path).and_then(|input| parse(io::read_to_string(input)?.into()));
     parsed.with_context(|| format!("cannot read {flag} {}", path.display()))
 }
 

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
+use serde::ser::{Error, SerializeSeq};
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{Gaps, Header, Read, SavedScope};
 use crate::model::fields::annotation_key;
-use crate::model::{Keep, Text, Time};
+use crate::model::{AnyObject, Keep, Kind, Text, Time};
 use crate::plan::{API_VERSION, Estimators, Listing, Scope, Snapshot};
 
 /// Writes one object a line, so that a large snapshot needs no memory and can be searched.
@@ -57,24 +60,48 @@ pub fn write(
         estimators: Some(snapshot.estimators.clone()).filter(Estimators::are_any).unwrap_or_default(),
         reads: reads.collect(),
     };
-    let header = serde_json::to_string_pretty(&header)?;
-    write!(out, "{},\n  \"items\": [", header.strip_suffix("\n}").unwrap_or(&header))?;
-    let mut separator = "";
-    for (member, kind, objects) in snapshot.by_kind() {
-        let kind = snapshot.resolved(kind);
-        for object in objects {
-            let mut item = serde_json::to_value(object.as_ref())?;
-            json_patch::merge(&mut item, &json!({"apiVersion": kind.api_version(), "kind": kind.name}));
-            if !member.is_empty() {
-                item["kubectl-sched/member"] = json!(member);
+    serde_json::to_writer_pretty(&mut *out, &Saved { header, items: Items { snapshot, selected } })?;
+    Ok(writeln!(out)?)
+}
+
+#[derive(Serialize)]
+struct Saved<'a> {
+    #[serde(flatten)]
+    header: Header,
+    items: Items<'a>,
+}
+
+struct Items<'a> {
+    snapshot: &'a Snapshot,
+    /// The annotation keys to keep of kinds whose rules may select by any.
+    selected: Vec<Text>,
+}
+
+impl Serialize for Items<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for (member, kind, objects) in self.snapshot.by_kind() {
+            let kind = self.snapshot.resolved(kind);
+            for object in objects {
+                list.serialize_element(&self.line(member, kind, object).map_err(S::Error::custom)?)?;
             }
-            if let (Keep::All, Some(Value::Object(annotations))) =
-                (kind.annotations, item.pointer_mut("/metadata/annotations"))
-            {
-                annotations.retain(|key, _| selected.iter().any(|wanted| **wanted == *key));
-            }
-            write!(out, "{}\n    {item}", std::mem::replace(&mut separator, ","))?;
         }
+        list.end()
     }
-    Ok(writeln!(out, "\n  ]\n}}")?)
+}
+
+impl Items<'_> {
+    fn line(&self, member: Text, kind: &Kind, object: &AnyObject) -> serde_json::Result<Box<RawValue>> {
+        let mut item = serde_json::to_value(object.as_ref())?;
+        json_patch::merge(&mut item, &json!({"apiVersion": kind.api_version(), "kind": kind.name}));
+        if !member.is_empty() {
+            item["kubectl-sched/member"] = json!(member);
+        }
+        if let (Keep::All, Some(Value::Object(annotations))) =
+            (kind.annotations, item.pointer_mut("/metadata/annotations"))
+        {
+            annotations.retain(|key, _| self.selected.iter().any(|wanted| **wanted == *key));
+        }
+        to_raw_value(&item)
+    }
 }

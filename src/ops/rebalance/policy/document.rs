@@ -1,12 +1,11 @@
 //! Finds the policy in a file or a ConfigMap.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
-use serde_saphyr::options::DuplicateKeyPolicy;
 
 use crate::model::config_map::ConfigMap;
-use crate::model::from_value;
 use crate::model::words::some_of;
+use crate::model::{from_value, yaml};
 
 /// Where the descheduler's own manifests keep it in a ConfigMap.
 pub const KEY: &str = "policy.yaml";
@@ -45,11 +44,7 @@ pub fn text_in(map: &ConfigMap) -> Result<&str> {
 /// As Kubernetes reads YAML: `yes` and `off` are booleans, and the later of two equal keys counts.
 fn document_in(text: &str, warnings: &mut Vec<String>) -> Result<(String, Value)> {
     ensure!(text.len() <= LARGEST_MIB << 20, "it is larger than the limit of {LARGEST_MIB} MiB");
-    // A snippet would quote the lines around an error, and a URL there may hold a login.
-    let options = serde_saphyr::options! { with_snippet: false, duplicate_keys: DuplicateKeyPolicy::LastWins };
-    let mut documents: Vec<Value> =
-        serde_saphyr::from_multiple_with_options(text, options).map_err(|error| anyhow!("{error}"))?;
-    documents.retain(|document| !document.is_null());
+    let documents = yaml::documents(text)?;
     let may_be_it = |it: &&Value| it["kind"] == KIND || it["kind"] == "ConfigMap" || it["apiVersion"] == API_VERSION;
     let chosen = documents.iter().find(may_be_it).or(documents.first()).context("it is empty")?;
     ensure!(chosen.is_object(), "it is not a {KIND}, nor any other object");

@@ -1,0 +1,87 @@
+//! The status that the disruption controller would give a budget that comes from a manifest.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::workloads::{set_of, workload_of};
+use crate::model::budget::{BUDGET, Budget, Spec, Status};
+use crate::model::pod::{POD, Pod};
+use crate::model::workload::{DAEMON_SET, DEPLOYMENT, JOB};
+use crate::model::{AnyObject, Handle, Text};
+use crate::plan::{Cluster, Listing, Origins, Snapshot};
+
+const GOALS: [&str; 2] = ["minAvailable", "maxUnavailable"];
+
+/// For `--with`: a manifest's goal replaces the real one, and outdates the real status.
+pub fn admit(budget: &mut Value, origins: Origins<'_>) -> Vec<String> {
+    let has_goal = |patch: &&Value| GOALS.iter().any(|goal| !patch["spec"][goal].is_null());
+    if let Some(manifest) = origins.patches.iter().rfind(has_goal) {
+        let spec = GOALS.map(|goal| (goal, manifest["spec"][goal].clone()));
+        json_patch::merge(budget, &serde_json::json!({"spec": Value::from_iter(spec)}));
+        if origins.patches.iter().all(|patch| patch["status"].is_null()) {
+            budget["status"] = Value::Null;
+        }
+    }
+    Vec::new()
+}
+
+/// Gives a status to each budget that has a goal and none. A server's always has one, and a snapshot keeps no goal.
+pub fn complete(snapshot: &mut Snapshot) {
+    let completed = |object: &AnyObject| -> Option<AnyObject> {
+        let budget = Handle { kind: &BUDGET, object: object.clone() }.downcast::<Budget>()?;
+        let status = budget.status.is_none().then(|| status_of(snapshot.cluster(), &budget))??;
+        Some(Arc::new(Budget { status: Some(status), ..Budget::clone(&budget) }))
+    };
+    let answers = snapshot.answers().filter_map(|(query, listing)| match listing {
+        Listing::Found(kind, objects) if *kind == BUDGET.kind() => {
+            let objects = objects.iter().map(|object| completed(object).unwrap_or_else(|| object.clone()));
+            Some((*query, Listing::Found(kind, objects.collect())))
+        }
+        _ => None,
+    });
+    snapshot.extend(answers.collect());
+}
+
+/// Where the controller would fail, it allows no eviction.
+fn status_of(cluster: Cluster<'_>, Budget { metadata, spec, .. }: &Budget) -> Option<Status> {
+    spec.max_unavailable.as_ref().or(spec.min_available.as_ref())?;
+    let pods: Vec<Arc<Pod>> = cluster.within(&POD, metadata.namespace).filter(|pod| spec.covers(pod)).collect();
+    let healthy = pods.iter().filter(|pod| pod.is_ready() && !pod.metadata.is_deleting()).count() as i32;
+    let (expected, desired) = expected_and_desired(cluster, spec, &pods).unwrap_or_default();
+    Some(Status {
+        observed_generation: metadata.generation,
+        disruptions_allowed: if expected > 0 { (healthy - desired).max(0) } else { 0 },
+        current_healthy: healthy,
+        desired_healthy: desired,
+        ..Status::default()
+    })
+}
+
+fn expected_and_desired(cluster: Cluster<'_>, spec: &Spec, pods: &[Arc<Pod>]) -> Option<(i32, i32)> {
+    if let Some(most) = &spec.max_unavailable {
+        let expected = scale_of(cluster, pods)?;
+        return Some((expected, (expected - most.out_of(expected)?).max(0)));
+    }
+    let least = spec.min_available.as_ref()?;
+    let expected = if least.is_share() { scale_of(cluster, pods)? } else { pods.len() as i32 };
+    Some((expected, least.out_of(expected)?))
+}
+
+/// The replicas that the pods' workloads ask for, or their live pods where they were not read.
+/// `None` if a workload is of a kind that has no replicas.
+fn scale_of(cluster: Cluster<'_>, pods: &[Arc<Pod>]) -> Option<i32> {
+    let mut workloads: HashMap<(Text, Text), (Option<i32>, i32)> = HashMap::new();
+    for pod in pods {
+        let Some((kind, name)) = workload_of(cluster, pod) else { continue };
+        if kind == DAEMON_SET.name || kind == JOB.name {
+            return None;
+        }
+        let (asked, live) = workloads.entry((kind, name)).or_default();
+        let deployment = cluster.get(&DEPLOYMENT, &pod.metadata.namespace, &name).filter(|_| kind == DEPLOYMENT.name);
+        *asked = (*asked).max(deployment.or_else(|| set_of(cluster, pod)).and_then(|owner| owner.spec.replicas));
+        *live += i32::from(pod.is_live());
+    }
+    Some(workloads.values().fold(0, |sum: i32, (asked, live)| sum.saturating_add(asked.unwrap_or(*live).max(0))))
+}
