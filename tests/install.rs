@@ -25,13 +25,47 @@ fn kubectl_runs_the_plugin_and_completes_it() {
     assert_eq!(complete("-n teaching", "ga"), "gate :4");
     assert_eq!(complete("spread --context", ""), "test :4");
     assert_eq!(complete("gate -f", "examples/gat"), "examples/gate/ :6");
+    assert_eq!(complete("gate", "--namespace=rese"), "research :4");
+    assert_eq!(complete("gate", "-o=j"), "json :4");
+    assert_eq!(complete("gate", "--dry-run="), "none client server :4");
+    assert_eq!(complete("check", "--user="), "test :4");
+    assert_eq!(complete("manifests gate -n", "rese"), "research :4");
+
+    lab.store(Example::of("spread").objects());
+    lab.store([json!({"kind": "Deployment", "metadata": {"namespace": "shop", "name": "web"}})]);
+    assert_eq!(complete("explain", "po"), "pod/ :6");
+    assert_eq!(complete("-n research explain", "pod/train-"), "pod/train-6 pod/train-7 :4");
+    assert_eq!(complete("explain", "pod/train-"), ":4");
+    assert_eq!(complete("explain -A", "po/note"), "po/notebook :4");
+    assert_eq!(complete("spread --namespace=shop", "deploy/"), "deploy/web :4");
+    assert_eq!(complete("place --drain", "node-1"), "node-1 :4");
+    assert_eq!(complete("place", "--drain=node-2"), "node-2 :4");
+    assert_eq!(complete("place --token wrong --drain", ""), ":4");
+}
+
+#[test]
+fn with_files_names_are_completed_from_them_and_from_no_cluster() {
+    let lab = Lab::new();
+    assert_eq!(lab.sched("__complete explain -f examples/gate pod/note").ok().out, "pod/notebook\n:4\n");
+    assert_eq!(lab.sched("__complete gate -f examples/gate -n rese").ok().out, "research\n:4\n");
+    assert!(lab.proxy.seen().is_empty());
 }
 
 #[test]
 fn the_bash_script_completes() {
-    let script = "source completions/kubectl-sched.bash; COMP_WORDS=(kubectl-sched spread --by); COMP_CWORD=2; \
-                  $(complete -p kubectl-sched | sed 's/.*-F //; s/ .*//') kubectl-sched --by spread; echo ${COMPREPLY[@]}";
-    assert_eq!(Ran::of(command("bash", "-c").arg(script)).ok().out, "--by-owner\n");
+    let complete = |words: &str| {
+        let script = format!(
+            "source completions/kubectl-sched.bash; COMP_WORDS=(kubectl-sched {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+             $(complete -p kubectl-sched | sed 's/.*-F //; s/ .*//') kubectl-sched \"${{COMP_WORDS[-1]#=}}\"; echo ${{COMPREPLY[@]}}"
+        );
+        let path = format!("{}:/usr/bin:/bin", Path::new(BINARY).parent().unwrap().display());
+        Ran::of(command("bash", "-c").arg(script).env("PATH", path)).ok().out
+    };
+    assert_eq!(complete("spread --by"), "--by-owner\n");
+    assert_eq!(complete("assign-seed --strat"), "--strategy\n");
+    assert_eq!(complete("gate --output ="), "table wide json yaml\n");
+    assert_eq!(complete("gate --output = j"), "json\n");
+    assert_eq!(complete("--filename = examples/gate explain pod/note"), "pod/notebook\n");
 }
 
 #[test]

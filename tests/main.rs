@@ -2,6 +2,7 @@
 //! a real etcd and kube-apiserver on loopback. `docs/development.md` says where those come from.
 
 mod bad_objects;
+mod budgets;
 mod cli;
 mod connection;
 mod cronjobs;

@@ -1,11 +1,12 @@
 //! `kubectl sched explain`
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, FromArgMatches};
 
 use super::ignored::hiding;
 use super::passes::{AllRules, Occasion};
 use crate::error::usage;
+use crate::model::Kind;
 use crate::run::explain::Asked;
 use crate::run::{self, Exit, Flags, values};
 
@@ -53,6 +54,14 @@ impl Command {
         let passes = move || Ok(self.rules.passes(occasion)?.into_iter().map(|(_, pass)| pass).collect());
         run::explain::run(passes, asked, self.flags, members).await
     }
+}
+
+/// Those that some pass explains.
+pub fn kinds() -> Vec<&'static Kind> {
+    let unset = AllRules::augment_args(clap::Command::new("explain")).try_get_matches_from(["explain"]).ok();
+    let rules = unset.and_then(|matches| AllRules::from_arg_matches(&matches).ok());
+    let passes = rules.and_then(|rules| rules.passes(Occasion::default()).ok()).unwrap_or_default();
+    passes.iter().flat_map(|(_, pass)| pass.outline().explains).collect()
 }
 
 fn asked_in(words: &[String]) -> Result<Vec<Asked>> {

@@ -77,13 +77,10 @@ enum Command {
     Completion(completion::Command),
 }
 
-/// What `completions/kubectl_complete-sched` calls. It is kept from clap, whose scripts would offer it.
-const COMPLETE: &str = "__complete";
-
 pub fn main() -> Exit {
     let words: Vec<OsString> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|word| word == COMPLETE) {
-        return execute(completion::candidates(words[2..].to_vec())).unwrap_or(Exit::Failed);
+    if let Some(answered) = completion::answer(&words) {
+        return answered.map_or(Exit::Failed, |()| Exit::Finished);
     }
     let mut command = Cli::command();
     let words = words::subcommand_first(&command, words::with_levels_joined(words));
@@ -122,7 +119,7 @@ impl Command {
     }
 }
 
-fn execute(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
+fn execute<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     // Each thread has a malloc arena of its own, so more of them cost memory and gain nothing.
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)

@@ -78,6 +78,6 @@ impl Serialize for Annotations {
 
 impl<'de> Deserialize<'de> for Annotations {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        super::reading::entries::<String, String, _, _>(deserializer)
+        super::fields::reading::entries::<String, String, _, _>(deserializer)
     }
 }

@@ -407,7 +407,7 @@ mod tests {
     fn null_is_absent_and_a_wrong_type_is_named() {
         assert!(POD.decode(r#"{"metadata":{"name":"a","labels":null},"spec":{"containers":null}}"#).is_ok());
         let untidy = r#"{"metadata": {"name": "a", "name": "b", "labels": {"x": null, "y": "no"}, "annotations": {"z": null}},
-            "spec": {"containers": [null, {"volumeMounts": [null], "resources": {"requests": {"cpu": null}}}], "hostNetwork": "yes"}}"#;
+            "spec": {"containers": [null, {"volumeMounts": [null], "resources": {"requests": {"cpu": null}}}], "hostNetwork": true}}"#;
         let tidy = serde_json::json!({"metadata": {"name": "b", "labels": {"y": "no"}}, "spec": {"containers": [{}], "hostNetwork": true}});
         assert_eq!(serde_json::to_value(POD.detailed().decode(untidy).unwrap()).unwrap(), tidy);
         let error = POD.decode(r#"{"spec":{"priority":"high"}}"#).err().unwrap().to_string();

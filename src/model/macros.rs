@@ -29,11 +29,11 @@ macro_rules! slim {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $crate::model::reading::object(deserializer)
+                $crate::model::fields::reading::object(deserializer)
             }
         }
 
-        impl $crate::model::reading::Slim for $name {
+        impl $crate::model::fields::reading::Slim for $name {
             #[allow(unused, unreachable_code, reason = "a type may have no fields, or keep the rest")]
             fn read_field<'de, A: serde::de::MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
                 static NAMES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
@@ -42,7 +42,7 @@ macro_rules! slim {
                 let mut names = NAMES.iter();
                 $(
                     if names.next().is_some_and(|name| name == key) $(&& $crate::model::$detail::is_wanted())? {
-                        self.$field = $crate::model::reading::value(map)$(.map(|all: Vec<_>| $reduce(all)))??;
+                        self.$field = $crate::model::fields::reading::value(map)$(.map(|all: Vec<_>| $reduce(all)))??;
                         return Ok(());
                     }
                 )*

@@ -18,7 +18,6 @@ pub mod pod;
 pub mod pod_status;
 pub mod policy;
 pub mod quantity;
-pub mod reading;
 pub mod requests;
 pub mod selector;
 mod shared;

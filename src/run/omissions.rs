@@ -20,8 +20,7 @@ pub fn of_kinds(session: &Session, pass: &dyn Pass, snapshot: &Snapshot, decisio
         let is_empty = |listing: &Listing| matches!(listing, Listing::Found(_, objects) if objects.is_empty());
         files.lack(kind) && answers.peek().is_some() && answers.all(|(_, listing)| is_empty(listing))
     };
-    let evicts =
-        decisions.iter().flat_map(|it| &it.actions).any(|action| matches!(action.change, Change::Evict { .. }));
+    let evicts = decisions.iter().flat_map(|it| &it.actions).any(|action| matches!(action.change, Change::Evict));
     let access = pass.access();
     let rehearses_evictions = !access.iter().any(|access| access.is_write())
         && access.iter().any(|access| access.kind == BUDGET.kind() && !access.dispensable);

@@ -6,17 +6,24 @@ use super::tools::tool;
 
 /// They run until this value is dropped, which must be before the lab is.
 pub struct Controllers {
-    _daemons: [Daemon; 2],
+    _daemons: Vec<Daemon>,
 }
 
 impl Controllers {
     pub fn start(lab: &Lab) -> Self {
-        let kubeconfig = format!("--kubeconfig={}", lab.direct_kubeconfig());
-        let start = |program: &str, more: &[&str]| {
-            let args = [&[&kubeconfig, "--leader-elect=false", "--secure-port=0"], more].concat();
-            Daemon::start(&tool(program), &Vec::from_iter(args.into_iter().map(str::to_owned)), &lab.server().folder)
-        };
         let controllers = "--controllers=deployment-controller,replicaset-controller,disruption-controller,job-controller,clusterrole-aggregation-controller";
-        Self { _daemons: [start("kube-scheduler", &[]), start("kube-controller-manager", &[controllers])] }
+        Self {
+            _daemons: vec![start(lab, "kube-scheduler", &[]), start(lab, "kube-controller-manager", &[controllers])],
+        }
     }
+
+    pub fn only(lab: &Lab, controller: &str) -> Self {
+        Self { _daemons: vec![start(lab, "kube-controller-manager", &[&format!("--controllers={controller}")])] }
+    }
+}
+
+fn start(lab: &Lab, program: &str, more: &[&str]) -> Daemon {
+    let kubeconfig = format!("--kubeconfig={}", lab.direct_kubeconfig());
+    let args = [&[&kubeconfig, "--leader-elect=false", "--secure-port=0"], more].concat();
+    Daemon::start(&tool(program), &Vec::from_iter(args.into_iter().map(str::to_owned)), &lab.server().folder)
 }

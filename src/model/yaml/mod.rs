@@ -1,6 +1,10 @@
 //! YAML as kubectl reads it, from the parser's events to JSON values. serde-saphyr's own way there loses words such
 //! as the commit `12e4567`, which kubectl leaves unquoted, holds a List whole, and lets aliases copy any amount of text.
 
+mod booleans;
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 
@@ -18,16 +22,7 @@ pub fn too_deep() -> String {
     format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels")
 }
 
-/// YAML 1.1's other words for true and false.
-pub fn boolean_word(word: &str) -> Option<bool> {
-    match word {
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
-        _ => None,
-    }
-}
-
-/// The documents of a configuration file that are not empty. `yes` and `no` are booleans there.
+/// The documents of a configuration file that are not empty. `yes` and `no` are booleans anywhere in them.
 pub fn documents(text: &str) -> Result<Vec<Value>> {
     let mut reader = Reader { has_boolean_words: true, ..Reader::new(text.chars().map(Ok), 0) };
     let mut documents = Vec::new();
@@ -41,18 +36,20 @@ pub fn documents(text: &str) -> Result<Vec<Value>> {
 pub struct Stream<'a> {
     /// The list's field, unless the document is itself a list.
     pub field: &'a str,
-    /// Gets an item, and the fields that came before the list.
-    pub take: &'a mut dyn FnMut(Value, &Map<String, Value>) -> Result<()>,
+    pub take: &'a mut Take<'a>,
 }
+
+/// Gets an item, and the fields that came before its list.
+type Take<'a> = dyn FnMut(Value, &Map<String, Value>) -> Result<()> + 'a;
 
 /// A failure to get the next character.
 pub fn unreadable(error: impl ToString) -> ErrorKind {
     ErrorKind::Custom(error.to_string())
 }
 
-/// `yes` and `no` stay text, since a label may be spelt so. The boolean fields of slim types accept them.
 pub struct Reader<I: Iterator<Item = Result<char, ErrorKind>>> {
     parser: Parser<'static, FallibleBufferedInput<I>>,
+    /// Otherwise only the boolean fields of objects have them.
     has_boolean_words: bool,
     lines_before: usize,
     /// Where the last event began.
@@ -88,8 +85,8 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
         };
         match (first, stream) {
             (Event::SequenceStart(..), Some(stream)) => self.hand_over(stream.take, &Map::new(), 1),
-            (Event::MappingStart(..), stream) => self.mapping(1, stream),
-            (first, _) => self.node(first, 0),
+            (Event::MappingStart(..), stream) => self.mapping("", 1, stream),
+            (first, _) => self.node(first, "", 0),
         }
         .map(Some)
     }
@@ -116,14 +113,14 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
         anyhow!("{what} at line {}, column {}", self.lines_before + self.place.line(), self.place.col() + 1)
     }
 
-    /// `depth` counts the lists and mappings around it.
-    fn node(&mut self, first: Event<'_>, depth: usize) -> Result<Value> {
+    /// `field` is the key before it, if any, and `depth` counts the lists and mappings around it.
+    fn node(&mut self, first: Event<'_>, field: &str, depth: usize) -> Result<Value> {
         let anchor = first.anchor_id();
         let value = match first {
             Event::Scalar(text, style, _, tag) => self.scalar(text, style, tag.as_deref()),
             Event::Alias(id) => return self.alias(id, depth),
             _ if depth == DEEPEST_NESTING => return Err(self.error(&too_deep())),
-            Event::MappingStart(..) => self.mapping(depth + 1, None)?,
+            Event::MappingStart(..) => self.mapping(field, depth + 1, None)?,
             Event::SequenceStart(..) => {
                 std::iter::from_fn(|| self.item(depth + 1).transpose()).collect::<Result<_>>()?
             }
@@ -140,16 +137,11 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
     fn item(&mut self, depth: usize) -> Result<Option<Value>> {
         match self.event()? {
             Event::SequenceEnd => Ok(None),
-            first => self.node(first, depth).map(Some),
+            first => self.node(first, "", depth).map(Some),
         }
     }
 
-    fn hand_over(
-        &mut self,
-        take: &mut dyn FnMut(Value, &Map<String, Value>) -> Result<()>,
-        before: &Map<String, Value>,
-        depth: usize,
-    ) -> Result<Value> {
+    fn hand_over(&mut self, take: &mut Take<'_>, before: &Map<String, Value>, depth: usize) -> Result<Value> {
         while let Some(item) = self.item(depth)? {
             take(item, before)?;
         }
@@ -157,7 +149,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
     }
 
     /// Of two equal keys the later counts, and a key of its own wins over a merged one.
-    fn mapping(&mut self, depth: usize, mut stream: Option<Stream<'_>>) -> Result<Value> {
+    fn mapping(&mut self, field: &str, depth: usize, mut stream: Option<Stream<'_>>) -> Result<Value> {
         let mut fields = Map::new();
         loop {
             let name = match self.event()? {
@@ -167,7 +159,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
                     continue;
                 }
                 Event::Scalar(name, _, 0, _) => name.into_owned(),
-                first => match self.node(first, depth)? {
+                first => match self.node(first, "", depth)? {
                     Value::String(name) => name,
                     Value::Array(_) | Value::Object(_) => return Err(self.error("a key must be text")),
                     other => other.to_string(),
@@ -175,7 +167,12 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
             };
             let value = match (self.event()?, stream.as_mut().filter(|stream| stream.field == name)) {
                 (Event::SequenceStart(_, 0, _), Some(stream)) => self.hand_over(stream.take, &fields, depth + 1)?,
-                (first, _) => self.node(first, depth)?,
+                (Event::Scalar(word, ScalarStyle::Plain, 0, None), _)
+                    if let Some(truth) = booleans::in_field(field, &name, &word) =>
+                {
+                    truth.into()
+                }
+                (first, _) => self.node(first, &name, depth)?,
             };
             fields.insert(name, value);
         }
@@ -183,7 +180,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
 
     fn merge_into(&mut self, fields: &mut Map<String, Value>, depth: usize) -> Result<()> {
         let first = self.event()?;
-        let sources = match self.node(first, depth)? {
+        let sources = match self.node(first, "", depth)? {
             Value::Array(several) => several,
             Value::Null => Vec::new(),
             one => vec![one],
@@ -224,7 +221,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
             "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
             "true" | "True" | "TRUE" => Some(true.into()),
             "false" | "False" | "FALSE" => Some(false.into()),
-            word => boolean_word(word).filter(|_| self.has_boolean_words).map(Value::from),
+            word => booleans::word(word).filter(|_| self.has_boolean_words).map(Value::from),
         };
         other.or_else(|| number(&text).filter(|_| !is_text).map(Value::Number)).unwrap_or_else(|| text.into())
     }
@@ -271,6 +268,3 @@ impl Size {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -31,7 +31,12 @@ fn scalars_are_what_kubectl_takes_them_for() {
 }
 
 #[test]
-fn yes_is_text_in_an_object_and_true_in_a_configuration() {
+fn yes_is_true_in_a_boolean_field_and_anywhere_in_a_configuration() {
+    let object = read("{ready: yes, readOnly: Off, visible: 'yes', name: n, labels: {ready: yes}}").unwrap();
+    assert_eq!(
+        object,
+        json!({"ready": true, "readOnly": false, "visible": "yes", "name": "n", "labels": {"ready": "yes"}})
+    );
     assert_eq!(read("[yes, Off]").unwrap(), json!(["yes", "Off"]));
     assert_eq!(documents("---\n---\n[yes, Off, 'no']\n---\n").unwrap(), [json!([true, false, "no"])]);
 }

@@ -1,15 +1,15 @@
 //! How slim types are read, in one pass and as leniently as kubectl sends them: `null` is absent wherever it stands,
-//! the later of two equal keys counts, and a boolean may be YAML's `yes` or `no`. serde's derive allows none of that.
+//! and the later of two equal keys counts. serde's derive allows neither.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
 use compact_str::CompactString;
-use serde::de::{self, DeserializeOwned, MapAccess, Unexpected, Visitor};
+use serde::de::{DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Fields, yaml};
+use super::Fields;
 
 /// Implemented by `slim!`.
 pub trait Slim: Default {
@@ -61,26 +61,4 @@ pub fn entries<'de, K: DeserializeOwned + Ord, T: Fields, C: FromIterator<(K, T)
 ) -> Result<C, D::Error> {
     let entries = BTreeMap::<K, Option<Lenient<T>>>::deserialize(deserializer)?;
     Ok(entries.into_iter().filter_map(|(key, value)| Some((key, value?.0))).collect())
-}
-
-pub fn boolean<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
-    struct BooleanVisitor;
-
-    impl Visitor<'_> for BooleanVisitor {
-        type Value = bool;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a boolean")
-        }
-
-        fn visit_bool<E: de::Error>(self, value: bool) -> Result<bool, E> {
-            Ok(value)
-        }
-
-        fn visit_str<E: de::Error>(self, word: &str) -> Result<bool, E> {
-            yaml::boolean_word(word).ok_or_else(|| E::invalid_type(Unexpected::Str(word), &self))
-        }
-    }
-
-    deserializer.deserialize_any(BooleanVisitor)
 }

@@ -1,4 +1,6 @@
-//! Which fields of a kind are kept, by their JSON paths, so that a snapshot can say what it holds.
+//! The fields of slim types: how they are read, and their JSON paths, by which a snapshot says what it holds.
+
+pub mod reading;
 
 use std::collections::BTreeMap;
 
@@ -8,7 +10,7 @@ use serde::Deserializer;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{List, Map, Shareable, Shared, Text, Time, reading};
+use super::{List, Map, Shareable, Shared, Text, Time};
 
 /// Implemented by `slim!`. Any other type is kept whole, and has no paths below its own.
 pub trait Fields: DeserializeOwned {
@@ -41,13 +43,7 @@ macro_rules! kept_whole {
     ($($type:ty),*) => {$(impl Fields for $type {})*};
 }
 
-impl Fields for bool {
-    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        reading::boolean(deserializer)
-    }
-}
-
-kept_whole!(i32, i64, u32, u64, String, Box<str>, CompactString, Text, [Text; 2], Time);
+kept_whole!(bool, i32, i64, u32, u64, String, Box<str>, CompactString, Text, [Text; 2], Time);
 kept_whole!(Value, serde_json::Number, serde_json::Map<String, Value>);
 
 /// Lists, maps and pointers add nothing to the paths of what they hold.
