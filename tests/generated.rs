@@ -84,6 +84,11 @@ fn cli_reference() {
             shared.join("; ")
         );
     }
+    let (short, long) = (sched("check -h").ok().out, sched("check --help").ok().out);
+    let is_left_out =
+        |entry: &&str| entry.trim_start().starts_with('-') && !short.contains(entry.lines().next().unwrap());
+    let entries = Vec::from_iter(long.split("\n\n").filter(is_left_out));
+    page += &format!("\n## More connection flags\n\n`-h` leaves these out.\n\n```text\n{}\n```\n", entries.join("\n"));
     assert_current("docs/reference.md", &page);
 }
 
