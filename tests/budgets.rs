@@ -78,6 +78,10 @@ fn only_a_manifest_without_status_gets_one() {
     ] {
         assert_eq!(evictions(sched(&with(&from_files, spent))), 0);
     }
+    let strict = lab.scratch.write("strict.json", budget("web", json!({"maxUnavailable": 2})));
+    for grouping in ["--by-owner", "-l app=web"] {
+        assert_eq!(evictions(sched(&format!("spread {grouping} -o json -f {pods} -f {strict}"))), 0);
+    }
     // Without the ReplicaSet, its five live pods are what is expected.
     let bare = lab.scratch.write("bare.json", json!(crowd()[..5]));
     assert_eq!(evictions(sched(&with(&format!("-f {bare} -f"), budget("web", json!({"maxUnavailable": 2}))))), 1);

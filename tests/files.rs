@@ -153,6 +153,10 @@ fn in_a_folder_a_damaged_file_of_objects_is_an_error() {
     for content in [
         br#"{"apiVersion": "v1", "kind" : "PodList", "items": [{"metad"#.to_vec(),
         b"apiVersion: v1\nitems:\n- {apiVersion: v1, kind: Pod, metadata: {name: a}}\n".to_vec(),
+        b"kind: PodList\nitems:\n- metadata: {name: a}".to_vec(),
+        b"apiVersion: v1\nkind: List\nitems:\n- metadata: {name: a}".to_vec(),
+        b"apiVersion: policy/v1\nkind:".to_vec(),
+        b"apiVersion: v1\nkind: [Pod]".to_vec(),
         format!("a: [\n---\n{pod}").into_bytes(),
         format!("metadata: {{name: b}}\n---\n{pod}").into_bytes(),
         format!("{pod}spec: {{priority: high}}").into_bytes(),

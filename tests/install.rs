@@ -65,6 +65,7 @@ fn the_bash_script_completes() {
     assert_eq!(complete("assign-seed --strat"), "--strategy\n");
     assert_eq!(complete("gate --output ="), "table wide json yaml\n");
     assert_eq!(complete("gate --output = j"), "json\n");
+    assert_eq!(complete("place -f examples/spread --drain ''"), "node-1 node-2 node-3\n");
     assert_eq!(complete("--filename = examples/gate explain pod/note"), "pod/notebook\n");
 }
 

@@ -67,16 +67,19 @@ impl Connection {
 
     pub async fn connect(&self) -> Result<Api> {
         let mut chosen = self.choose()?;
-        let was_plain = chosen.cluster.server.as_ref().is_some_and(|server| server.starts_with("http://"));
         self.overrides.apply_to_cluster(&mut chosen.cluster);
-        let mut config = Config::new(server_url(chosen.cluster.server.as_deref().unwrap_or_default())?);
-        let is_plain = config.cluster_url.scheme_str() == Some("http");
-        if is_plain && !was_plain {
-            // Such as `kubectl proxy`. Credentials that were meant for TLS must not travel in the clear.
-            chosen.user = impersonation_in(chosen.user);
-        }
         let Chosen { cluster, mut user, entry, namespace } = chosen;
+        let server = cluster.server.as_deref().unwrap_or_default();
+        let mut config = Config::new(server_url(server)?);
+        // Credentials travel in the clear only to an address that was given with them, and with `http://`.
+        let is_plain = config.cluster_url.scheme_str() == Some("http");
+        if is_plain && self.overrides.server.is_some() {
+            user = impersonation_in(user);
+        }
         self.overrides.apply_to_user(&mut user);
+        if !server.contains("://") {
+            user = impersonation_in(user);
+        }
         if self.impersonate.is_some() {
             (user.impersonate, user.impersonate_uid) = (None, None);
             (user.impersonate_groups, user.impersonate_user_extra) = (None, None);

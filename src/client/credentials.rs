@@ -31,9 +31,11 @@ impl Credentials {
     pub fn resolve(self) -> Result<(AuthInfo, Option<ClientCertificate>)> {
         let Self { mut user, entry } = self;
         let mut certificate = certificate_of(&user)?;
-        if let Some(path) = user.token_file.take() {
-            let token = fs::read_to_string(&path).with_context(|| format!("cannot read the token file {path}"))?;
-            user.token = Some(token.into());
+        match user.token_file.take().map(fs::read_to_string) {
+            Some(Ok(token)) => user.token = Some(token.into()),
+            // Without its name, which may be the token itself in the wrong field.
+            Some(Err(error)) if user.token.is_none() => return Err(error).context("cannot read the user's tokenFile"),
+            _ => {}
         }
         let has_login = user.token.is_some() || user.username.is_some();
         if let Some(provider) = user.auth_provider.take_if(|provider| has_login || provider.name == "oidc")

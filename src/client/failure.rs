@@ -71,11 +71,6 @@ impl Failure {
         self.is_denial() || self.says("failed calling webhook \"")
     }
 
-    /// A server whose time is up answers 504 or, if the reply has begun, breaks it off.
-    pub fn may_be_for_slowness(&self) -> bool {
-        self.code() == Some(504) || matches!(self, Self::Broken(_) | Self::TimedOut(_))
-    }
-
     /// Go's servers answer so in plain text.
     pub fn is_for_lack_of_tls(&self) -> bool {
         self.says("HTTP request to an HTTPS server")

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::tls::Trust;
-use crate::model::yaml;
+use crate::model::yaml::{self, Dialect, booleans};
 
 const FILE_FIELDS: [&str; 4] = ["/certificate-authority", "/client-certificate", "/client-key", "/tokenFile"];
 
@@ -117,7 +117,7 @@ impl Kubeconfig {
 
 pub fn documents_in(path: &Path) -> Result<Vec<Value>> {
     let read = || -> Result<Vec<Value>> {
-        let documents = yaml::documents(&encoding_rs::UTF_8.decode(&fs::read(path)?).0)?;
+        let documents = yaml::documents(&encoding_rs::UTF_8.decode(&fs::read(path)?).0, Dialect::Kubeconfig)?;
         ensure!(documents.iter().all(Value::is_object), "it is not a kubeconfig, nor any other object");
         Ok(documents)
     };
@@ -128,10 +128,15 @@ pub fn documents_in(path: &Path) -> Result<Vec<Value>> {
 pub fn data_or_file(base64: Option<&str>, path: Option<&str>) -> Result<Option<Vec<u8>>> {
     match (base64, path) {
         (Some(base64), _) => BASE64_STANDARD.decode(base64).map(Some).map_err(|_| anyhow!("its data is not base64")),
-        (None, Some(path)) if path.contains("-----BEGIN") => bail!("it is given as PEM where a file's name belongs"),
+        (None, Some(path)) if holds_pem(path) => bail!("its content is given where a file's name belongs"),
         (None, Some(path)) => fs::read(path).map(Some).with_context(|| format!("cannot read {path}")),
         (None, None) => Ok(None),
     }
+}
+
+/// As it is or in base64. Such a text may be a key, and is never printed.
+pub fn holds_pem(text: &str) -> bool {
+    text.contains("-----BEGIN") || text.contains("LS0tLS1CRUdJTi")
 }
 
 /// The authorities in such a pair, or else the system's.
@@ -140,24 +145,31 @@ pub fn trust_in(base64: Option<&str>, path: Option<&str>) -> Result<Trust> {
 }
 
 /// kubectl writes `current-context: ""`, which must not hide a later file's.
-fn name_in(value: &Value) -> Option<String> {
+pub fn name_in(value: &Value) -> Option<String> {
     value.as_str().filter(|name| !name.is_empty()).map(str::to_owned).or(value.as_number().map(ToString::to_string))
 }
 
-/// As Go reads it: an empty field is unset, and base64 may be wrapped. No field but an extension's holds a number.
+/// As Go reads it: an empty field is unset, and base64 may be wrapped. What looks like a number or a
+/// boolean is text, except in an extension and in the few boolean fields.
 fn tidy(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|_, field| !field.is_null() && field != "");
             for (name, field) in fields.iter_mut().filter(|(name, _)| *name != "extensions") {
                 match field {
+                    _ if booleans::OF_KUBECONFIGS.contains(&name.as_str()) => {
+                        *field = field
+                            .as_str()
+                            .and_then(|word| word.parse::<bool>().ok())
+                            .map_or(field.clone(), Value::from);
+                    }
                     Value::String(base64) if name.ends_with("-data") => base64.retain(|c| !c.is_whitespace()),
                     other => tidy(other),
                 }
             }
         }
         Value::Array(items) => items.iter_mut().for_each(tidy),
-        Value::Number(number) => *value = number.to_string().into(),
+        Value::Number(_) | Value::Bool(_) => *value = value.to_string().into(),
         _ => {}
     }
 }

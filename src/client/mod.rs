@@ -18,7 +18,7 @@ mod url;
 pub use api::{Api, Identity, JSON, METADATA_ONLY, Request};
 pub use connection::{Connection, Overrides, ServiceAccount};
 pub use failure::{Failure, Status, causes};
-pub use kubeconfig::Section;
+pub use kubeconfig::{Section, holds_pem};
 pub use oidc::finish_refreshing;
 pub use outside::Outside;
 pub use retry::Retries;

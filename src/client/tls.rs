@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::net::IpAddr;
 
-use anyhow::{Chain, Context, Result, anyhow};
+use anyhow::{Chain, Context, Result, anyhow, ensure};
 use hyper_openssl::client::legacy::{HttpsConnector, HttpsLayer};
 use openssl::error::ErrorStack;
 use openssl::pkey::PKey;
@@ -13,6 +13,8 @@ use openssl::x509::store::X509StoreBuilder;
 use openssl::x509::verify::{X509CheckFlags, X509VerifyFlags};
 use tower::Layer;
 
+/// OpenSSL's `X509_V_ERR_INVALID_PURPOSE`.
+const INVALID_PURPOSE: i32 = 26;
 const VERIFY_FAILED: &str = "certificate verify failed";
 
 #[derive(Clone, Default)]
@@ -76,7 +78,12 @@ impl Tls {
 }
 
 fn certificates_in(pem: &[u8]) -> Result<Vec<X509>> {
-    X509::stack_from_pem(pem).ok().filter(|found| !found.is_empty()).context("it holds no certificate in PEM")
+    // One by one, since a damaged one must not spoil a bundle.
+    let text = String::from_utf8_lossy(pem);
+    let blocks = text.split_inclusive("-----END CERTIFICATE-----");
+    let found = Vec::from_iter(blocks.filter_map(|block| X509::from_pem(block.as_bytes()).ok()));
+    ensure!(!found.is_empty(), "it holds no certificate in PEM");
+    Ok(found)
 }
 
 /// The OpenSSL that is built in does not know where this system keeps them.
@@ -90,6 +97,13 @@ fn trust(builder: &mut SslConnectorBuilder, authorities: &[X509]) -> Result<(), 
     // Each of them is trusted, also an intermediate or the server's own certificate.
     store.set_flags(X509VerifyFlags::PARTIAL_CHAIN)?;
     builder.set_cert_store(store.build());
+    // A server that presents one of these very certificates may have marked it for signing others only, which Go
+    // does not mind. Its name and its dates are checked all the same.
+    let pinned = authorities.to_vec();
+    builder.set_verify_callback(SslVerifyMode::PEER, move |is_valid, check| {
+        let is_pinned = || check.current_cert().is_some_and(|own| pinned.iter().any(|known| **known == *own));
+        is_valid || check.error().as_raw() == INVALID_PURPOSE && check.error_depth() == 0 && is_pinned()
+    });
     Ok(())
 }
 
@@ -114,7 +128,8 @@ fn expect_name(connection: &mut ConnectConfiguration, name: &str) -> Result<(), 
     if let Ok(address) = name.parse::<IpAddr>() {
         return connection.param_mut().set_ip(address);
     }
-    let name = name.strip_suffix('.').unwrap_or(name);
+    // To OpenSSL, a leading dot would mean any name below.
+    let name = name.trim_matches('.');
     // This refuses an empty name, which would turn the check off.
     connection.set_hostname(name)?;
     connection.param_mut().set_host(name)

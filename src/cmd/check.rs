@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::passes::{AllRules, UNATTENDED};
 use super::scores::OF_NODES;
+use crate::apply::Stop;
 use crate::deploy::check;
 use crate::deploy::permissions::{self, Setting};
 use crate::model::Handle;
@@ -59,6 +60,11 @@ pub struct Command {
 
 impl Command {
     pub async fn run(&self) -> Result<Exit> {
+        // A signal must not end the process in the middle of refreshing a login.
+        Stop::on_signals()?.race(self.check()).await?
+    }
+
+    async fn check(&self) -> Result<Exit> {
         let mut readers = self.rules.readers(self.selector.as_ref().is_some_and(|selector| !selector.is_empty()))?;
         if let Some(name) = &self.pass {
             let wanted = if name == "scores" && self.rules.scores.nodes { OF_NODES } else { name };

@@ -10,6 +10,7 @@ use tracing::warn;
 
 use super::passes::{PassCommand, UNATTENDED, Unattended};
 use super::{Cli, ignored};
+use crate::client::holds_pem;
 use crate::deploy::cronjob::{BAGGAGE_FOLDER, CronJob, KUBECONFIG_PATH};
 use crate::deploy::permissions::{self, Setting};
 use crate::deploy::rbac;
@@ -185,15 +186,19 @@ fn take_along(Baggage { flag, file_name, text, warnings }: &Baggage, args: &mut 
 
 /// Looks at the words too, since one that a later flag overrides is printed all the same.
 fn refuse_secrets(words: &[String], flags: &Flags) -> Result<()> {
-    let has_login = |url: &Option<String>| url.as_ref().is_some_and(|url| url.contains('@'));
+    let has_login = |word: &String, before: &String| {
+        let is_server = ["-s", "--server"].iter().any(|flag| before == flag || word.starts_with(flag));
+        is_server && word.contains('@') || without_logins(word) != *word
+    };
     let secret = if words.iter().any(|word| word.split('=').next() == Some("--token")) {
         "--token is a secret"
-    } else if has_login(&flags.pushgateway) {
+    } else if flags.pushgateway.as_ref().is_some_and(|url| url.contains('@')) {
         "the --pushgateway URL holds a login"
-    } else if has_login(&flags.connection.server) || words.iter().any(|word| without_logins(word) != *word) {
+    } else if words.iter().zip([&String::new()].into_iter().chain(words)).any(|(word, before)| has_login(word, before))
+    {
         "a URL holds a login"
-    } else if words.iter().any(|word| word.contains("PRIVATE KEY")) {
-        "a flag holds a key instead of its file's name"
+    } else if words.iter().any(|word| holds_pem(word)) {
+        "a flag holds a file's content instead of its name"
     } else {
         return Ok(());
     };

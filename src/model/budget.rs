@@ -41,6 +41,11 @@ slim! {
 objects!(Budget);
 
 impl Budget {
+    /// Only one from a manifest does: a server's has a status, and a snapshot keeps no goal.
+    pub fn awaits_status(&self) -> bool {
+        self.status.is_none() && (self.spec.min_available.is_some() || self.spec.max_unavailable.is_some())
+    }
+
     pub fn status(&self) -> &Status {
         static NONE: Status = Status {
             observed_generation: 0,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, OsStringValueParser, TypedValueParser};
 use clap::{ArgAction, Args, ValueHint};
 
 use super::values;
@@ -80,6 +80,7 @@ pub struct ConnectionFlags {
 
     /// Accept any certificate from the server, and so let anyone pose as it
     #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
     #[arg(default_missing_value = "true", hide_possible_values = true, hide_short_help = true)]
     pub insecure_skip_tls_verify: Option<bool>,
 }

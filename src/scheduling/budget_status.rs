@@ -27,11 +27,11 @@ pub fn admit(budget: &mut Value, origins: Origins<'_>) -> Vec<String> {
     Vec::new()
 }
 
-/// Gives a status to each budget that has a goal and none. A server's always has one, and a snapshot keeps no goal.
+/// Gives a status to each budget that awaits one.
 pub fn complete(snapshot: &mut Snapshot) {
     let completed = |object: &AnyObject| -> Option<AnyObject> {
         let budget = Handle { kind: &BUDGET, object: object.clone() }.downcast::<Budget>()?;
-        let status = budget.status.is_none().then(|| status_of(snapshot.cluster(), &budget))??;
+        let status = budget.awaits_status().then(|| status_of(snapshot.cluster(), &budget))?;
         Some(Arc::new(Budget { status: Some(status), ..Budget::clone(&budget) }))
     };
     let answers = snapshot.answers().filter_map(|(query, listing)| match listing {
@@ -45,18 +45,17 @@ pub fn complete(snapshot: &mut Snapshot) {
 }
 
 /// Where the controller would fail, it allows no eviction.
-fn status_of(cluster: Cluster<'_>, Budget { metadata, spec, .. }: &Budget) -> Option<Status> {
-    spec.max_unavailable.as_ref().or(spec.min_available.as_ref())?;
+fn status_of(cluster: Cluster<'_>, Budget { metadata, spec, .. }: &Budget) -> Status {
     let pods: Vec<Arc<Pod>> = cluster.within(&POD, metadata.namespace).filter(|pod| spec.covers(pod)).collect();
     let healthy = pods.iter().filter(|pod| pod.is_ready() && !pod.metadata.is_deleting()).count() as i32;
     let (expected, desired) = expected_and_desired(cluster, spec, &pods).unwrap_or_default();
-    Some(Status {
+    Status {
         observed_generation: metadata.generation,
         disruptions_allowed: if expected > 0 { (healthy - desired).max(0) } else { 0 },
         current_healthy: healthy,
         desired_healthy: desired,
         ..Status::default()
-    })
+    }
 }
 
 fn expected_and_desired(cluster: Cluster<'_>, spec: &Spec, pods: &[Arc<Pod>]) -> Option<(i32, i32)> {
@@ -74,13 +73,15 @@ fn expected_and_desired(cluster: Cluster<'_>, spec: &Spec, pods: &[Arc<Pod>]) ->
 fn scale_of(cluster: Cluster<'_>, pods: &[Arc<Pod>]) -> Option<i32> {
     let mut workloads: HashMap<(Text, Text), (Option<i32>, i32)> = HashMap::new();
     for pod in pods {
-        let Some((kind, name)) = workload_of(cluster, pod) else { continue };
-        if kind == DAEMON_SET.name || kind == JOB.name {
+        let Some(owner) = pod.metadata.controller() else { continue };
+        if owner.kind == DAEMON_SET.name || owner.kind == JOB.name {
             return None;
         }
-        let (asked, live) = workloads.entry((kind, name)).or_default();
-        let deployment = cluster.get(&DEPLOYMENT, &pod.metadata.namespace, &name).filter(|_| kind == DEPLOYMENT.name);
-        *asked = (*asked).max(deployment.or_else(|| set_of(cluster, pod)).and_then(|owner| owner.spec.replicas));
+        let above = workload_of(cluster, pod).filter(|(kind, _)| *kind == DEPLOYMENT.name);
+        let deployment = above.and_then(|(_, name)| cluster.get(&DEPLOYMENT, &pod.metadata.namespace, &name));
+        let key = above.filter(|_| deployment.is_some()).unwrap_or((owner.kind, owner.name));
+        let (asked, live) = workloads.entry(key).or_default();
+        *asked = deployment.or_else(|| set_of(cluster, pod)).and_then(|workload| workload.spec.replicas);
         *live += i32::from(pod.is_live());
     }
     Some(workloads.values().fold(0, |sum: i32, (asked, live)| sum.saturating_add(asked.unwrap_or(*live).max(0))))

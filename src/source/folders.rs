@@ -50,12 +50,12 @@ fn no_stray(contents: &mut Contents) -> Result<bool> {
 
 /// Whether a file in a folder held objects. One that was meant to, and is damaged, is an error.
 fn read_found(path: &Path, sink: &mut Sink<'_>, contents: &mut Contents) -> Result<bool> {
-    if !path.exists() || is_kustomization(path) {
+    if !path.exists() {
         return Ok(false);
     }
     match read(path, sink, contents) {
-        Ok(()) if contents.objects > 0 => no_stray(contents),
-        Ok(()) => Ok(!contents.lists.is_empty()),
+        Ok(()) if contents.objects > 0 || !contents.lists.is_empty() => no_stray(contents),
+        Ok(()) => Ok(false),
         Err(error) if contents.objects > 0 || names_a_type(path)? => Err(error),
         Err(_) => Ok(false),
     }

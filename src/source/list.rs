@@ -66,7 +66,7 @@ pub async fn read(
     // Set once a page has taken too long.
     let mut ceiling: Option<u32> = None;
     loop {
-        let mut retries = Retries::new();
+        let (mut retries, mut has_failed) = (Retries::new(), false);
         let fetched = loop {
             let limit = api.chunk_size.map_or(Some(page_size), |asked| (asked > 0).then_some(asked));
             let limit = limit.into_iter().chain(ceiling).min();
@@ -76,7 +76,9 @@ pub async fn read(
                 Ok(page) => break Ok(page),
                 Err(failure) => failure,
             };
-            if failure.may_be_for_slowness() {
+            // A server whose time is up breaks off a reply that has begun, but so does a connection now and then.
+            let is_broken_again = std::mem::replace(&mut has_failed, true) && matches!(failure, Failure::Broken(_));
+            if failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_)) || is_broken_again {
                 ceiling = Some((limit.unwrap_or(page_size) / SHRINKING).max(SMALLEST_PAGE));
             }
             match retries.pause_after(&failure) {

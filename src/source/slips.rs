@@ -1,6 +1,6 @@
 //! Tells a misspelt kind or API group from that of an object which is simply not read.
 
-use strsim::damerau_levenshtein;
+use strsim::osa_distance;
 
 use crate::model::Kind;
 
@@ -9,20 +9,22 @@ const LONG_NAME: usize = 12;
 
 /// The kind that was probably meant by an `apiVersion` and a `kind` which name none of `kinds`.
 pub fn meant(kinds: &[&'static Kind], api_version: &str, name: &str) -> Option<&'static Kind> {
-    let api_version = api_version.to_lowercase();
-    let (group, name) = (api_version.split_once('/').map_or("", |(group, _)| group), name.to_lowercase());
-    let distance = |kind: &Kind| match name == kind.plural {
-        true => 0,
-        false => damerau_levenshtein(&name, &kind.name.to_lowercase()),
-    };
-    let is_near = |kind: &&&Kind| {
+    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let meant = kinds.iter().filter_map(|kind| {
+        let most = if kind.name.len() < LONG_NAME { 1 } else { 2 };
+        let distance = slips(name, kind.name, most).or_else(|| slips(name, kind.plural, 0))?;
         // A custom resource's group has a dot, so without one no other kind of that name can be meant.
-        let is_own_group = !group.contains('.')
-            || damerau_levenshtein(group, kind.group) <= 2
-            || kind.group.ends_with(&format!(".{group}"));
-        is_own_group && distance(kind) <= if kind.name.len() < LONG_NAME { 1 } else { 2 }
-    };
-    kinds.iter().filter(is_near).min_by_key(|kind| distance(kind)).copied()
+        let is_own_group =
+            !group.contains('.') || slips(group, kind.group, 2).is_some() || kind.group.ends_with(&format!(".{group}"));
+        is_own_group.then_some((distance, *kind))
+    });
+    meant.min().map(|(_, kind)| kind)
+}
+
+/// The letters to change, in any case, if those are few.
+fn slips(given: &str, known: &str, most: usize) -> Option<usize> {
+    let distance = || osa_distance(&given.to_lowercase(), &known.to_lowercase());
+    (given.len().abs_diff(known.len()) <= most).then(distance).filter(|distance| *distance <= most)
 }
 
 #[cfg(test)]

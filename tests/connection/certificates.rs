@@ -39,11 +39,20 @@ fn a_server_is_trusted_by_any_certificate_of_its_chain() {
 }
 
 #[test]
+fn a_damaged_certificate_does_not_spoil_a_bundle() {
+    let (lab, root) = (Lab::new(), AUTHORITY.signed_by(None));
+    let bundle = lab.scratch.write("bundle", root.pem().replacen("MII", "AAA", 1) + &root.pem());
+    behind(&lab, &SERVER.signed_by(Some(&root)), None).flags(format!("--certificate-authority {bundle}")).connect();
+}
+
+#[test]
 fn a_wrong_name_a_wrong_authority_and_an_expired_certificate_fail() {
     let (lab, root) = (Lab::new(), AUTHORITY.signed_by(None));
     let issued = |order: Order| order.signed_by(Some(&root));
     let (good, expired) = (issued(SERVER), issued(Order { has_expired: true, ..SERVER }));
     let elsewhere = issued(Order { name: Some("kube.example.com"), ..SERVER });
+    let self_signed = |order: Order| Order { is_authority: true, ..order }.signed_by(None);
+    let (own, own_expired) = (self_signed(SERVER), self_signed(Order { has_expired: true, ..SERVER }));
     let old_root = Order { has_expired: true, ..AUTHORITY }.signed_by(None);
     for (presented, trusted, flags, cause) in [
         (&elsewhere, &root, "", "IP address mismatch"),
@@ -54,6 +63,10 @@ fn a_wrong_name_a_wrong_authority_and_an_expired_certificate_fail() {
         (&good, &AUTHORITY.signed_by(None), "", "signature"),
         (&good, &issued(SERVER), "", "issuer"),
         (&SERVER.signed_by(Some(&good)), &good, "", "not accepted"),
+        (&own, &own, "--tls-server-name example.com", "hostname mismatch"),
+        (&own, &self_signed(SERVER), "", "self-signed"),
+        (&own_expired, &own_expired, "", "expired"),
+        (&elsewhere, &root, "--tls-server-name .example.com", "hostname mismatch"),
         (&expired, &root, "", "expired"),
         (&expired, &expired, "", "expired"),
         (&SERVER.signed_by(Some(&old_root)), &old_root, "", "expired"),
@@ -62,7 +75,7 @@ fn a_wrong_name_a_wrong_authority_and_an_expired_certificate_fail() {
     }
     behind(&lab, &elsewhere, Some(&root)).flags("--tls-server-name kube.example.com").connect();
     behind(&lab, &expired, Some(&root)).flags("--insecure-skip-tls-verify").connect();
-    behind(&lab, &expired, Some(&root)).flags("--insecure-skip-tls-verify=true").connect();
+    behind(&lab, &expired, Some(&root)).flags("--insecure-skip-tls-verify=True").connect();
     behind(&lab, &expired, Some(&root)).flags("--insecure-skip-tls-verify=false").fail();
 }
 

@@ -48,6 +48,28 @@ users: [{{name: a, user: {{token: {ADMIN_TOKEN}, client-key-data: '', client-cer
 }
 
 #[test]
+fn unquoted_words_keep_their_spelling_and_a_misplaced_key_is_not_printed() {
+    let lab = Lab::new();
+    let script = format!(r#"echo "$0 $1 $ON" >&2; echo '{{"status": {{"token": "{ADMIN_TOKEN}"}}}}'"#);
+    let config = format!(
+        "current-context: 7\ncontexts: [{{name: 7, context: {{cluster: y, user: 007, namespace: no}}}}]
+clusters: [{{name: y, cluster: {{server: '{}', insecure-skip-tls-verify: yes}}}}]
+users: [{{name: 007, user: {{exec: {{command: sh, args: [-c, {}, 012345670123, 1e3], env: [{{name: ON, value: true}}]}}}}}}]",
+        lab.url,
+        json!(script)
+    );
+    both(&lab.scratch, config).plugin().ok().says("012345670123 1e3 true");
+
+    let own = CLIENT.signed_by(None);
+    for key in [own.key_pem(), BASE64.encode(own.key_pem())] {
+        let user = json!({"client-certificate-data": BASE64.encode(own.pem()), "client-key": key});
+        let ran =
+            both(&lab.scratch, lab.server().kubeconfig(&lab.url, user)).fail().says("where a file's name belongs");
+        assert!(!ran.err.contains(&key[40..60]));
+    }
+}
+
+#[test]
 fn only_the_entries_in_use_must_make_sense() {
     let lab = Lab::new();
     let mut config = lab.server().kubeconfig(&lab.url, admin());
@@ -119,6 +141,10 @@ fn a_server_without_a_scheme_is_plain_http_and_gets_no_credentials() {
     for server in [plain, &lab.proxy.url] {
         both(&lab.scratch, lab.server().kubeconfig(&lab.url, admin())).flags(format!("-s {server}")).connect();
     }
+    both(&lab.scratch, "").flags(format!("-s {plain} --token hunter2 --insecure-skip-tls-verify")).connect();
+    both(&lab.scratch, lab.server().kubeconfig("http://127.0.0.1:1", admin()))
+        .flags(format!("-s {}", lab.proxy.url))
+        .connect();
     both(&lab.scratch, lab.server().kubeconfig(secure, admin())).fail().says("begin its address with https://");
     for server in ["https://", "/api", "https://u:hunter2/x@127.0.0.1:1", "ftp://127.0.0.1:1", "a b"] {
         let ran = both(&lab.scratch, lab.server().kubeconfig(server, admin())).plugin().exits(1).says("not a URL");
@@ -197,7 +223,13 @@ fn the_new_flags_are_only_in_the_long_help_and_no_secret_is_in_a_manifest() {
     for flag in ["--server", "--token", "--cluster", "--user", "--client-key", "--tls-server-name", "--as-uid"] {
         assert!(long.contains(flag) && !short.contains(flag), "{flag}");
     }
-    for flags in ["--token hunter2", "--token=hunter2 --token=", "-s me:hunter2@a", "-shttps://me:hunter2@a -s b"] {
+    for flags in [
+        "--token hunter2",
+        "--token=hunter2 --token=",
+        "-s me:hunter2@a -s b",
+        "--client-key LS0tLS1CRUdJTihunter2",
+        "-shttps://me:hunter2@a -s b",
+    ] {
         let ran = sched(&format!("manifests gate -- {flags}")).exits(2).says("Secret");
         assert!(ran.out.is_empty() && !ran.err.contains("hunter2"));
     }

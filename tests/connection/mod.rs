@@ -137,7 +137,10 @@ fn a_page_that_takes_too_long_is_asked_for_again_at_a_smaller_size() {
         lab.proxy.on(move |seen| (is_of_pods(seen) && limit(seen).is_none_or(|size| size > 50)).then(|| fault.clone()));
         assert_eq!(lab.sched(&Example::of("gate").line(&format!("--dry-run {flags}"))).ok().out, whole);
         let sizes = Vec::from_iter(lab.proxy.seen().into_iter().filter(is_of_pods).filter_map(|seen| limit(&seen)));
-        assert!(sizes.len() > 2 && sizes.is_sorted_by(|earlier, later| earlier > later), "{sizes:?}");
+        assert!(
+            sizes.len() > 2 && sizes.is_sorted_by(|earlier, later| earlier >= later) && sizes[sizes.len() - 1] <= 50,
+            "{sizes:?}"
+        );
     }
 }
 

@@ -110,7 +110,7 @@ fn only_the_tokens_change_in_the_file_that_holds_the_user() {
 }
 
 #[test]
-fn a_token_is_spent_once_and_only_if_its_successor_is_saved() {
+fn a_token_is_spent_once_and_neither_under_a_lock_nor_in_vain() {
     let lab = Lab::new();
     let (config, state) = logged_in(&lab);
     let (both, lock) = (both(&lab.scratch, &config), lab.scratch.write("config.lock", ""));
@@ -120,11 +120,11 @@ fn a_token_is_spent_once_and_only_if_its_successor_is_saved() {
 
     state.lock().unwrap().delay = Duration::from_secs(3);
     let line = format!("{OURS} --kubeconfig {}", lab.scratch.path("config"));
-    let mut first = command(BINARY, &line).spawn().unwrap();
+    let mut first = command(BINARY, &line.replace(OURS, "check")).spawn().unwrap();
     eventually("the refresh to begin", || state.try_lock().is_err() || first.try_wait().unwrap().is_some());
     let second = command(BINARY, &line).spawn().unwrap();
     run::signal(&first, rustix::process::Signal::TERM);
-    Ran::after(first).exits(1);
+    Ran::after(first).exits(1).says("Waiting for the OIDC provider");
     Ran::after(second).ok();
     assert_eq!(settings(&mut saved(&lab, "config"))["refresh-token"], "hunter2-1");
 }

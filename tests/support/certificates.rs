@@ -12,7 +12,7 @@ use openssl::hash::MessageDigest;
 use openssl::nid::Nid;
 use openssl::pkey::{PKey, Private};
 use openssl::ssl::{SslAcceptor, SslMethod};
-use openssl::x509::extension::{BasicConstraints, SubjectAlternativeName};
+use openssl::x509::extension::{BasicConstraints, KeyUsage, SubjectAlternativeName};
 use openssl::x509::{X509, X509Name};
 use serde_json::Value;
 
@@ -58,6 +58,7 @@ impl Order<'_> {
         x509.set_not_after(&hours(if self.has_expired { -1 } else { 2 })).unwrap();
         if self.is_authority {
             x509.append_extension(BasicConstraints::new().critical().ca().build().unwrap()).unwrap();
+            x509.append_extension(KeyUsage::new().key_cert_sign().build().unwrap()).unwrap();
         }
         if let Some(name) = self.name {
             let mut names = SubjectAlternativeName::new();

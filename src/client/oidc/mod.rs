@@ -11,7 +11,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde_json::Value;
 use tokio::runtime::Handle;
-use tracing::{debug, warn};
+use tracing::{debug, info, warn};
 
 use self::provider::Provider;
 use super::kubeconfig::UserEntry;
@@ -30,7 +30,10 @@ type Settings = HashMap<String, String>;
 
 /// Waits for a refresh that was left behind, as by a deadline: exiting now would log the user out.
 pub fn finish_refreshing() {
-    std::mem::forget(SPENDING.lock());
+    std::mem::forget(SPENDING.try_lock().or_else(|_| {
+        info!("Waiting for the OIDC provider, so that its new token is not lost.");
+        SPENDING.lock()
+    }));
 }
 
 /// One that has not expired. Blocks while it asks the provider.

@@ -5,12 +5,12 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::Settings;
-use crate::client::kubeconfig::{Kubeconfig, UserEntry, documents_in};
+use crate::client::kubeconfig::{Kubeconfig, UserEntry, documents_in, name_in};
 use crate::error::hinted;
 
 const PATIENCE_WITH_LOCK: Duration = Duration::from_secs(5);
@@ -29,7 +29,7 @@ pub fn read(entry: &UserEntry) -> Option<Settings> {
     Some(user.auth_provider?.config)
 }
 
-/// A token is not spent while it is plain that its successor could not be saved.
+/// No token is spent while a lock would keep its successor from being saved.
 pub fn wait_for_lock(entry: &UserEntry) -> Result<()> {
     match lock(&entry.file) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(hinted(
@@ -43,14 +43,19 @@ pub fn wait_for_lock(entry: &UserEntry) -> Result<()> {
 /// Like kubectl, it writes the file anew, with every value but without the comments.
 pub fn save(entry: &UserEntry, changes: &[(&str, Option<&str>)]) -> Result<()> {
     let save = || -> Result<()> {
+        ensure!(entry.file.is_file(), "it is not a regular file");
         let _lock = lock(&entry.file)?;
         let mut documents = documents_in(&entry.file)?;
         let users = documents.iter_mut().filter_map(|document| document.get_mut("users")?.as_array_mut());
-        let user = users.flatten().find(|user| user["name"] == entry.name);
+        let user = users.flatten().find(|user| name_in(&user["name"]).as_ref() == Some(&entry.name));
         let settings = user.and_then(|user| user.pointer_mut("/user/auth-provider/config")?.as_object_mut());
         let changes = changes.iter().filter_map(|(name, token)| Some(((*name).to_owned(), Value::from((*token)?))));
         settings.context("the user is no longer there")?.extend(changes);
-        Ok(replace(&entry.file.canonicalize()?, &serde_saphyr::to_string_multiple(&documents)?)?)
+        let (path, text) = (entry.file.canonicalize()?, serde_saphyr::to_string_multiple(&documents)?);
+        match replace(&path, &text) {
+            Err(error) if is_beyond_reach(&error) => Ok(fs::write(path, text)?),
+            replaced => Ok(replaced?),
+        }
     };
     save().with_context(|| format!("cannot save the new OIDC token in {}", entry.file.display()))
 }
@@ -59,12 +64,13 @@ fn lock_path(file: &Path) -> PathBuf {
     file.with_added_extension("lock")
 }
 
-/// kubectl's lock: a file beside the kubeconfig, which is removed on drop.
-fn lock(file: &Path) -> io::Result<TempPath> {
+/// kubectl's lock: a file beside the kubeconfig, which is removed on drop. `None` where nobody can take it.
+fn lock(file: &Path) -> io::Result<Option<TempPath>> {
     let (path, started) = (lock_path(file), Instant::now());
     loop {
         match File::create_new(&path) {
-            Ok(_) => return TempPath::try_from_path(path),
+            Ok(_) => return TempPath::try_from_path(path).map(Some),
+            Err(error) if is_beyond_reach(&error) => return Ok(None),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && started.elapsed() < PATIENCE_WITH_LOCK => {
                 std::thread::sleep(Duration::from_millis(50));
             }
@@ -84,9 +90,10 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
     new.as_file().set_permissions(old.permissions())?;
     new.as_file().sync_all()?;
-    match new.persist(path) {
-        // A file that is mounted into a container on its own can only be written in place.
-        Err(failed) if failed.error.kind() == ErrorKind::ResourceBusy => fs::write(path, text),
-        other => other.map(drop).map_err(|failed| failed.error),
-    }
+    new.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// The folder cannot be written, or the file is mounted into a container on its own. It may still be written in place.
+fn is_beyond_reach(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::ResourceBusy)
 }

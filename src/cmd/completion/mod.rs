@@ -75,11 +75,18 @@ fn answer_shell(name: &str, line: &[OsString]) -> Result<()> {
     // bash makes three words of `--flag=value`.
     let mut words =
         words::subcommand_first(&Cli::command(), line.iter().filter(|word| *word != "=").cloned().collect());
-    let mut command = names::command(&words);
+    let mut command = names::command(&as_they_will_run(&words[..words.len().saturating_sub(1)]));
     // It names the cursor's word by its number, so a flag that changes nothing stands in for each sign.
     let start = words.len().min(1);
     words.splice(start..start, vec![OsString::from("--log-format=text"); line.len() - words.len()]);
     output::to_stdout(|out| shell.write_complete(&mut command, words, env::current_dir().ok().as_deref(), out.raw()))
+}
+
+/// A shell hands over the words as they were typed. An unfinished one would end their parsing.
+fn as_they_will_run(words: &[OsString]) -> Vec<OsString> {
+    let unquoted = words.iter().filter_map(|word| shlex::split(word.to_str()?)?.pop()).filter(|word| !word.is_empty());
+    let at_home = |word: &str| Some(env::home_dir()?.join(word.strip_prefix("~/")?).into_os_string());
+    unquoted.map(|word| at_home(&word).unwrap_or(word.into())).collect()
 }
 
 /// A candidate a line, then a directive.

@@ -10,6 +10,7 @@ use anyhow::Result;
 use clap::{Arg, ArgMatches, Command, CommandFactory, FromArgMatches};
 use clap_complete::engine::{ArgValueCompleter, CompletionCandidate};
 
+use crate::apply::Stop;
 use crate::client::{Connection, Section, Url};
 use crate::cmd::{Cli, execute, explain};
 use crate::model::node::{NAMESPACE, NODE};
@@ -129,7 +130,11 @@ impl Line {
             let found = list::read(&api, kind, &url, Encoding::Metadata, None).await?;
             Ok(found.iter().map(|object| object.meta().name.to_string()).collect())
         };
-        execute(async { tokio::time::timeout(PATIENCE, ask).await? })
+        execute(async {
+            let stop = Stop::on_signals()?;
+            let _deadline = stop.after(Some(PATIENCE));
+            stop.race(ask).await?
+        })
     }
 
     /// With `-f`, no cluster is contacted. Standard input is the terminal's.

@@ -22,12 +22,15 @@ const FIELDS: [&str; 17] = [
     "visible",
 ];
 
+pub const OF_KUBECONFIGS: [&str; 4] =
+    ["colors", "disable-compression", "insecure-skip-tls-verify", "provideClusterInfo"];
+
 /// The mappings whose keys are the user's own.
 const OF_TEXTS: [&str; 6] = ["annotations", "data", "labels", "matchLabels", "nodeSelector", "selector"];
 
 /// `text` is the value of `field` in the mapping `parent`.
 pub fn in_field(parent: &str, field: &str, text: &str) -> Option<bool> {
-    word(text).filter(|_| FIELDS.contains(&field) && !OF_TEXTS.contains(&parent))
+    word(text).filter(|_| (FIELDS.contains(&field) || OF_KUBECONFIGS.contains(&field)) && !OF_TEXTS.contains(&parent))
 }
 
 /// YAML 1.1's other words for true and false.

@@ -1,7 +1,7 @@
 //! YAML as kubectl reads it, from the parser's events to JSON values. serde-saphyr's own way there loses words such
 //! as the commit `12e4567`, which kubectl leaves unquoted, holds a List whole, and lets aliases copy any amount of text.
 
-mod booleans;
+pub mod booleans;
 #[cfg(test)]
 mod tests;
 
@@ -22,9 +22,19 @@ pub fn too_deep() -> String {
     format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels")
 }
 
-/// The documents of a configuration file that are not empty. `yes` and `no` are booleans anywhere in them.
-pub fn documents(text: &str) -> Result<Vec<Value>> {
-    let mut reader = Reader { has_boolean_words: true, ..Reader::new(text.chars().map(Ok), 0) };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// `yes` and `no` are booleans only in boolean fields.
+    Objects,
+    /// They are booleans anywhere.
+    Policy,
+    /// As for objects, and a word such as the account `0123` is text, since as a number it would be spelt otherwise.
+    Kubeconfig,
+}
+
+/// Those of a small file that are not empty.
+pub fn documents(text: &str, dialect: Dialect) -> Result<Vec<Value>> {
+    let mut reader = Reader { dialect, ..Reader::new(text.chars().map(Ok), 0) };
     let mut documents = Vec::new();
     while let Some(document) = reader.document(None)? {
         documents.extend((!document.is_null()).then_some(document));
@@ -49,8 +59,7 @@ pub fn unreadable(error: impl ToString) -> ErrorKind {
 
 pub struct Reader<I: Iterator<Item = Result<char, ErrorKind>>> {
     parser: Parser<'static, FallibleBufferedInput<I>>,
-    /// Otherwise only the boolean fields of objects have them.
-    has_boolean_words: bool,
+    dialect: Dialect,
     lines_before: usize,
     /// Where the last event began.
     place: Marker,
@@ -65,7 +74,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
         options.set_emit_comments(false);
         Self {
             parser: Parser::new_from_fallible_iter_with_options(characters, options),
-            has_boolean_words: false,
+            dialect: Dialect::Objects,
             lines_before,
             place: Marker::default(),
             anchors: HashMap::new(),
@@ -216,14 +225,18 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
             Some(name) => !["null", "bool", "int", "float"].contains(&name),
             None => style != ScalarStyle::Plain,
         };
+        let is_spelt_so = |number: &Number| self.dialect != Dialect::Kubeconfig || number.to_string() == text;
         let other = match &*text {
             _ if is_text => None,
             "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
             "true" | "True" | "TRUE" => Some(true.into()),
             "false" | "False" | "FALSE" => Some(false.into()),
-            word => booleans::word(word).filter(|_| self.has_boolean_words).map(Value::from),
+            word => match booleans::word(word).filter(|_| self.dialect == Dialect::Policy) {
+                Some(truth) => Some(truth.into()),
+                None => number(word).filter(is_spelt_so).map(Value::Number),
+            },
         };
-        other.or_else(|| number(&text).filter(|_| !is_text).map(Value::Number)).unwrap_or_else(|| text.into())
+        other.unwrap_or_else(|| text.into())
     }
 }
 

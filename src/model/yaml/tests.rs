@@ -38,7 +38,7 @@ fn yes_is_true_in_a_boolean_field_and_anywhere_in_a_configuration() {
         json!({"ready": true, "readOnly": false, "visible": "yes", "name": "n", "labels": {"ready": "yes"}})
     );
     assert_eq!(read("[yes, Off]").unwrap(), json!(["yes", "Off"]));
-    assert_eq!(documents("---\n---\n[yes, Off, 'no']\n---\n").unwrap(), [json!([true, false, "no"])]);
+    assert_eq!(documents("---\n---\n[yes, Off, 'no']\n---\n", Dialect::Policy).unwrap(), [json!([true, false, "no"])]);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn aliases_may_not_copy_without_bound() {
     }
     let within = bomb(&"x".repeat(2_000), 4);
     assert!(read(&within).is_ok());
-    assert!(documents(&[within.as_str(); 4].join("---\n")).is_err());
+    assert!(documents(&[within.as_str(); 4].join("---\n"), Dialect::Policy).is_err());
 }
 
 #[test]

@@ -71,12 +71,14 @@ impl Rules {
         } else if self.max_unavailable.is_some() {
             access.push(Access::list(&POD).depends_on("--max-unavailable"));
             access.extend(SETS.map(|kind| Access::list(kind).dispensable()));
+        } else {
+            access.extend(SETS.map(|kind| Access::list(kind).dispensable().beyond_roles()));
         }
         access
     }
 
     /// Together with the pass's `own`, of which those that a wider read covers are left out.
-    pub fn reads(&self, have: &Snapshot, scope: &Scope, own: Vec<Query>) -> Reads {
+    pub fn reads(&self, have: &Snapshot, scope: &Scope, mut own: Vec<Query>) -> Reads {
         let mut queries = Vec::new();
         let mut fields: BTreeSet<Field> = BTreeSet::new();
         if self.guard.is_some() {
@@ -89,6 +91,10 @@ impl Rules {
             if have.cluster().all(&POD).any(|pod| pod.is_controlled_by(STATEFUL_SET.name)) {
                 queries.push(scope.list(&STATEFUL_SET));
             }
+        }
+        if have.cluster().all(&BUDGET).any(|budget| budget.awaits_status()) {
+            // Its status follows from how many replicas there should be.
+            own.extend(SETS.map(|kind| scope.list(kind)));
         }
         if self.protection == Protection::Wide {
             fields.extend(PROTECTION_PATHS.iter().map(|path| POD.field(path)));

@@ -16,6 +16,8 @@ use crate::model::yaml::Stream;
 use crate::plan::API_VERSION;
 
 const ITEMS: &str = "items";
+/// Its files look like objects, but no server has them.
+const KUSTOMIZE: &str = "kustomize.config.k8s.io/";
 
 slim! {
     /// What tells objects apart before their kind's own type reads them.
@@ -123,7 +125,7 @@ impl<'f, 'a, 'b> List<'f, 'a, 'b> {
         self.finder.meter.object_ended();
         self.count += 1;
         match head_of(item).map(|head| head.within(list)) {
-            Ok(head) if head.is_list() && has_items(item) => {
+            Ok(head) if head.is_list() && has_keys(item, &[ITEMS]) => {
                 List::new(self.finder).take_whole(serde_json::from_str(item)?)
             }
             Ok(head) if head.kind.is_some() && head.api_version.is_some() => {
@@ -187,7 +189,11 @@ impl<'f, 'a, 'b> List<'f, 'a, 'b> {
 
 impl Finder<'_, '_> {
     fn emit(&mut self, head: Result<Head>, json: &str, item: Option<usize>) -> Result<()> {
-        let is_whole = head.as_ref().is_ok_and(|head| head.api_version.is_some() && head.kind.is_some());
+        // Damaged ones count, such as one that is cut off after `kind:`.
+        let is_whole = match &head {
+            Ok(Head { api_version: Some(version), kind: Some(_), .. }) => !version.starts_with(KUSTOMIZE),
+            _ => has_keys(json, &["apiVersion", "kind"]),
+        };
         self.contents.objects += usize::from(is_whole);
         let taken = head.and_then(|head| {
             let kind = head.kind.as_deref().context("the object has no kind")?;
@@ -227,6 +233,7 @@ fn head_of(json: &str) -> Result<Head> {
     serde_json::from_str(json).map_err(|_| anyhow!("apiVersion and kind must each be one string"))
 }
 
-fn has_items(json: &str) -> bool {
-    serde_json::from_str::<BTreeMap<String, IgnoredAny>>(json).is_ok_and(|fields| fields.contains_key(ITEMS))
+fn has_keys(json: &str, keys: &[&str]) -> bool {
+    let fields = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(json).unwrap_or_default();
+    keys.iter().all(|key| fields.contains_key(*key))
 }

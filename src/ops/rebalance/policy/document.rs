@@ -44,7 +44,7 @@ pub fn text_in(map: &ConfigMap) -> Result<&str> {
 /// As Kubernetes reads YAML: `yes` and `off` are booleans, and the later of two equal keys counts.
 fn document_in(text: &str, warnings: &mut Vec<String>) -> Result<(String, Value)> {
     ensure!(text.len() <= LARGEST_MIB << 20, "it is larger than the limit of {LARGEST_MIB} MiB");
-    let documents = yaml::documents(text)?;
+    let documents = yaml::documents(text, yaml::Dialect::Policy)?;
     let may_be_it = |it: &&Value| it["kind"] == KIND || it["kind"] == "ConfigMap" || it["apiVersion"] == API_VERSION;
     let chosen = documents.iter().find(may_be_it).or(documents.first()).context("it is empty")?;
     ensure!(chosen.is_object(), "it is not a {KIND}, nor any other object");
