@@ -123,7 +123,11 @@ fn in_a_folder_files_without_objects_are_passed_over_with_one_warning() {
     scratch.write("dump/pods/one.yaml", objects.iter().find(|object| object["kind"] == "Pod").unwrap());
     scratch.write("dump/empty-list.json", json!({"apiVersion": "v1", "kind": "PodList", "items": null}));
     let others = [
-        ("kustomization.yaml", "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization"),
+        (
+            "kustomization.yaml",
+            "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: ./z/patch.yaml}]",
+        ),
+        ("z/patch.yaml", "{apiVersion: v1, kind: Node, metadata: {name: node-3}}"),
         ("._all.json", "\0\u{5}\u{16}\u{7}Mac OS X"),
         ("errors.json", r#"["cannot list secrets"]"#),
         ("analysis.json", r#"[{"involvedObject": {"apiVersion": "v1", "kind": "Pod"}}]"#),
@@ -140,7 +144,7 @@ fn in_a_folder_files_without_objects_are_passed_over_with_one_warning() {
         std::os::unix::fs::symlink(target, scratch.path(&format!("dump/{link}"))).unwrap();
     }
     let ran =
-        spread(&format!("-f {}", scratch.path("dump"))).ok().says("passed over 10 files").says("kubectl kustomize");
+        spread(&format!("-f {}", scratch.path("dump"))).ok().says("passed over 11 files").says("kubectl kustomize");
     assert_eq!((ran.out, ran.err.matches("warning").count()), (expected, 1), "{}", ran.err);
     for name in ["errors.json", "._all.json", "broken.yml", "values.yaml", "gone.yaml"] {
         spread(&format!("-f {}", scratch.path(&format!("dump/{name}")))).exits(1).says(name);
@@ -208,7 +212,7 @@ fn a_dump_without_nodes_or_budgets_is_told_so_where_it_matters() {
     spread(&format!("-f {unguarded}")).ok().says("no PodDisruptionBudgets");
     sched(&format!("place --drain node-1 -f {unguarded}")).ok().says("no PodDisruptionBudgets");
     let none =
-        scratch.write("none", json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudgetList", "items": []}));
+        scratch.write("none", json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudgetList", "items": null}));
     for line in [
         "spread --by-owner -f examples/spread".to_owned(),
         format!("spread --by-owner -f {unguarded} -f {none}"),

@@ -19,15 +19,32 @@ const KUSTOMIZATION: &str = "kustomization";
 type Sink<'a> = dyn FnMut(Found<'_>, &str) -> Result<()> + 'a;
 
 /// Calls `sink` with each object of these files and folders, and the name of its file. Returns the kinds of the Lists.
+/// A kustomization's patches are passed over, since each would replace the whole object that it is for.
 pub fn each_object(paths: &[PathBuf], mut sink: impl FnMut(Found<'_>, &str) -> Result<()>) -> Result<BTreeSet<String>> {
+    walk(paths, &mut sink, patches_among)
+}
+
+/// The same for what is merged over objects, as patches are.
+pub fn each_patch(paths: &[PathBuf], mut sink: impl FnMut(Found<'_>, &str) -> Result<()>) -> Result<()> {
+    walk(paths, &mut sink, |_| BTreeSet::new()).map(drop)
+}
+
+fn walk(
+    paths: &[PathBuf],
+    sink: &mut Sink<'_>,
+    unwanted_among: fn(&[PathBuf]) -> BTreeSet<PathBuf>,
+) -> Result<BTreeSet<String>> {
     let (mut lists, mut passed_over) = (BTreeSet::new(), Vec::new());
     for path in paths {
         let is_folder = path.is_dir() && !input::is_stdin(path);
-        for file in if is_folder { files_in(path)? } else { vec![path.clone()] } {
+        let files = if is_folder { files_in(path)? } else { vec![path.clone()] };
+        let unwanted = if is_folder { unwanted_among(&files) } else { BTreeSet::new() };
+        for file in files {
             let mut contents = Contents::default();
             let held_objects = match is_folder {
-                true => read_found(&file, &mut sink, &mut contents),
-                false => read(&file, &mut sink, &mut contents).and_then(|()| no_stray(&mut contents)),
+                true if unwanted.contains(&file) => Ok(false),
+                true => read_found(&file, sink, &mut contents),
+                false => read(&file, sink, &mut contents).and_then(|()| no_stray(&mut contents)),
             };
             if !held_objects.with_context(|| format!("cannot read {}", input::label(&file)))? {
                 passed_over.push(file);
@@ -99,13 +116,26 @@ fn is_kustomization(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem == KUSTOMIZATION)
 }
 
+fn patches_among(files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let mut patches = BTreeSet::new();
+    for file in files.iter().filter(|file| is_kustomization(file)) {
+        let first = Input::open(file).and_then(|input| input.into_yaml().document(None));
+        let kustomization = first.ok().flatten().unwrap_or_default();
+        let entries =
+            ["patches", "patchesStrategicMerge"].into_iter().filter_map(|list| kustomization[list].as_array());
+        let names = entries.flatten().filter_map(|entry| entry.as_str().or(entry["path"].as_str()));
+        patches.extend(names.map(|name| file.with_file_name("").join(name)));
+    }
+    patches
+}
+
 fn warn_of(passed_over: &[PathBuf]) {
     if passed_over.is_empty() {
         return;
     }
     let (files, names) = (count(passed_over.len(), "file"), some_of(passed_over.iter().map(|it| it.display()), 3));
     let advice = match passed_over.iter().any(|path| is_kustomization(path)) {
-        true => "; no kustomization is applied, unless you pipe `kubectl kustomize` into -f -",
+        true => "; to apply a kustomization and its patches, pipe `kubectl kustomize` into -f -",
         false => "",
     };
     warn!("passed over {files} without Kubernetes objects: {names}{advice}");

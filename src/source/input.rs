@@ -109,7 +109,8 @@ impl Input {
     pub fn into_yaml(mut self) -> yaml::Reader<impl Iterator<Item = Result<char, ErrorKind>>> {
         let lines_before = self.line() - 1;
         let characters = std::iter::from_fn(move || self.next_char().map_err(yaml::unreadable).transpose());
-        yaml::Reader::new(characters, lines_before)
+        // Files that were joined each bring their byte-order mark.
+        yaml::Reader::new(characters.filter(|next| !matches!(next, Ok('\u{feff}'))), lines_before)
     }
 
     fn next_char(&mut self) -> io::Result<Option<char>> {

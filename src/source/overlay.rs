@@ -31,7 +31,7 @@ struct Edit {
 impl Overlay {
     pub fn load(with: &[PathBuf], without: &[String], wanted: &Wanted) -> Result<Self> {
         let mut overlay = Self::default();
-        folders::each_object(with, |found, file| {
+        folders::each_patch(with, |found, file| {
             let Some(kind) = wanted.kind_of(&found)? else {
                 warn!(
                     "--with {file}: ignoring the {} of {:?}, which this pass does not read",

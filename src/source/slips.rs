@@ -14,8 +14,10 @@ pub fn meant(kinds: &[&'static Kind], api_version: &str, name: &str) -> Option<&
         let most = if kind.name.len() < LONG_NAME { 1 } else { 2 };
         let distance = slips(name, kind.name, most).or_else(|| slips(name, kind.plural, 0))?;
         // A custom resource's group has a dot, so without one no other kind of that name can be meant.
-        let is_own_group =
-            !group.contains('.') || slips(group, kind.group, 2).is_some() || kind.group.ends_with(&format!(".{group}"));
+        let is_own_group = !group.contains('.')
+            || slips(group, kind.group, 2).is_some()
+            || group.strip_suffix(".k8s.io") == Some(kind.group)
+            || kind.group.ends_with(&format!(".{group}"));
         is_own_group.then_some((distance, *kind))
     });
     meant.min().map(|(_, kind)| kind)
@@ -49,6 +51,7 @@ mod tests {
             ("policy/v1", "PodDisruptonBuget", Some("PodDisruptionBudget")),
             ("storage.k8.io/v1", "StorageClass", Some("StorageClass")),
             ("storage.k8s.io/v1", "storageclasses", Some("StorageClass")),
+            ("policy.k8s.io/v1", "PodDisruptionBudget", Some("PodDisruptionBudget")),
             ("v1", "Service", None),
             ("rbac.authorization.k8s.io/v1", "Role", None),
             ("longhorn.io/v1beta2", "Node", None),

@@ -25,6 +25,7 @@ fn finds_objects_in_every_container() {
     for text in [
         format!("{POD}\n{POD}"),
         format!("[{POD}, {POD}]"),
+        "\u{feff}apiVersion: v1\nkind: Pod\n---\n\u{feff}apiVersion: v1\nkind: Pod".to_owned(),
         format!("---\n{POD}\n---\n---\n# the second\n{POD}\n# the end"),
         format!("{POD}\n--- # the second\napiVersion: v1\nkind: Pod"),
         format!("%YAML 1.2\n---\n  apiVersion: v1\n  kind: Pod\n---\n{POD}"),
