@@ -18,8 +18,11 @@ pub fn load(path: &Path, pass: &str) -> Result<Approval> {
     let failure = format!("cannot use {} as the approved plan", input::label(path));
     let read = || -> Result<Approval> {
         let mut input = Input::open_plan(path)?;
-        let plan =
-            if input.is_at_json()? { serde_json::from_reader(input).map_err(Into::into) } else { from_yaml(input) };
+        let plan = if input.is_at_json()? {
+            serde_json::from_reader(io::BufReader::new(input)).map_err(Into::into)
+        } else {
+            from_yaml(input)
+        };
         Approval::from_saved(plan.context("it is damaged, cut off or no plan")?, pass)
     };
     read().map_err(|error| {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::de::IoRead;
 use serde_saphyr::granit_parser::ErrorKind;
 
 use crate::model::yaml;
@@ -24,7 +25,7 @@ pub const STACK_FOR_NESTING: usize = 32 << 20;
 const CHUNK: usize = 64 << 10;
 /// How much of a document decides what it is.
 pub const BEGINNING: usize = 1 << 20;
-const LOGS: &str = "\n==== START logs for ";
+const LOGS: &[u8] = b"\n==== START logs for ";
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -44,6 +45,8 @@ impl Meter {
     }
 }
 
+type JsonParser<'a> = serde_json::Deserializer<IoRead<BufReader<&'a mut Input>>>;
+
 /// UTF-8 or, with a byte-order mark, UTF-16.
 pub struct Input {
     bytes: Box<dyn Read>,
@@ -52,6 +55,7 @@ pub struct Input {
     text: String,
     /// How much of `text` has been read.
     position: usize,
+    bytes_dropped: usize,
     lines_dropped: usize,
     total: u64,
     largest_object: usize,
@@ -79,6 +83,7 @@ impl Input {
             decoder: Some(UTF_8.new_decoder()),
             text: String::new(),
             position: 0,
+            bytes_dropped: 0,
             lines_dropped: 0,
             total: 0,
             largest_object: LARGEST_OBJECT,
@@ -105,6 +110,17 @@ impl Input {
         Ok(is_json)
     }
 
+    /// Reads as far as `parse` does.
+    pub fn parse_json<T>(&mut self, parse: impl FnOnce(&mut JsonParser<'_>) -> T) -> T {
+        let start = self.bytes_dropped + self.position;
+        // The parser asks for each byte, which is much the fastest from a `BufReader` of its own.
+        let mut parser = serde_json::Deserializer::from_reader(BufReader::new(&mut *self));
+        let parsed = parse(&mut parser);
+        let used = parser.into_iter::<IgnoredAny>().byte_offset();
+        self.position = (start + used).saturating_sub(self.bytes_dropped);
+        parsed
+    }
+
     /// Reads the rest as YAML.
     pub fn into_yaml(mut self) -> yaml::Reader<impl Iterator<Item = Result<char, ErrorKind>>> {
         let lines_before = self.line() - 1;
@@ -121,11 +137,11 @@ impl Input {
     }
 
     /// Decodes one more chunk. `false` at the end.
-    #[cold]
     fn fill(&mut self) -> io::Result<bool> {
         let Some(decoder) = &mut self.decoder else { return Ok(false) };
         // Seldom enough that moving the rest costs nothing.
         if self.position >= BEGINNING {
+            self.bytes_dropped += self.position;
             self.lines_dropped += lines_in(&self.text.as_bytes()[..self.position]);
             self.text.drain(..std::mem::take(&mut self.position));
         }
@@ -144,8 +160,8 @@ impl Input {
 
     /// `known` is how much of the text has been looked at before.
     fn refusal(&self, known: usize, is_decoded: bool) -> Option<String> {
-        let zero = self.text[known..].find('\0').map(|offset| known + offset);
-        if self.text[self.text.floor_char_boundary(known.saturating_sub(LOGS.len()))..].contains(LOGS) {
+        let zero = memchr::memchr(0, &self.text.as_bytes()[known..]).map(|offset| known + offset);
+        if memchr::memmem::find(&self.text.as_bytes()[known.saturating_sub(LOGS.len())..], LOGS).is_some() {
             Some(
                 "it is the stream of `kubectl cluster-info dump`, with logs among the objects; \
                  dump with --output-directory, and give that folder"
@@ -165,8 +181,6 @@ impl Input {
 }
 
 impl Read for Input {
-    /// The JSON parser asks for each byte.
-    #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.position == self.text.len() && self.fill()? {}
         let length = (&self.text.as_bytes()[self.position..]).read(buffer)?;
@@ -176,7 +190,7 @@ impl Read for Input {
 }
 
 fn lines_in(text: &[u8]) -> usize {
-    text.iter().filter(|byte| **byte == b'\n').count()
+    memchr::memchr_iter(b'\n', text).count()
 }
 
 fn too_large() -> String {

@@ -20,7 +20,7 @@ pub(super) fn read(input: &mut Input, list: &mut List<'_, '_, '_>) -> Result<Res
         failure.is_none()
     };
     let document = Document { take: &mut take, list: None };
-    let parsed = document.deserialize(&mut serde_json::Deserializer::from_reader(&mut *input));
+    let parsed = input.parse_json(|parser| document.deserialize(parser));
     // The parser counts lines from where it began, not from the top of the file.
     let rest = parsed.map_err(|error| match error.classify() {
         Category::Io => std::io::Error::from(error).into(),
