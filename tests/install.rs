@@ -83,6 +83,8 @@ fn the_static_binary_runs_in_an_empty_root_as_a_pod_would() {
         std::fs::read_to_string(lab.server().folder.join("apiserver.crt")).unwrap(),
     );
     std::fs::copy(Path::new(ROOT).join(std::env::var("STATIC_BINARY").unwrap()), root.path("kubectl-sched")).unwrap();
+    // OpenSSL names its source files. Built without threads, it aborts about one run in a thousand.
+    assert!(memchr::memmem::find(&std::fs::read(root.path("kubectl-sched")).unwrap(), b"threads_pthread.c").is_some());
     std::fs::set_permissions(root.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
 
     let job = api::objects_in(&manifests).pop().unwrap();

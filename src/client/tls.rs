@@ -13,6 +13,12 @@ use openssl::x509::store::X509StoreBuilder;
 use openssl::x509::verify::{X509CheckFlags, X509VerifyFlags};
 use tower::Layer;
 
+#[cfg(all(target_feature = "crt-static", target_env = "gnu"))]
+const _: () = assert!(
+    option_env!("CRATE_CC_NO_DEFAULTS").is_some(),
+    "a static build needs CRATE_CC_NO_DEFAULTS=1, or OpenSSL is built without threads; see .cargo/config.toml"
+);
+
 /// OpenSSL's `X509_V_ERR_INVALID_PURPOSE`.
 const INVALID_PURPOSE: i32 = 26;
 const VERIFY_FAILED: &str = "certificate verify failed";
