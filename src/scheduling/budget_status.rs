@@ -27,8 +27,15 @@ pub fn admit(budget: &mut Value, origins: Origins<'_>) -> Vec<String> {
     Vec::new()
 }
 
+pub fn is_awaited(cluster: Cluster<'_>) -> bool {
+    cluster.all(&BUDGET).any(|budget| budget.awaits_status())
+}
+
 /// Gives a status to each budget that awaits one.
 pub fn complete(snapshot: &mut Snapshot) {
+    if !is_awaited(snapshot.cluster()) {
+        return;
+    }
     let completed = |object: &AnyObject| -> Option<AnyObject> {
         let budget = Handle { kind: &BUDGET, object: object.clone() }.downcast::<Budget>()?;
         let status = budget.awaits_status().then(|| status_of(snapshot.cluster(), &budget))?;

@@ -15,9 +15,8 @@ use crate::model::pod::{POD, PROTECTION_PATHS, Pod};
 use crate::model::workload::{REPLICA_SET, SERVICE, SET_PATHS, STATEFUL_SET};
 use crate::model::{Field, Kind};
 use crate::plan::{Access, Cluster, Query, Reach, Reads, Scope, Snapshot};
-use crate::scheduling::budgets;
 use crate::scheduling::profile::Profiles;
-use crate::scheduling::reads;
+use crate::scheduling::{budget_status, budgets, reads};
 
 static SETS: [&Kind; 2] = [REPLICA_SET.kind(), STATEFUL_SET.kind()];
 
@@ -92,7 +91,7 @@ impl Rules {
                 queries.push(scope.list(&STATEFUL_SET));
             }
         }
-        if have.cluster().all(&BUDGET).any(|budget| budget.awaits_status()) {
+        if budget_status::is_awaited(have.cluster()) {
             // Its status follows from how many replicas there should be.
             own.extend(SETS.map(|kind| scope.list(kind)));
         }
