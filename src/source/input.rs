@@ -93,7 +93,11 @@ impl Input {
 
     /// The line that is being read, from 1.
     pub fn line(&self) -> usize {
-        1 + self.lines_dropped + lines_in(&self.text.as_bytes()[..self.position])
+        self.line_at(self.position)
+    }
+
+    fn line_at(&self, position: usize) -> usize {
+        1 + self.lines_dropped + lines_in(&self.text.as_bytes()[..position])
     }
 
     /// Whether the next document is JSON, and if so, goes to its beginning. As for kubectl, it is if it opens with a
@@ -168,7 +172,7 @@ impl Input {
                     .to_owned(),
             )
         } else if zero.is_some() || !is_decoded {
-            let line = 1 + self.lines_dropped + lines_in(&self.text.as_bytes()[..zero.unwrap_or(self.text.len())]);
+            let line = self.line_at(zero.unwrap_or(self.text.len()));
             Some(format!("it is not text at line {line}; unpack it if it is an archive, or save it as UTF-8"))
         } else if self.total > LARGEST_INPUT {
             Some(too_large())
