@@ -130,17 +130,18 @@ fn a_page_that_takes_too_long_is_asked_for_again_at_a_smaller_size() {
     let lab = Example::of("gate").lab();
     let whole = lab.sched(&Example::of("gate").line("--dry-run")).ok().out;
     let limit = |seen: &proxy::Seen| seen.path.split_once("limit=")?.1.split('&').next()?.parse::<u32>().ok();
-    for (fault, flags) in
-        [(Fault::status(504), ""), (Fault::Truncate, "--chunk-size 500"), (Fault::status(504), "--chunk-size 0")]
-    {
+    // A reply that is broken off gets one more try at its size.
+    for (fault, flags, repeats) in [
+        (Fault::status(504), "", 0),
+        (Fault::Truncate, "--chunk-size 500", 1),
+        (Fault::status(504), "--chunk-size 0", 0),
+    ] {
         let is_of_pods = |seen: &proxy::Seen| seen.path.starts_with("/api/v1/pods");
         lab.proxy.on(move |seen| (is_of_pods(seen) && limit(seen).is_none_or(|size| size > 50)).then(|| fault.clone()));
         assert_eq!(lab.sched(&Example::of("gate").line(&format!("--dry-run {flags}"))).ok().out, whole);
         let sizes = Vec::from_iter(lab.proxy.seen().into_iter().filter(is_of_pods).filter_map(|seen| limit(&seen)));
-        assert!(
-            sizes.len() > 2 && sizes.is_sorted_by(|earlier, later| earlier >= later) && sizes[sizes.len() - 1] <= 50,
-            "{sizes:?}"
-        );
+        assert!(sizes.len() > 2 && sizes[repeats..].is_sorted_by(|earlier, later| earlier > later), "{sizes:?}");
+        assert!(sizes[0] == sizes[repeats] && sizes[sizes.len() - 1] <= 50, "{sizes:?}");
     }
 }
 
