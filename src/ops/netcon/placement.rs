@@ -107,7 +107,10 @@ pub fn explain(question: &Question<'_>, environment: Handle, ranking: &[Entrant]
         Some(EnvironmentReason::NoWorker) => {
             "a worker that is ready, schedulable, selected and under the memory threshold"
         }
-        Some(EnvironmentReason::WorkerMissing) => "creating that worker, or clearing spec.workerName",
+        // NETCON's webhook refuses any change to a worker's name once it is set.
+        Some(EnvironmentReason::WorkerMissing) => {
+            "bringing that worker back, or deleting the environment so that a new one takes its place"
+        }
         Some(EnvironmentReason::Deleting) => "nothing, since the environment is going away",
         Some(EnvironmentReason::Ready | EnvironmentReason::NotReady | EnvironmentReason::UpToDate) => {
             "its containers' readiness"

@@ -84,7 +84,7 @@ fn explain_ranks_the_workers_for_an_environment_and_has_a_remedy_for_each_reason
         (placed("", ""), ["Act (Scheduled)", "\na: it scores 0.900"], "--random-seed"),
         (placed("b", ""), ["its worker b is confirmed", "\ndown: it is not ready"], "--random-seed"),
         (placed("", "").with(choosy), ["Wait (NoWorker)", "\na: no worker selector matches"], "a worker that is ready"),
-        (placed("gone", ""), ["Wait (WorkerMissing)", "worker gone does not exist"], "clearing spec.workerName"),
+        (placed("gone", ""), ["Wait (WorkerMissing)", "worker gone does not exist"], "deleting the environment"),
         (placed("b", "").with(deleting()), ["Skip (Deleting)", "being deleted"], "nothing"),
         (placed("b", "Scheduled").with(containers(&[true])), ["Act (Ready)", "are ready"], "containers"),
         (placed("b", "Scheduled Ready"), ["Act (NotReady)", "not all ready"], "containers"),
