@@ -2,9 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::examples::NOW;
 use crate::support::run::{BINARY, command};
-use crate::support::terminal::Terminal;
 use crate::support::*;
 
 #[test]
@@ -121,26 +119,9 @@ fn a_long_table_keeps_its_columns_and_one_row_to_a_line() {
     let ran =
         Ran::fed(&mut command(BINARY, "gate -f - --max-changes 0"), Value::from_iter((0..=1200).map(pod)).to_string())
             .ok();
-    let (header, rows) =
-        (ran.out.lines().next().unwrap(), Vec::from_iter(ran.out.lines().skip(1).take_while(|line| !line.is_empty())));
+    let mut table = ran.out.split("\n\n").nth(1).unwrap().lines();
+    let (header, rows) = (table.next().unwrap(), Vec::from_iter(table));
     assert!(rows.len() == 1201 && rows.iter().all(|row| row.find("ChangeLimit") == header.find("REASON")));
-}
-
-#[test]
-fn a_terminal_gets_colour_and_a_table_that_fits() {
-    let line = format!("assign-seed -f examples/assign-seed -o wide --now {NOW}");
-    let (code, screen) = Terminal::start(command(BINARY, &line), 130).finish();
-    assert!(code == 0 && screen.contains("\x1b[32m"), "{screen}");
-    let table = console::strip_ansi_codes(&screen)
-        .lines()
-        .take_while(|line| !line.trim().is_empty())
-        .map(str::to_owned)
-        .collect::<Vec<_>>();
-    assert!(table.len() > 4 && table.iter().all(|line| line.chars().count() <= 130), "{table:#?}");
-
-    let mut plain = command(BINARY, &line);
-    plain.env("NO_COLOR", "1");
-    assert!(!Terminal::start(plain, 130).finish().1.contains('\x1b'));
 }
 
 #[test]

@@ -5,15 +5,15 @@ use crate::support::run::{BINARY, command, source};
 use crate::support::server::GUEST_TOKEN;
 use crate::support::*;
 
-fn pod_template(manifests: &str) -> Value {
+pub fn pod_template(manifests: &str) -> Value {
     objects_in(manifests).last().unwrap()["spec"]["jobTemplate"]["spec"]["template"].clone()
 }
 
-fn args_of(manifests: &str) -> Vec<String> {
+pub fn args_of(manifests: &str) -> Vec<String> {
     serde_json::from_value(pod_template(manifests)["spec"]["containers"][0]["args"].clone()).unwrap()
 }
 
-fn generate(line: &str) -> String {
+pub fn generate(line: &str) -> String {
     sched(&format!("manifests {line}")).ok().out
 }
 

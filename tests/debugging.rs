@@ -209,7 +209,7 @@ fn confirm_makes_only_the_changes_that_were_shown() {
     let ask = || {
         let mut terminal = Terminal::start(lab.command("gate -n research --confirm"), 200);
         terminal.wait_for("schedulingGates");
-        terminal.wait_for("[y/N]");
+        terminal.wait_for(&format!("This writes to context test ({}).\r\nApply these changes? [y/N]", lab.proxy.url));
         assert!(lab.proxy.saw_only_reads());
         terminal
     };
@@ -227,7 +227,10 @@ fn confirm_makes_only_the_changes_that_were_shown() {
         json!({"spec": {"hard": {"requests.cpu": "99", "requests.memory": "1Ti"}}}),
     );
     accepted.type_line("y");
-    assert!(matches!(accepted.finish(), (0, screen) if screen.contains("NotApproved")));
+    let (code, screen) = accepted.finish();
+    let afterwards = screen.split_once("[y/N]").unwrap().1;
+    assert!(code == 0 && afterwards.contains("NotApproved") && afterwards.contains("against context test"), "{screen}");
+    assert!(!afterwards.contains("train-6") && !afterwards.contains("schedulingGates"), "{screen}");
     let is_gated = |name| lab.get("Pod", &format!("research/{name}"))["spec"]["schedulingGates"].is_array();
     assert!(!is_gated("train-6") && is_gated("train-7"));
 }

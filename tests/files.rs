@@ -34,10 +34,12 @@ fn the_same_objects_give_the_same_plan_however_they_are_saved() {
 #[test]
 fn kubectls_own_dumps_give_the_live_plan() {
     let lab = Example::of("spread").lab();
-    let live = lab.sched(&Example::of("spread").line("--dry-run")).ok().out;
+    let live = lab.sched(&Example::of("spread").line("--dry-run")).ok().json();
+    // A dump does not say which cluster it is of.
+    let live = live.with(json!({"provenance": {"cluster": null}}));
     for form in ["yaml", "json"] {
         let dump = Ran::of(&mut lab.kubectl(&format!("get pods,nodes,pdb -A -o {form}"))).ok().out;
-        assert_eq!(Ran::fed(&mut command(BINARY, &Example::of("spread").line("-f -")), dump).ok().out, live);
+        assert_eq!(Ran::fed(&mut command(BINARY, &Example::of("spread").line("-f -")), dump).ok().json(), live);
     }
 }
 

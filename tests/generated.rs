@@ -54,12 +54,8 @@ fn completions() {
 #[test]
 fn cli_reference() {
     let top = sched("--help").ok().out;
-    let listed = top.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names: Vec<&str> = listed
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|name| *name != "help")
-        .collect();
+    let listed = top.lines().take_while(|line| *line != "Options:").filter_map(|line| line.strip_prefix("  "));
+    let names: Vec<&str> = listed.filter_map(|line| line.split(' ').next()).filter(|name| !name.is_empty()).collect();
     // A section that an earlier command has in the same words is not repeated.
     let mut seen: Vec<(String, &str)> = Vec::new();
     let mut page = format!("# Command reference\n\nGenerated from `--help`.\n\n```text\n{top}```\n");

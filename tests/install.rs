@@ -19,7 +19,7 @@ fn kubectl_runs_the_plugin_and_completes_it() {
     };
     assert_eq!(complete("", "de"), "deschedule :4");
     assert_eq!(complete("gate", "--stri"), "--strict-fifo :4");
-    assert_eq!(complete("gate -o", ""), "table wide json yaml :4");
+    assert_eq!(complete("gate -o", ""), "table wide diff markdown name json yaml :4");
     assert_eq!(complete("gate -n", "rese"), "research :4");
     assert_eq!(complete("-n", "teac"), "teaching :4");
     assert_eq!(complete("-n teaching", "ga"), "gate :4");
@@ -63,7 +63,7 @@ fn the_bash_script_completes() {
     };
     assert_eq!(complete("spread --by"), "--by-owner\n");
     assert_eq!(complete("assign-seed --strat"), "--strategy\n");
-    assert_eq!(complete("gate --output ="), "table wide json yaml\n");
+    assert_eq!(complete("gate --output ="), "table wide diff markdown name json yaml\n");
     assert_eq!(complete("gate --output = j"), "json\n");
     assert_eq!(complete("place -f examples/spread --drain ''"), "node-1 node-2 node-3\n");
     assert_eq!(complete("--filename = examples/gate explain pod/note"), "pod/notebook\n");

@@ -103,7 +103,11 @@ fn a_running_deschedulers_config_map_is_read_saved_and_open_to_what_if() {
         map(policy + "metricsProviders: [{source: Prometheus, prometheus: {url: 'http://me:hunter2@unused'}}]"),
     ]);
     let live = run(&lab, &format!("{flag} --dry-run --save-snapshot {snapshot}")).ok();
-    assert_eq!(live.out, run(&lab, "--dry-run --policy examples/rebalance/policy.yaml").ok().out);
+    let from_file = run(&lab, "--dry-run --policy examples/rebalance/policy.yaml").ok().json();
+    assert_eq!(
+        live.json(),
+        from_file.with(json!({"provenance": {"flags": ["--policy-configmap=kube-system/descheduler"]}}))
+    );
     assert_eq!(sched(&format!("rebalance {flag} -f {snapshot} -o json")).ok().out, live.out);
     assert!(!lab.scratch.read("snapshot.json").contains("hunter2"));
 }

@@ -150,9 +150,7 @@ spec:
             terminationMessagePolicy: FallbackToLogsOnError
           restartPolicy: Never
           securityContext:
-            runAsGroup: 65532
             runAsNonRoot: true
-            runAsUser: 65532
             seccompProfile:
               type: RuntimeDefault
           serviceAccountName: kubectl-sched-problems

@@ -1,5 +1,6 @@
 //! One request to one API server, without retries.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -85,6 +86,24 @@ pub struct Route {
     pub config: Config,
     pub tls: Tls,
     pub credentials: Credentials,
+    /// The kubeconfig's context that it comes from.
+    pub context: Option<String>,
+}
+
+/// A server, as a person knows it.
+#[derive(Clone)]
+pub struct Destination {
+    context: Option<String>,
+    address: String,
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.context {
+            Some(context) => write!(f, "context {context} ({})", self.address),
+            None => f.write_str(&self.address),
+        }
+    }
 }
 
 struct Server {
@@ -131,6 +150,15 @@ impl Api {
     /// Without any credentials in the URL.
     pub fn address(&self) -> String {
         address_of(&self.server.route.config.cluster_url)
+    }
+
+    pub fn destination(&self) -> Destination {
+        Destination { context: self.server.route.context.clone(), address: self.address() }
+    }
+
+    /// Tells this cluster from others, without a request. `None` where no authority of its own is known.
+    pub fn cluster_digest(&self) -> Option<String> {
+        self.server.route.tls.trust.digest()
     }
 
     /// How far at least this machine's clock is from the server's, by the replies so far.
@@ -262,7 +290,7 @@ impl Api {
 }
 
 /// Off the async threads, because a credential plugin may wait for a person.
-async fn build(Route { mut config, mut tls, credentials }: Route) -> Result<Client> {
+async fn build(Route { mut config, mut tls, credentials, .. }: Route) -> Result<Client> {
     let build = move || {
         (config.auth_info, tls.certificate) = credentials.resolve()?;
         transport::client(&config, &tls)

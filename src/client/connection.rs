@@ -49,6 +49,7 @@ pub struct Overrides {
 /// What a context stands for.
 #[derive(Default)]
 struct Chosen {
+    context: Option<String>,
     cluster: Cluster,
     user: AuthInfo,
     entry: Option<UserEntry>,
@@ -68,7 +69,7 @@ impl Connection {
     pub async fn connect(&self) -> Result<Api> {
         let mut chosen = self.choose()?;
         self.overrides.apply_to_cluster(&mut chosen.cluster);
-        let Chosen { cluster, mut user, entry, namespace } = chosen;
+        let Chosen { context, cluster, mut user, entry, namespace } = chosen;
         let server = cluster.server.as_deref().unwrap_or_default();
         let mut config = Config::new(server_url(server)?);
         // Credentials travel in the clear only to an address that was given with them, and with `http://`.
@@ -96,7 +97,7 @@ impl Connection {
         let trust = trust_of(&cluster).context("cannot use the certificate authority")?;
         let tls = Tls { trust, certificate: None, server_name: cluster.tls_server_name };
         let Self { impersonate, request_timeout, chunk_size, .. } = self.clone();
-        let route = Route { config, tls, credentials: Credentials { user, entry } };
+        let route = Route { config, tls, credentials: Credentials { user, entry }, context };
         Api::new(route, Settings { impersonate, request_timeout, chunk_size }).await
     }
 
@@ -108,7 +109,7 @@ impl Connection {
                 let own = Config::incluster().context("cannot use the pod's service account")?;
                 let (server, certificate_authority) = (Some(own.cluster_url.to_string()), Some(POD_AUTHORITY.into()));
                 let cluster = Cluster { server, certificate_authority, ..Cluster::default() };
-                Ok(Chosen { cluster, user: own.auth_info, entry: None, namespace: Some(own.default_namespace) })
+                Ok(Chosen { cluster, user: own.auth_info, namespace: Some(own.default_namespace), ..Chosen::default() })
             }
             None => {
                 let hint = "set KUBECONFIG, pass --kubeconfig or --server, or read objects from files with -f";
@@ -131,8 +132,9 @@ impl Connection {
         };
         let missing = |section: Section, name: &str| lacks(format!("{} {name:?}", section.singular()), section);
         let flags = &self.overrides;
-        let context = match self.context.clone().or_else(|| kubeconfig.current_context()) {
-            Some(name) => kubeconfig.context(&name)?.ok_or_else(|| missing(Section::Contexts, &name))?,
+        let context_name = self.context.clone().or_else(|| kubeconfig.current_context());
+        let context = match &context_name {
+            Some(name) => kubeconfig.context(name)?.ok_or_else(|| missing(Section::Contexts, name))?,
             None if flags.server.is_some() || flags.cluster.is_some() => Context::default(),
             None => return Err(lacks("current context".to_owned(), Section::Contexts)),
         };
@@ -147,7 +149,15 @@ impl Connection {
             None if flags.user.is_some() => return Err(missing(Section::Users, &name)),
             found => found.unzip(),
         };
-        Ok(Chosen { cluster, user: user.unwrap_or_default(), entry, namespace: context.namespace })
+        // The context's name would mislead where a flag leads to another cluster.
+        let context_name = context_name.filter(|_| flags.server.is_none() && flags.cluster.is_none());
+        Ok(Chosen {
+            context: context_name,
+            cluster,
+            user: user.unwrap_or_default(),
+            entry,
+            namespace: context.namespace,
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whom to trust and who to be, for every connection. OpenSSL does the checking, set up to accept what Go accepts.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::net::IpAddr;
 
@@ -12,6 +13,8 @@ use openssl::x509::X509;
 use openssl::x509::store::X509StoreBuilder;
 use openssl::x509::verify::{X509CheckFlags, X509VerifyFlags};
 use tower::Layer;
+
+use crate::model::words::digest;
 
 #[cfg(all(target_feature = "crt-static", target_env = "gnu"))]
 const _: () = assert!(
@@ -34,6 +37,13 @@ pub enum Trust {
 impl Trust {
     pub fn in_pem(pem: &[u8]) -> Result<Self> {
         certificates_in(pem).map(Self::Only)
+    }
+
+    /// The same for the same certificates, however they are written down. For one, it is its usual fingerprint.
+    pub fn digest(&self) -> Option<String> {
+        let Self::Only(authorities) = self else { return None };
+        let encoded = BTreeSet::from_iter(authorities.iter().filter_map(|authority| authority.to_der().ok()));
+        Some(digest(Vec::from_iter(encoded).concat()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, ValueHint};
 
@@ -10,7 +10,7 @@ use super::ignored::hiding;
 use super::scheduler_config::read_profiles;
 use crate::model::Text;
 use crate::model::pod::POD;
-use crate::model::quantity::{Amounts, Quantities, Quantity};
+use crate::model::quantity::Quantities;
 use crate::model::workload::WORKLOADS;
 use crate::ops::place::{Capacity, Counting, Sample};
 use crate::run::{Flags, values};
@@ -28,7 +28,7 @@ Examples:
 /// Replicas are added one at a time, as `place` would place them, after the pods that are pending
 /// already. Quotas are not counted, and nothing is written.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = hiding("capacity", &["dry_run", "approved", "confirm", "exit_code"]))]
+#[command(after_help = EXAMPLES, mut_args = hiding("capacity", &["dry_run", "approved", "ignore_cluster", "confirm", "exit_code"]))]
 #[command(mut_arg("selector", |arg| arg.help("List only the nodes with these labels").conflicts_with("sample")))]
 #[command(group = ArgGroup::new("sample").args(["object", "requests"]))]
 pub struct Command {
@@ -37,8 +37,8 @@ pub struct Command {
     object: Option<Sample>,
 
     /// Count pods that request this much
-    #[arg(long, value_name = "RESOURCE=AMOUNT,...", value_parser = requests)]
-    requests: Option<Sample>,
+    #[arg(long, value_name = "RESOURCE=AMOUNT,...", value_parser = values::quantities)]
+    requests: Option<Quantities>,
 
     /// Stop counting at N replicas
     #[arg(long, value_name = "N", default_value_t = 10_000, requires = "sample")]
@@ -66,33 +66,13 @@ fn object(text: &str) -> Result<Sample> {
     Ok(Sample::Workload(kind.with_context(|| format!("{word:?} is neither a pod nor a built-in workload"))?, name))
 }
 
-fn requests(text: &str) -> Result<Sample> {
-    let mut entries: Vec<(Text, Quantity)> = Vec::new();
-    for part in text.split(',') {
-        let (name, amount) = part.split_once('=').context("expected pairs such as cpu=2,memory=4Gi")?;
-        let name = values::label_key(name.trim())?;
-        ensure!(
-            matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage")
-                || name.starts_with("hugepages-")
-                || name.contains('/'),
-            "{name} is not cpu, memory, ephemeral-storage, hugepages-SIZE or a name such as nvidia.com/gpu"
-        );
-        ensure!(entries.iter().all(|(known, _)| *known != name), "{name} is given twice");
-        entries.push((name, Quantity(amount.trim().into())));
-    }
-    let requests = Quantities::from_iter(entries);
-    // clap shows only the outermost cause.
-    Amounts::parse(&requests).map_err(|error| anyhow::anyhow!("{error:#}"))?;
-    Ok(Sample::Requests(requests))
-}
-
 impl Command {
     pub fn flags(&self) -> Flags {
         self.flags.clone().never_writing()
     }
 
     pub fn pass(&self) -> Result<Capacity> {
-        let sample = self.object.clone().or_else(|| self.requests.clone());
+        let sample = self.object.clone().or_else(|| self.requests.clone().map(Sample::Requests));
         Ok(Capacity {
             profiles: read_profiles(self.scheduler_config.as_slice())?,
             counting: sample.map_or(Counting::Room(self.by), |sample| Counting::Copies(sample, self.limit)),

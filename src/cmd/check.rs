@@ -1,7 +1,9 @@
 //! `kubectl sched check`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueHint};
 
 use super::passes::{AllRules, UNATTENDED};
 use super::scores::OF_NODES;
@@ -13,7 +15,7 @@ use crate::model::selector::Selector;
 use crate::plan::{Finding, Mode, Scope};
 use crate::report::{Format, output};
 use crate::run::connection::ConnectionFlags;
-use crate::run::flags::NamespaceFlags;
+use crate::run::flags::{NamespaceFlags, OutputFlags};
 use crate::run::visits::Visitor;
 use crate::run::{Exit, setup, values};
 
@@ -31,10 +33,11 @@ Examples:
 /// looks for its quota kinds and for what gates new pods; neither has a bearing on the exit status.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("output", |arg| arg.value_parser(values::format_other_than(&[Format::Diff]))))]
 pub struct Command {
     /// Check only this pass
     #[arg(value_parser = UNATTENDED.map(|pass| pass.name))]
-    pass: Option<String>,
+    pub pass: Option<String>,
 
     #[command(flatten)]
     namespaces: NamespaceFlags,
@@ -47,15 +50,18 @@ pub struct Command {
     #[arg(long, value_name = "NAMESPACE/NAME", value_parser = values::lease)]
     lease: Option<Handle>,
 
-    /// How to print the result
-    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
-    output: Format,
+    /// Take each pass's flags from this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    config: Option<PathBuf>,
+
+    #[command(flatten)]
+    output: OutputFlags,
 
     #[command(flatten)]
     connection: ConnectionFlags,
 
     #[command(flatten)]
-    rules: AllRules,
+    pub rules: AllRules,
 }
 
 impl Command {
@@ -89,7 +95,7 @@ impl Command {
             }
             findings.push(finding);
         }
-        output::to_stdout(|out| crate::report::check::print(out, &findings, self.output))?;
+        output::to_stdout_in(self.output.form(), |out| crate::report::check::print(out, &findings))?;
         Ok(if self.pass.is_none() || findings.iter().all(|finding| finding.ready) {
             Exit::Finished
         } else {

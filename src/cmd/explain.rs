@@ -1,7 +1,7 @@
 //! `kubectl sched explain`
 
 use anyhow::Result;
-use clap::{Args, FromArgMatches};
+use clap::Args;
 
 use super::ignored::hiding;
 use super::passes::{AllRules, Occasion};
@@ -17,7 +17,7 @@ Examples:
   kubectl sched explain shoot web -n garden-dev --strategy MinimalDistance
   kubectl sched explain deploy/web -f snapshot.json --with bigger-quota.yaml";
 
-const REFUSED: &[&str] = &["save_snapshot", "approved", "confirm", "metrics_file", "pushgateway"];
+const REFUSED: &[&str] = &["save_snapshot", "approved", "ignore_cluster", "confirm", "metrics_file", "pushgateway"];
 
 /// Say why an object is in its state, and what would change that
 ///
@@ -34,7 +34,7 @@ pub struct Command {
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
-    rules: AllRules,
+    pub rules: AllRules,
 }
 
 impl Command {
@@ -50,7 +50,7 @@ impl Command {
             is_namespace_given: flags.namespaces.names_one(),
             explained: Some(asked.iter().map(|asked| asked.word).collect()),
         };
-        let members = rules.deschedule.members();
+        let members = rules.of("deschedule").deschedule.members();
         let passes = move || Ok(self.rules.passes(occasion)?.into_iter().map(|(_, pass)| pass).collect());
         run::explain::run(passes, asked, self.flags, members).await
     }
@@ -58,10 +58,7 @@ impl Command {
 
 /// Those that some pass explains.
 pub fn kinds() -> Vec<&'static Kind> {
-    let unset = AllRules::augment_args(clap::Command::new("explain")).try_get_matches_from(["explain"]).ok();
-    let rules = unset.and_then(|matches| AllRules::from_arg_matches(&matches).ok());
-    let passes = rules.and_then(|rules| rules.passes(Occasion::default()).ok()).unwrap_or_default();
-    passes.iter().flat_map(|(_, pass)| pass.outline().explains).collect()
+    AllRules::passes_by_default().iter().flat_map(|pass| pass.outline().explains).collect()
 }
 
 fn asked_in(words: &[String]) -> Result<Vec<Asked>> {

@@ -13,8 +13,8 @@ pub fn is_given(matches: &ArgMatches, id: &str) -> bool {
 /// The subcommand as messages name it, and the ids of the flags that it ignores.
 pub fn by<'a>(subcommand: &'a str, matches: &ArgMatches) -> (&'a str, &'static [&'static str]) {
     match subcommand {
-        "explain" => (subcommand, &["dry_run", "exit_code", "lease", "concurrency"]),
-        "metrics" => (subcommand, &["output", "max_changes", "exit_code", "lease", "concurrency"]),
+        "explain" => (subcommand, &["dry_run", "no_headers", "exit_code", "lease", "concurrency"]),
+        "metrics" => (subcommand, &["output", "no_headers", "max_changes", "exit_code", "lease", "concurrency"]),
         "place" | "capacity" => (subcommand, &["max_changes", "lease", "concurrency"]),
         "workers" => (subcommand, &["namespace"]),
         "scores" if is_given(matches, "nodes") => {

@@ -14,7 +14,7 @@ Examples:
 ///
 /// With --metrics-file or --pushgateway, these gauges go there too.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = hiding("metrics", &["dry_run", "approved", "confirm"]))]
+#[command(after_help = EXAMPLES, mut_args = hiding("metrics", &["dry_run", "approved", "ignore_cluster", "confirm"]))]
 pub struct Command {
     #[command(flatten)]
     pub flags: Flags,

@@ -4,10 +4,12 @@ mod assign_seed;
 mod capacity;
 mod check;
 mod completion;
+mod config;
 mod deschedule;
 mod evictions;
 mod explain;
 mod gate;
+mod help;
 mod ignored;
 mod manifests;
 mod metrics;
@@ -15,18 +17,22 @@ mod passes;
 mod place;
 mod problems;
 mod rebalance;
+mod rule_flags;
 mod scheduler_config;
 mod scores;
+mod secrets;
+mod show;
 mod spread;
 mod words;
 mod workers;
 
 use std::ffi::OsString;
 
-use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use anyhow::{Context, Result};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::passes::PassCommand;
+use self::config::Line;
+use self::passes::{AllRules, PassCommand};
 use crate::client;
 use crate::error::{Usage, hint_of};
 use crate::model::Text;
@@ -37,14 +43,14 @@ use crate::source::input::STACK_FOR_NESTING;
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl sched rebalance -A --dry-run      Show which pods would be better off elsewhere, and why
-  kubectl sched deschedule -A --dry-run     With Karmada: show which replicas would be released
-  kubectl sched spread deploy/web           Evict the pods of web that share a node
-  kubectl sched explain pod/train-7         Ask why a pod is still waiting
-  kubectl sched place --drain node-3        Rehearse a drain
-  kubectl sched check                       See which passes this cluster serves
+  kubectl sched explain pod/train-7        Ask why a pod is still waiting
+  kubectl sched place --drain node-3       Rehearse a drain
+  kubectl sched rebalance -A --dry-run     Show which pods would move, and why
+  kubectl sched spread deploy/web          Evict web's pods that share a node
+  kubectl sched check                      See which passes this cluster serves
+  kubectl sched help gate                  Read more about a command
 
-Exit status: 0 finished, 1 something could not be read or written, 2 wrong usage,
+Exit status: 0 finished, 1 something could not be read or written, 2 wrong usage, \
 3 the plan holds actions or, for place, a subject waits (with --exit-code).";
 
 const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `rebalance`, `spread` and `gate` work on any, and `scores --nodes` on any with the metrics API";
@@ -52,7 +58,7 @@ const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `reba
 /// Run scheduling controllers as single passes: read, decide, show the diff and the reasons, apply
 #[derive(Parser)]
 #[command(name = "kubectl-sched", bin_name = "kubectl sched", version, after_help = EXAMPLES)]
-#[command(args_override_self = true, max_term_width = 110)]
+#[command(args_override_self = true, max_term_width = help::WIDEST)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -72,8 +78,9 @@ enum Command {
     #[command(flatten)]
     Pass(Box<PassCommand>),
     Explain(Box<explain::Command>),
+    Show(show::Command),
     Check(Box<check::Command>),
-    Manifests(manifests::Command),
+    Manifests(Box<manifests::Command>),
     Completion(completion::Command),
 }
 
@@ -82,35 +89,55 @@ pub fn main() -> Exit {
     if let Some(answered) = completion::answer(&words) {
         return answered.map_or(Exit::Failed, |()| Exit::Finished);
     }
-    let mut command = Cli::command();
+    let command = help::grouped(Cli::command());
     let words = words::subcommand_first(&command, words::with_levels_joined(words));
-    let parsed = command.try_get_matches_from_mut(words);
-    let (cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
-        Ok(parsed) => parsed,
-        Err(error) => {
-            // Help, and the version, come this way too. A closed pipe is no error.
+    run(command, words).unwrap_or_else(|error| {
+        // Help, and the version, come this way too. A closed pipe is no error.
+        if let Some(error) = error.downcast_ref::<clap::Error>() {
             error.print().ok();
             return if error.use_stderr() { Exit::Usage } else { Exit::Finished };
         }
-    };
-    log::init(cli.log_format, cli.verbose.is_some_and(|level| level > 0));
-    if let Some((name, given)) = matches.subcommand()
-        && let Some(subcommand) = command.find_subcommand(name)
-    {
-        ignored::warn_of_given(subcommand, given);
-    }
-    let name = Text::from(matches.subcommand_name().unwrap_or_default()).as_str();
-    execute(cli.command.run(name)).unwrap_or_else(|error| {
         let unserved = error.downcast_ref::<Unserved>().filter(|unserved| !unserved.0.platform.is_empty());
         log::error(format_args!("{error:#}"), hint_of(&error).or(unserved.map(|_| ANY_CLUSTER)));
         if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
     })
 }
 
+fn run(mut command: clap::Command, words: Vec<OsString>) -> Result<Exit> {
+    let mut line = Line::read(&command, words.clone()).inspect_err(|_| {
+        let format = words::parse_leniently(&command, &words).and_then(|mut typed| typed.remove_one("log_format"));
+        log::init(format.unwrap_or(LogFormat::Text), false);
+    })?;
+    let matches = command.try_get_matches_from_mut(line.completed())?;
+    let mut cli = Cli::from_arg_matches(&matches)?;
+    log::init(cli.log_format, cli.verbose.is_some_and(|level| level > 0));
+    let (name, given) = matches.subcommand().context("bug: no subcommand")?;
+    if let Some(rules) = cli.command.rules_of_several_passes() {
+        for pass in line.configured_passes() {
+            let own = command.try_get_matches_from_mut(line.completed_for(&pass))?.remove_subcommand();
+            rules.configure(pass, AllRules::from_arg_matches(&own.context("bug: no subcommand")?.1)?);
+        }
+    }
+    let subcommand = command.find_subcommand(name).context("bug: no such subcommand")?;
+    ignored::warn_of_given(subcommand, given);
+    execute(cli.command.run(subcommand, given))
+}
+
 impl Command {
-    async fn run(self, name: &'static str) -> Result<Exit> {
+    fn rules_of_several_passes(&mut self) -> Option<&mut AllRules> {
         match self {
-            Self::Pass(pass) => pass.run(name).await,
+            Self::Explain(explain) => Some(&mut explain.rules),
+            Self::Check(check) if check.pass.is_none() => Some(&mut check.rules),
+            _ => None,
+        }
+    }
+
+    async fn run(self, subcommand: &clap::Command, given: &ArgMatches) -> Result<Exit> {
+        match self {
+            Self::Pass(pass) => {
+                pass.run(Text::from(subcommand.get_name()).as_str(), rule_flags::of(subcommand, given)).await
+            }
+            Self::Show(show) => show.run(),
             Self::Explain(explain) => explain.run().await,
             Self::Check(check) => check.run().await,
             Self::Manifests(manifests) => manifests.run(),

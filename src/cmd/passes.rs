@@ -1,9 +1,10 @@
 //! The list of passes. A new one is added here, and nowhere else outside its own files.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Arg, Args, Subcommand, ValueHint};
+use clap::{Arg, Args, FromArgMatches, Subcommand, ValueHint};
 
 use super::evictions::Evictions;
 use super::scheduler_config::{Configurations, OF_GARDENER, OF_KUBERNETES};
@@ -113,7 +114,7 @@ impl PassCommand {
         })
     }
 
-    pub async fn run(self, name: &'static str) -> Result<Exit> {
+    pub async fn run(self, name: &'static str, rule_flags: Vec<String>) -> Result<Exit> {
         let flags = self.flags();
 
         let members = match &self {
@@ -125,7 +126,7 @@ impl PassCommand {
         };
         let is_karmadas = matches!(self, Self::Deschedule(_));
         let make = move || self.pass()?.context("bug: this subcommand is no pass");
-        let ended = run::pass::run(name, make, &flags, members).await;
+        let ended = run::pass::run(name, make, &flags, rule_flags, members).await;
         ended.map_err(|error| if is_karmadas { deschedule::offering_rebalance(error, &flags) } else { error })
     }
 }
@@ -158,6 +159,9 @@ pub struct AllRules {
     problems: problems::Rules,
     #[command(flatten, next_help_heading = "Rules of workers")]
     workers: workers::Rules,
+    /// By pass, these same flags as `--config` completes them. Passes may differ there in a flag that they share.
+    #[arg(skip)]
+    configured: BTreeMap<String, AllRules>,
 }
 
 fn of_several(flag: Arg, help: &'static str) -> Arg {
@@ -176,35 +180,68 @@ pub struct Occasion {
 }
 
 impl AllRules {
+    pub fn configure(&mut self, pass: String, rules: Self) {
+        self.configured.insert(pass, rules);
+    }
+
+    pub fn of(&self, pass: &str) -> &Self {
+        self.configured.get(pass).unwrap_or(self)
+    }
+
+    /// As they are without any flag.
+    pub fn passes_by_default() -> Vec<Box<dyn Pass>> {
+        let unset = Self::augment_args(clap::Command::new("any")).try_get_matches_from(["any"]).ok();
+        let rules = unset.and_then(|matches| Self::from_arg_matches(&matches).ok());
+        let passes = rules.and_then(|rules| rules.passes(Occasion::default()).ok()).unwrap_or_default();
+        passes.into_iter().map(|(_, pass)| pass).collect()
+    }
+
     /// Each with its title.
     pub fn passes(&self, occasion: Occasion) -> Result<Vec<(&'static str, Box<dyn Pass>)>> {
-        let configurations = Configurations::read(&self.scheduler_config, &[OF_KUBERNETES, OF_GARDENER])?;
-        let (profiles, named) = (configurations.profiles()?, |pass: Box<dyn Pass>| (pass.name(), pass));
+        let read = |rules: &Self| Configurations::read(&rules.scheduler_config, &[OF_KUBERNETES, OF_GARDENER]);
+        let typed = read(self)?;
+        // What was typed may be a pipe, which can be read only once.
+        let configurations =
+            |rules: &Self| if self.scheduler_config.is_empty() { read(rules) } else { Ok(typed.clone()) };
+        let profiles = |pass: &str| configurations(self.of(pass))?.profiles();
+        let named = |pass: Box<dyn Pass>| (pass.name(), pass);
+
+        let rules = self.of("deschedule");
         let deschedule = Deschedule {
             is_explaining: occasion.explained.is_some(),
-            ..self.deschedule.pass(self.spread.fit, self.evictions.cooldown())
+            ..rules.deschedule.pass(rules.spread.fit, rules.evictions.cooldown())
         };
-        let gate = Gate { explained: occasion.explained.clone(), ..self.gate.pass(occasion.has_overlay) };
+        let gate = Gate { explained: occasion.explained.clone(), ..self.of("gate").gate.pass(occasion.has_overlay) };
+        let rules = self.of("assign-seed");
+        let assign_seed = rules.assign_seed.pass(&configurations(rules)?)?;
+        let rules = self.of("spread");
+        let grouping = rules.spread.grouping_without_workloads(occasion.has_selector);
+        let spread = rules.spread.pass(grouping, &rules.evictions, profiles("spread")?)?;
         let place = Place {
-            profiles: profiles.clone(),
+            profiles: profiles("place")?,
             task: occasion.explained.map_or(Task::Pending, Task::Explain),
-            per_node: self.place.per_node,
+            per_node: self.of("place").place.per_node,
             is_namespace_given: occasion.is_namespace_given,
             is_saving: false,
         };
-        let grouping = self.spread.grouping_without_workloads(occasion.has_selector);
+        let rules = self.of("rebalance");
+        let rebalance = rules.rebalance.pass(&rules.evictions, profiles("rebalance")?)?;
         Ok(vec![
             named(Box::new(deschedule)),
             named(Box::new(gate)),
-            named(Box::new(self.assign_seed.pass(&configurations)?)),
-            named(Box::new(self.spread.pass(grouping, &self.evictions, profiles.clone())?)),
-            named(self.scores.pass(false)?),
-            (scores::OF_NODES, self.scores.pass(true)?),
-            named(Box::new(self.problems.pass())),
-            named(Box::new(self.workers.pass())),
+            named(Box::new(assign_seed)),
+            named(Box::new(spread)),
+            named(self.of("scores").scores.pass(false)?),
+            (scores::OF_NODES, self.of("scores").scores.pass(true)?),
+            named(Box::new(self.of("problems").problems.pass())),
+            named(Box::new(self.of("workers").workers.pass())),
             named(Box::new(place)),
-            named(Box::new(self.rebalance.pass(&self.evictions, profiles.clone())?)),
-            named(Box::new(Capacity { profiles, counting: Counting::Room(None), is_saving: false })),
+            named(Box::new(rebalance)),
+            named(Box::new(Capacity {
+                profiles: profiles("capacity")?,
+                counting: Counting::Room(None),
+                is_saving: false,
+            })),
         ])
     }
 

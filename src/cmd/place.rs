@@ -25,7 +25,7 @@ Examples:
 /// stands for the pods that it would create. With --exit-code, the exit status is 3 if any pod
 /// would wait.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args = hiding("place", &["dry_run", "approved", "confirm"]))]
+#[command(after_help = EXAMPLES, mut_args = hiding("place", &["dry_run", "approved", "ignore_cluster", "confirm"]))]
 #[command(mut_arg("exit_code", |arg| arg.help("Exit with status 3 when any subject waits")))]
 pub struct Command {
     /// Rehearse draining this node, in all namespaces unless -n is given (repeatable)

@@ -16,7 +16,7 @@ pub const OF_KUBERNETES: Sort = (profile::API_VERSION, profile::KIND);
 pub const OF_GARDENER: Sort = ("scheduler.config.gardener.cloud/v1alpha1", "SchedulerConfiguration");
 
 /// The documents, in the order in which they were given.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Configurations(Vec<(Sort, Value)>);
 
 pub fn complaint(error: anyhow::Error) -> anyhow::Error {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
 /// Moves the subcommand to the front. clap's global flags would not do: of a flag that is
 /// repeated on both sides of the subcommand, such as `-f`, they silently drop one side.
@@ -39,6 +39,41 @@ pub fn with_levels_joined(words: Vec<OsString>) -> Vec<OsString> {
         }
     }
     joined
+}
+
+/// Takes kubectl's `--flag=true` and `--flag=false` for a switch. Also returns the names of those that are off.
+pub fn with_switches_set(command: &Command, words: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
+    let own = words.get(1).and_then(|name| command.find_subcommand(name)).into_iter().flat_map(Command::get_arguments);
+    let switches: Vec<&str> = own.filter(|arg| !arg.get_action().takes_values()).filter_map(Arg::get_long).collect();
+    let (mut set, mut off) = (Vec::<OsString>::new(), Vec::new());
+    for word in words {
+        let assigned = word.to_str().and_then(|text| text.strip_prefix("--")?.split_once('='));
+        match assigned.filter(|(name, _)| switches.contains(name) && !set.contains(&"--".into())) {
+            Some((name, "true")) => set.push(format!("--{name}").into()),
+            Some((name, "false")) => {
+                set.retain(|earlier| *earlier != *format!("--{name}"));
+                off.push(name.to_owned());
+            }
+            _ => set.push(word),
+        }
+    }
+    (set, off)
+}
+
+pub fn is_repeatable(arg: &Arg) -> bool {
+    matches!(arg.get_action(), ArgAction::Append)
+}
+
+/// As much as makes sense.
+pub fn parse_leniently(command: &Command, words: &[OsString]) -> Option<ArgMatches> {
+    command.clone().ignore_errors(true).try_get_matches_from(words).ok()
+}
+
+/// On one line, without the usage.
+pub fn complaint(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let first = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect::<Vec<_>>().join(" ");
+    first.trim_start_matches("error: ").to_owned()
 }
 
 #[cfg(test)]

@@ -1,28 +1,71 @@
 //! A CronJob whose pod meets the restricted Pod Security profile.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{labels, metadata};
 use crate::model::Text;
+use crate::model::quantity::{Quantities, Quantity};
 use crate::plan::Baggage;
 
-const KUBECONFIG_FOLDER: &str = "/etc/kubectl-sched";
+pub const KUBECONFIG_FOLDER: &str = "/etc/kubectl-sched";
 pub const KUBECONFIG_PATH: &str = "/etc/kubectl-sched/kubeconfig";
 pub const BAGGAGE_FOLDER: &str = "/etc/kubectl-sched-rules";
-/// The Containerfile's user.
-const USER: u32 = 65532;
 /// Beyond the pass's own deadline: pulling the image, finishing writes, reporting.
-const DEADLINE_MARGIN_SECONDS: u64 = 60;
+pub const DEADLINE_MARGIN_SECONDS: u64 = 60;
 /// See `docs/performance.md`: about twice the peak on the largest supported cluster.
 const MEMORY_LIMIT: &str = "256Mi";
 const MEMORY_REQUEST: &str = "128Mi";
+const CPU_REQUEST: &str = "100m";
+
+/// What the cluster asks of the pods that it runs.
+pub struct Hosting {
+    pub pull_secrets: Vec<String>,
+    pub resources: Resources,
+    pub node_selector: BTreeMap<String, String>,
+    pub tolerations: Vec<Value>,
+}
+
+#[derive(Serialize)]
+pub struct Resources {
+    limits: BTreeMap<Text, Quantity>,
+    requests: BTreeMap<Text, Quantity>,
+}
+
+impl Resources {
+    /// A default gives way where it would put a request above its limit.
+    pub fn over_defaults(requests: &Quantities, limits: &Quantities) -> Result<Self> {
+        let completed = |defaults: &[(&str, &str)], given: &Quantities| {
+            let defaults = defaults.iter().map(|(name, amount)| (Text::from(*name), Quantity((*amount).into())));
+            BTreeMap::from_iter(defaults.chain(given.iter().cloned()))
+        };
+        let mut all = Self {
+            requests: completed(&[("cpu", CPU_REQUEST), ("memory", MEMORY_REQUEST)], requests),
+            limits: completed(&[("memory", MEMORY_LIMIT)], limits),
+        };
+        for (name, limit) in &mut all.limits {
+            let Some(request) = all.requests.get_mut(name) else { continue };
+            match (requests.get(name), limits.get(name)) {
+                _ if request.amount()? <= limit.amount()? => {}
+                (Some(_), Some(_)) => bail!("the request for {name} is above its limit"),
+                (Some(_), None) => *limit = *request,
+                (None, _) => *request = *limit,
+            }
+        }
+        Ok(all)
+    }
+}
 
 pub struct CronJob<'a> {
     pub name: &'a str,
     pub namespace: Text,
     pub schedule: &'a str,
+    pub time_zone: Option<&'a str>,
+    pub hosting: &'a Hosting,
     pub image: &'a str,
     pub args: &'a [String],
     pub timeout: Duration,
@@ -41,7 +84,7 @@ impl CronJob<'_> {
     }
 
     fn object(&self) -> Value {
-        json!({
+        let mut object = json!({
             "apiVersion": "batch/v1",
             "kind": "CronJob",
             "metadata": metadata(self.name, Some(&self.namespace), self.name),
@@ -58,25 +101,40 @@ impl CronJob<'_> {
                     "template": {"metadata": {"labels": labels(self.name)}, "spec": self.pod_spec()},
                 }},
             },
-        })
+        });
+        if let Some(zone) = self.time_zone {
+            object["spec"]["timeZone"] = zone.into();
+        }
+        object
     }
 
     fn pod_spec(&self) -> Value {
+        let Hosting { pull_secrets, resources, node_selector, tolerations } = self.hosting;
         let mut spec = json!({
             "serviceAccountName": self.name,
             "automountServiceAccountToken": self.kubeconfig_secret.is_none(),
             "restartPolicy": "Never",
             "terminationGracePeriodSeconds": 30,
-            "securityContext": {"runAsNonRoot": true, "runAsUser": USER, "runAsGroup": USER, "seccompProfile": {"type": "RuntimeDefault"}},
+            // No user or group: the image names a numeric one, and OpenShift assigns its own.
+            "securityContext": {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}},
             "containers": [{
                 "name": "kubectl-sched",
                 "image": self.image,
                 "args": self.args,
                 "terminationMessagePolicy": "FallbackToLogsOnError",
-                "resources": {"requests": {"cpu": "100m", "memory": MEMORY_REQUEST}, "limits": {"memory": MEMORY_LIMIT}},
+                "resources": resources,
                 "securityContext": {"allowPrivilegeEscalation": false, "readOnlyRootFilesystem": true, "capabilities": {"drop": ["ALL"]}},
             }],
         });
+        if !pull_secrets.is_empty() {
+            spec["imagePullSecrets"] = pull_secrets.iter().map(|name| json!({"name": name})).collect();
+        }
+        if !node_selector.is_empty() {
+            spec["nodeSelector"] = json!(node_selector);
+        }
+        if !tolerations.is_empty() {
+            spec["tolerations"] = json!(tolerations);
+        }
         let (mut volumes, mut mounts) = (Vec::new(), Vec::new());
         if let Some(secret) = self.kubeconfig_secret {
             volumes.push(json!({"name": "kubeconfig", "secret": {"secretName": secret}}));

@@ -33,6 +33,11 @@ pub fn bar(share: f64) -> String {
 }
 
 /// The first `bytes` of a text's SHA-256 in hex: a name for what is too long, or has signs that a name may not.
-pub fn short_digest(text: &str, bytes: usize) -> String {
+pub fn short_digest(text: impl AsRef<[u8]>, bytes: usize) -> String {
     Sha256::digest(text).iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `sha256:` and all of it.
+pub fn digest(content: impl AsRef<[u8]>) -> String {
+    format!("sha256:{}", short_digest(content, Sha256::output_size()))
 }

@@ -101,7 +101,7 @@ pub struct Action {
 }
 
 impl Action {
-    fn new(change: Change, target: Handle, body: &Value) -> Self {
+    pub(super) fn new(change: Change, target: Handle, body: &Value) -> Self {
         Self {
             change,
             target,

@@ -2,79 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::{API_VERSION, Action, ActionResult, Change, Decision, Outcome};
-use crate::model::{Handle, Text, is_default};
+use super::saved::SavedDecision;
+use super::{Action, ActionResult, Decision, Reference};
+use crate::model::Handle;
 
 /// Fields that differ between two plans of the same change.
 const INCIDENTAL: [&str; 4] = ["resourceVersion", "lastTransitionTime", "lastUpdateTime", "observedGeneration"];
-
-/// The parts of a saved plan that approval reads. All that a plan always has is required, so that a
-/// damaged one is never taken for a shorter one.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a plan")]
-pub struct SavedPlan {
-    api_version: String,
-    kind: String,
-    #[serde(default)]
-    pass: String,
-    stopped: Option<String>,
-    /// The first plans had no end marker.
-    #[serde(default)]
-    has_end_marker: bool,
-    /// `Some(None)` where a reviewer struck every decision from YAML.
-    #[serde(default, deserialize_with = "present")]
-    decisions: Option<Option<Vec<SavedDecision>>>,
-    #[serde(default)]
-    end_marker: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a decision")]
-struct SavedDecision {
-    subject: Reference,
-    #[serde(default)]
-    subject_uid: String,
-    outcome: String,
-    #[serde(deserialize_with = "Option::deserialize")]
-    actions: Option<Vec<Map<String, Value>>>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a reference to an object")]
-pub struct Reference {
-    api_version: String,
-    kind: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub namespace: Text,
-    name: String,
-}
-
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
-}
-
-impl From<&Handle> for Reference {
-    fn from(handle: &Handle) -> Self {
-        let (kind, meta) = (handle.kind, handle.meta());
-        Self {
-            api_version: kind.api_version(),
-            kind: kind.name.to_owned(),
-            namespace: meta.namespace,
-            name: meta.name.to_string(),
-        }
-    }
-}
-
-impl std::fmt::Display for Reference {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let slash = if self.namespace.is_empty() { "" } else { "/" };
-        write!(f, "{} {}{slash}{}", self.kind.to_lowercase(), self.namespace, self.name)
-    }
-}
 
 /// An approved change that this pass does not make.
 #[derive(Serialize, Deserialize)]
@@ -89,35 +25,14 @@ pub struct Unneeded {
 pub struct Approval(BTreeMap<Reference, Vec<String>>);
 
 impl Approval {
-    pub fn from_saved(plan: SavedPlan, pass: &str) -> Result<Self> {
-        ensure!(plan.kind == "Plan", "it is not a plan");
-        ensure!(
-            plan.api_version == API_VERSION,
-            "its format is {:?}, and this kubectl-sched reads {API_VERSION}; upgrade it",
-            plan.api_version
-        );
-        ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
-        ensure!(
-            plan.end_marker || !plan.has_end_marker,
-            "it is cut off: the line endMarker, which follows the decisions, is missing"
-        );
-        let decisions = plan.decisions.context("it is cut off: it has no decisions")?.unwrap_or_default();
-        ensure!(plan.stopped.is_none() || !decisions.is_empty(), "its pass was stopped before it had decided anything");
+    pub fn from_saved(decisions: Vec<SavedDecision>) -> Self {
         let mut approval = Self::default();
-        for decision in decisions {
-            for action in decision.actions.unwrap_or_default().into_iter().map(Value::Object) {
-                check_shape(&action).with_context(|| format!("an action on {} is damaged", decision.subject))?;
-                // A reviewer may strike a change out by editing its outcome.
-                if decision.outcome == Outcome::Act.name() && action["bookkeeping"] != true {
-                    approval
-                        .0
-                        .entry(decision.subject.clone())
-                        .or_default()
-                        .push(essence(&decision.subject_uid, action));
-                }
+        for mut decision in decisions {
+            for action in decision.take_approved() {
+                approval.0.entry(decision.subject.clone()).or_default().push(essence(&decision.subject_uid, action));
             }
         }
-        Ok(approval)
+        approval
     }
 
     pub fn from_decisions(decisions: &[Decision]) -> Self {
@@ -175,15 +90,6 @@ impl Approval {
         })
         .collect()
     }
-}
-
-fn check_shape(action: &Value) -> Result<()> {
-    let change = Change::deserialize(&action["verb"]).context("verb")?;
-    if change != Change::Create {
-        Reference::deserialize(&action["target"]).context("target")?;
-    }
-    ensure!(action[change.body_field()].is_object(), "it lacks its {}", change.body_field());
-    Ok(())
 }
 
 /// The same for two actions exactly when they make the same change to the same object.

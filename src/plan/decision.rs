@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Action, Held, Outcome, Reason, Verdict};
+use super::{Action, ActionResult, Held, Outcome, Reason, Verdict};
 use crate::model::{Handle, Meta, Present, Text};
 
 /// Writes of one group are sent in order, and are planned again together in a later round.
@@ -70,10 +70,18 @@ pub struct TableShape {
     pub kinds: &'static [&'static str],
     pub subject: &'static str,
     pub columns: &'static [&'static str],
+    /// Those of them that a narrow terminal does without.
+    pub minor: &'static [&'static str],
     /// The pass's word for Act. Empty where subjects are only counted, and the table needs no verdicts.
     pub verb: &'static str,
     /// Whether subjects that need nothing are listed even without `-o wide`.
     pub lists_all: bool,
+}
+
+impl TableShape {
+    pub fn takes(&self, subject: &Handle) -> bool {
+        self.kinds.is_empty() || self.kinds.contains(&subject.kind.name)
+    }
 }
 
 /// How a what-if decision differs from the real one.
@@ -149,6 +157,16 @@ impl Decision {
 
     pub fn facts<T: Facts>(&self) -> Option<&T> {
         (self.facts.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        self.facts.as_ref().map(|facts| facts.rows()).unwrap_or_default()
+    }
+
+    /// In one word: any failure, else how its last action went.
+    pub fn result(&self) -> Option<&ActionResult> {
+        let results = || self.actions.iter().filter_map(|action| action.result.as_ref());
+        results().find(|result| result.is_failure()).or_else(|| results().next_back())
     }
 
     /// Its actions, without the bookkeeping on other objects.

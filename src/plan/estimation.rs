@@ -22,7 +22,7 @@ impl Estimation {
     pub fn read(&self, member: Text) -> Query {
         let name = match self {
             Self::Stuck { namespace, name, threshold } => format!("stuck:{namespace}:{name}:{threshold:?}"),
-            Self::Room(requirements) => format!("room:{}", short_digest(&json!(requirements).to_string(), 8)),
+            Self::Room(requirements) => format!("room:{}", short_digest(json!(requirements).to_string(), 8)),
         };
         Query { member, ..Query::one(&ESTIMATE, Text::default(), name.into()) }
     }

@@ -84,6 +84,10 @@ pub trait Pass: Reader {
 /// What holds for a pass on any cluster.
 pub struct Outline {
     pub tables: &'static [TableShape],
+    /// What it decides on, to follow "looked for".
+    pub subjects: &'static str,
+    /// Whether `-n` narrows them.
+    pub is_namespaced: bool,
     /// The kinds that `explain` can ask about.
     pub explains: Vec<&'static Kind>,
     /// How far this machine's clock may be from the server's before a real run is refused.
@@ -91,7 +95,11 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(tables: &'static [TableShape], explains: Vec<&'static Kind>) -> Self {
-        Self { tables, explains, clock_tolerance: WIDEST_CLOCK_TOLERANCE }
+    pub fn new(tables: &'static [TableShape], subjects: &'static str, explains: Vec<&'static Kind>) -> Self {
+        Self { tables, subjects, is_namespaced: true, explains, clock_tolerance: WIDEST_CLOCK_TOLERANCE }
+    }
+
+    pub fn cluster_scoped(self) -> Self {
+        Self { is_namespaced: false, ..self }
     }
 }

@@ -28,7 +28,7 @@ pub struct SecretKey {
 impl Probe {
     /// The read of its `Measurement`, whose name stands for the server and the query.
     pub fn read(&self) -> Query {
-        let name = short_digest(&format!("{}\n{}", without_logins(&self.url), self.query), 8);
+        let name = short_digest(format!("{}\n{}", without_logins(&self.url), self.query), 8);
         Query::one(&MEASUREMENT, Text::default(), format!("prometheus-{name}").into())
     }
 

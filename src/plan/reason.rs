@@ -6,6 +6,8 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use crate::model::Text;
+
 /// In order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Outcome {
@@ -67,6 +69,19 @@ reasons! {
     }
 }
 
+/// One that is known only by its name.
+struct Saved(Outcome, Text);
+
+impl Reason for Saved {
+    fn outcome(&self) -> Outcome {
+        self.0
+    }
+
+    fn name(&self) -> &'static str {
+        self.1.as_str()
+    }
+}
+
 /// A reason of any pass.
 #[derive(Clone, Copy)]
 pub struct Verdict(&'static dyn Reason);
@@ -74,6 +89,12 @@ pub struct Verdict(&'static dyn Reason);
 impl Verdict {
     pub fn new(reason: &'static dyn Reason) -> Self {
         Self(reason)
+    }
+
+    /// From a saved plan, in which a reviewer may have put any word for the outcome.
+    pub fn saved(outcome: &str, name: &str) -> Self {
+        let outcome = [Outcome::Act, Outcome::Wait].into_iter().find(|known| known.name() == outcome);
+        Self(Box::leak(Box::new(Saved(outcome.unwrap_or(Outcome::Skip), name.into()))))
     }
 
     pub fn outcome(self) -> Outcome {

@@ -12,13 +12,14 @@ use super::table::{self, Cell, plain};
 use crate::model::words::count;
 use crate::plan::{API_VERSION, Finding, Visit};
 
-pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Result<()> {
-    let data = || json!({"apiVersion": API_VERSION, "kind": "Check", "passes": findings});
+pub fn print(out: &mut Out<'_>, findings: &[Finding]) -> io::Result<()> {
+    let (data, format) = (|| json!({"apiVersion": API_VERSION, "kind": "Check", "passes": findings}), out.form.format);
     match format {
         Format::Json => return out.json(&data()),
         Format::Yaml => return out.yaml(&data()),
-        Format::Table | Format::Wide => {
-            table::print(out, &["PASS", "CAN RUN", "WHY NOT"], || findings.iter().map(row))?
+        Format::Name => return findings.iter().filter(|it| it.ready).try_for_each(|it| out.plain(it.pass)),
+        Format::Table | Format::Wide | Format::Markdown | Format::Diff => {
+            table::print(out, &table::columns(&["PASS", "CAN RUN", "WHY NOT"]), || findings.iter().map(row))?
         }
     }
     let matters = |finding: &&Finding| {
@@ -36,7 +37,8 @@ pub fn print(out: &mut Out<'_>, findings: &[Finding], format: Format) -> io::Res
         if visits.is_empty() {
             out.plain("No member was found.")?;
         } else {
-            table::print(out, &["MEMBER", "ROUTE", "REACHABLE", "WHY NOT"], || visits.iter().map(member_row))?;
+            let columns = table::columns(&["MEMBER", "ROUTE", "REACHABLE", "WHY NOT"]);
+            table::print(out, &columns, || visits.iter().map(member_row))?;
         }
     }
     Ok(())

@@ -6,16 +6,25 @@ use std::io;
 use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use similar::{ChangeTag, TextDiff};
 
 use super::escape::yaml;
 use super::output::Out;
+use super::{Format, layout, markdown};
 use crate::model::words::{count, some_of};
 use crate::model::{Key, Text};
 use crate::plan::{Action, Change, Decision, Role};
 
-const CONTEXT_LINES: usize = 2;
+/// How much stands around a changed line.
+#[derive(Clone, Copy)]
+pub enum Context {
+    Near,
+    /// All that the patch names.
+    Whole,
+}
+
+const NEAR_LINES: usize = 2;
 
 /// Enough for the few different changes that a large plan repeats.
 const MOST_REMEMBERED: usize = 256;
@@ -26,8 +35,8 @@ struct Rendered {
     after: Value,
 }
 
-#[derive(Default)]
 struct Differ {
+    context: Context,
     /// A prerequisite's target is written again later, and that diff must start from its result.
     written: HashMap<Key, Rc<Rendered>>,
     /// By the values written and the object before, without its metadata.
@@ -35,15 +44,33 @@ struct Differ {
 }
 
 /// Shows the planned writes or, after a run, those that were applied.
-pub fn print(out: &mut Out<'_>, decisions: &[Decision], wide: bool) -> io::Result<()> {
-    let (mut differ, mut folded) = (Differ::default(), Vec::<&Action>::new());
+pub fn print(out: &mut Out<'_>, decisions: &[Decision], context: Context) -> io::Result<()> {
+    if out.form.format != Format::Markdown {
+        return print_writes(out, decisions, context);
+    }
+    let mut text = Vec::new();
+    print_writes(&mut Out::unadorned(&mut text), decisions, context)?;
+    if text.is_empty() { Ok(()) } else { markdown::fenced(out.raw(), "diff", &String::from_utf8_lossy(&text)) }
+}
+
+/// What the diff shows of a subject before those of its patches that need approval. `None` without any.
+pub fn replaced_by(decision: &Decision) -> Option<Map<String, Value>> {
+    let needs_approval = |action: &&Action| action.change == Change::Patch && !action.bookkeeping;
+    let mut patches = decision.actions.iter().filter(needs_approval).peekable();
+    let object = serde_json::to_value(patches.peek()?.target.object.as_ref()).ok()?;
+    Some(patches.flat_map(|action| around(&object, &action.body())).collect())
+}
+
+fn print_writes(out: &mut Out<'_>, decisions: &[Decision], context: Context) -> io::Result<()> {
+    let mut differ = Differ { context, written: HashMap::new(), remembered: HashMap::new() };
+    let (mut folded, wide) = (Vec::<&Action>::new(), out.is_wide());
     for decision in decisions {
         let written = decision.actions.iter().filter(|action| action.result.is_none() || action.was_applied());
         let (on_locks, shown): (Vec<&Action>, Vec<&Action>) =
             written.partition(|action| action.target.kind.is_lock && !wide);
         folded.extend(on_locks);
         let mut reason = Some(&decision.message);
-        for repeats in shown.chunk_by(|a, b| a.change == Change::Create && a.corresponds_to(b)) {
+        for repeats in shown.chunk_by(is_repeated) {
             let action = repeats[0];
             out.line(Style::new().bold(), &heading(action, repeats.len()))?;
             if action.concerns(&decision.subject)
@@ -60,6 +87,10 @@ pub fn print(out: &mut Out<'_>, decisions: &[Decision], wide: bool) -> io::Resul
         }
     }
     print_folded(out, &folded)
+}
+
+fn is_repeated(a: &&Action, b: &&Action) -> bool {
+    a.change == Change::Create && a.corresponds_to(b) && a.values() == b.values()
 }
 
 fn print_folded(out: &mut Out<'_>, on_locks: &[&Action]) -> io::Result<()> {
@@ -89,8 +120,8 @@ impl Differ {
                 let (before, patch) = (&new.key().1, action.body());
                 let mut after = before.clone();
                 json_patch::merge(&mut after, &patch);
-                let text =
-                    painted(out, changed_lines(&yaml(&around(before, &patch))?, &yaml(&around(&after, &patch))?));
+                let (old, new_text) = (yaml(&around(before, &patch))?, yaml(&around(&after, &patch))?);
+                let text = painted(out, changed_lines(&old, &new_text, self.context));
                 new.insert(Rc::new(Rendered { text, after })).clone()
             }
         };
@@ -101,8 +132,16 @@ impl Differ {
     }
 }
 
+/// In a terminal, the rest of a long line keeps its sign and stands under its value.
 fn painted(out: &Out<'_>, lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| out.paint(style_of(&line), &line) + "\n").collect()
+    let mut text = String::new();
+    for line in lines {
+        let (sign, content) = line.split_at(1);
+        let indent = format!("{sign}{:1$}", "", depth(content) + 2);
+        let pieces = out.width.map_or_else(|| vec![line.clone()], |width| layout::wrap(&line, width, &indent));
+        text.extend(pieces.iter().map(|piece| out.paint(style_of(&line), piece) + "\n"));
+    }
+    text
 }
 
 fn heading(action: &Action, repeats: usize) -> String {
@@ -110,7 +149,10 @@ fn heading(action: &Action, repeats: usize) -> String {
         (Change::Patch, None) => action.target.to_string(),
         (Change::Patch, Some(subresource)) => format!("{} ({subresource})", action.target),
         (change, _) if repeats > 1 => format!("{} ({} {repeats})", action.target, change.verb()),
-        (change, _) => format!("{} ({})", action.target, change.verb()),
+        (change, _) => {
+            let grace = action.grace_period_seconds.map(|seconds| format!(", with {seconds} s to stop"));
+            format!("{} ({}{})", action.target, change.verb(), grace.unwrap_or_default())
+        }
     }
 }
 
@@ -123,7 +165,7 @@ fn style_of(line: &str) -> Style {
 }
 
 /// The parts of an object that a patch names, with their scalar neighbours for context.
-fn around(object: &Value, patch: &Value) -> Value {
+fn around(object: &Value, patch: &Value) -> Map<String, Value> {
     fn prune(value: &Value, patch: &Value) -> Value {
         let (Value::Object(fields), Value::Object(patched)) = (value, patch) else { return value.clone() };
         let keep = |(name, field): (&String, &Value)| match patched.get(name) {
@@ -134,11 +176,11 @@ fn around(object: &Value, patch: &Value) -> Value {
     }
     let section =
         |name: &'static str| Some((name.to_owned(), prune(object.get(name).unwrap_or(&Value::Null), patch.get(name)?)));
-    Value::Object(["spec", "status"].into_iter().filter_map(section).collect())
+    ["spec", "status"].into_iter().filter_map(section).collect()
 }
 
 /// The changed lines, those near them, and the keys and list items that they stand under.
-fn changed_lines(before: &str, after: &str) -> Vec<String> {
+fn changed_lines(before: &str, after: &str, context: Context) -> Vec<String> {
     // An emptied or new section should read as the same heading on both sides.
     let heading = |line: &'_ str| {
         ["spec", "status"]
@@ -154,9 +196,9 @@ fn changed_lines(before: &str, after: &str) -> Vec<String> {
     let diff = TextDiff::from_lines(&before, &after);
     let lines: Vec<(ChangeTag, &str)> =
         diff.iter_all_changes().map(|change| (change.tag(), change.value().trim_end())).collect();
-    let mut shown = vec![false; lines.len()];
+    let mut shown = vec![matches!(context, Context::Whole); lines.len()];
     for index in (0..lines.len()).filter(|index| lines[*index].0 != ChangeTag::Equal) {
-        shown[index.saturating_sub(CONTEXT_LINES)..lines.len().min(index + CONTEXT_LINES + 1)].fill(true);
+        shown[index.saturating_sub(NEAR_LINES)..lines.len().min(index + NEAR_LINES + 1)].fill(true);
     }
     let mut needed_depth = 0;
     for (index, (_, line)) in lines.iter().enumerate().rev() {
@@ -196,7 +238,7 @@ mod tests {
             )
         };
         assert_eq!(
-            changed_lines(&list(5), &list(2)),
+            changed_lines(&list(5), &list(2), Context::Near),
             ["  spec:", "    clusters:", "    - name: b", "      x: 1", "      y: 2", "-     z: 5", "+     z: 2"]
         );
     }

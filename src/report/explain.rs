@@ -1,12 +1,14 @@
 //! `explain`'s answer: a few lines for each pass that judges the object.
 
+use std::collections::HashSet;
 use std::io;
 
 use anstyle::Style;
 use serde::Serialize;
 
+use super::document::Document;
 use super::output::Out;
-use super::{Format, Report, conclusion, table};
+use super::{Format, Report, conclusion, plan, table};
 use crate::plan::Explanation;
 
 #[derive(Serialize)]
@@ -16,24 +18,39 @@ pub struct Section {
     pub explanation: Explanation,
 }
 
-/// A plan that holds only the relevant decisions, and their explanations.
-#[derive(Serialize)]
 pub struct Answer {
-    #[serde(flatten)]
+    /// It holds only the relevant decisions.
     pub report: Report,
     pub explanations: Vec<Section>,
     /// Why there are no explanations.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }
 
+#[derive(Serialize)]
+struct Data<'a> {
+    #[serde(flatten)]
+    plan: Document<'a>,
+    explanations: &'a [Section],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: &'a Option<String>,
+}
+
 impl Answer {
-    pub fn print(&self, out: &mut Out<'_>, format: Format) -> io::Result<()> {
-        match format {
-            Format::Json => return out.json(self),
-            Format::Yaml => return out.yaml(self),
-            Format::Table | Format::Wide => {}
+    pub fn print(&self, out: &mut Out<'_>) -> io::Result<()> {
+        let data = Data { plan: Document::of(&self.report), explanations: &self.explanations, note: &self.note };
+        match out.form.format {
+            Format::Json => out.json(&data),
+            Format::Yaml => out.yaml(&data),
+            Format::Diff => plan::print(out, &self.report),
+            Format::Name => {
+                let (objects, mut named) = (self.explanations.iter().map(|it| &it.explanation.about), HashSet::new());
+                plan::print_names(out, objects.filter(|object| named.insert(object.key())))
+            }
+            Format::Table | Format::Wide | Format::Markdown => self.print_sections(out),
         }
+    }
+
+    fn print_sections(&self, out: &mut Out<'_>) -> io::Result<()> {
         for (index, Section { pass, explanation }) in self.explanations.iter().enumerate() {
             if index > 0 {
                 out.plain("")?;

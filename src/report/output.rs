@@ -4,24 +4,58 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::Style;
+use anstyle::{Effects, Style};
 use anyhow::{Context, Result};
+use console::Term;
 use serde::Serialize;
 
 use super::escape::{SafeJson, printable, write_yaml};
+use super::{Form, Format, layout, markdown};
 
 pub struct Out<'a> {
     writer: &'a mut dyn Write,
-    pub colour: bool,
+    pub form: Form,
+    colour: bool,
+    /// `None` where lines stay whole: off a terminal, and in rows for a program.
+    pub width: Option<usize>,
 }
 
 impl<'a> Out<'a> {
+    /// Without colour, and with lines of any length.
+    pub fn unadorned(writer: &'a mut dyn Write) -> Self {
+        Self { writer, form: Form::default(), colour: false, width: None }
+    }
+
+    fn new(writer: &'a mut dyn Write, form: Form, colour: ColorChoice, terminal: &Term) -> Self {
+        let width = terminal.size_checked().filter(|_| !form.has_only_rows()).map(|(_, columns)| columns.into());
+        Self { writer, form, colour: colour != ColorChoice::Never, width }
+    }
+
+    pub fn is_wide(&self) -> bool {
+        self.form.format == Format::Wide
+    }
+
     pub fn paint(&self, style: Style, text: &str) -> String {
         let style = if self.colour { style } else { Style::new() };
         format!("{style}{}{style:#}", printable(text))
     }
 
+    /// A line of prose, which a terminal would otherwise break within a word.
     pub fn line(&mut self, style: Style, text: &str) -> io::Result<()> {
+        match self.width {
+            _ if self.form.has_only_rows() => Ok(()),
+            _ if self.form.format == Format::Markdown => {
+                markdown::paragraph(self.writer, text, style.get_effects().contains(Effects::BOLD))
+            }
+            Some(width) => {
+                let indent = if text.starts_with(' ') { "    " } else { "" };
+                layout::wrap(text, width, indent).iter().try_for_each(|line| self.unwrapped(style, line))
+            }
+            None => self.unwrapped(style, text),
+        }
+    }
+
+    pub fn unwrapped(&mut self, style: Style, text: &str) -> io::Result<()> {
         writeln!(self.writer, "{}", self.paint(style, text))
     }
 
@@ -44,19 +78,24 @@ impl<'a> Out<'a> {
     }
 }
 
-/// A reader that has gone away, like `head`, is no error.
 pub fn to_stdout(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {
-    let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    to_stdout_in(Form::default(), write)
+}
+
+/// A reader that has gone away, like `head`, is no error.
+pub fn to_stdout_in(form: Form, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {
     let mut buffered = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-    match write(&mut Out { writer: &mut buffered, colour }).and_then(|()| buffered.flush()) {
+    let written = write(&mut Out::new(&mut buffered, form, AutoStream::choice(&io::stdout()), &Term::stdout()));
+    match written.and_then(|()| buffered.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
 }
 
-pub fn to_stderr(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {
-    let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
-    write(&mut Out { writer: &mut io::stderr().lock(), colour }).context("cannot write to standard error")
+pub fn to_stderr_in(form: Form, write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Result<()> {
+    let colour = AutoStream::choice(&io::stderr());
+    write(&mut Out::new(&mut io::stderr().lock(), form, colour, &Term::stderr()))
+        .context("cannot write to standard error")
 }
 
 pub fn text_to_stdout(text: &str) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::error::{hint_of, hinted};
 use crate::model::{Key, Kind, Text, Time};
 use crate::plan::{Conclusion, Decision, Limits, Mode, Pass, Question};
 use crate::report::explain::{Answer, Section};
-use crate::report::{Report, log, output};
+use crate::report::{Form, Report, log, output};
 use crate::source::{MemberSources, Unserved};
 
 const MOST_DIFFERENCES: usize = 3;
@@ -33,7 +33,7 @@ pub async fn run(
     members: MemberSources,
 ) -> Result<Exit> {
     flags.check_read_only("explain")?;
-    let (stop, format) = (Stop::on_signals()?, flags.output);
+    let (stop, form) = (Stop::on_signals()?, Form { no_headers: false, ..flags.output.form() });
     let _deadline = stop.after(values::limit(flags.timeout));
     let work = async move || {
         let passes = passes()?;
@@ -49,7 +49,7 @@ pub async fn run(
         anyhow::Ok((answer, complete))
     };
     let (answer, complete) = stop.race_on_thread(work).await??;
-    output::to_stdout(|out| answer.print(out, format))?;
+    output::to_stdout_in(form, |out| answer.print(out))?;
     Ok(if complete { Exit::Finished } else { Exit::Failed })
 }
 

@@ -12,7 +12,7 @@ use crate::error::usage;
 use crate::model::selector::Selector;
 use crate::model::{Handle, Text, Time};
 use crate::plan::Mode;
-use crate::report::Format;
+use crate::report::{Form, Format};
 use crate::source::input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -40,9 +40,12 @@ pub struct Flags {
     #[arg(short = 'l', long)]
     pub selector: Option<Selector>,
 
-    /// How to print the result
-    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
-    pub output: Format,
+    #[command(flatten)]
+    pub output: OutputFlags,
+
+    /// Take flags from this YAML file, which has them by pass; the command line wins
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    config: Option<PathBuf>,
 
     /// Act on at most N subjects; the others wait
     #[arg(long, value_name = "N")]
@@ -69,11 +72,15 @@ pub struct Flags {
     pub save_snapshot: Option<PathBuf>,
 
     /// Make only changes that this saved plan has too
-    #[arg(long, value_name = "PLAN", value_hint = ValueHint::FilePath, help_heading = "Debugging")]
+    #[arg(long, value_name = "PLAN", value_hint = ValueHint::FilePath, help_heading = "Review")]
     pub approved: Option<PathBuf>,
 
+    /// Use the --approved plan even if it was made for another cluster
+    #[arg(long, requires = "approved", help_heading = "Review")]
+    pub ignore_cluster: bool,
+
     /// Show the diff and ask; then make only the changes shown
-    #[arg(long, help_heading = "Debugging")]
+    #[arg(long, help_heading = "Review")]
     pub confirm: bool,
 
     /// Start no write after this long; report, and exit with status 1
@@ -98,6 +105,23 @@ pub struct Flags {
 
     #[command(flatten)]
     pub connection: ConnectionFlags,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct OutputFlags {
+    /// How to print the result
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: Format,
+
+    /// Print only the rows of tables: no headers, diff or summary
+    #[arg(long)]
+    no_headers: bool,
+}
+
+impl OutputFlags {
+    pub fn form(self) -> Form {
+        Form { format: self.output, no_headers: self.no_headers }
+    }
 }
 
 #[derive(Args, Clone)]
@@ -158,7 +182,7 @@ impl Flags {
 
     /// `own` is a further file that the subcommand reads.
     pub fn check_stdin(&self, own: Option<&PathBuf>) -> Result<()> {
-        let paths = self.files.iter().chain(&self.with).chain(&self.approved).chain(own);
+        let paths = self.files.iter().chain(&self.with).chain(&self.approved).chain(&self.config).chain(own);
         if paths.filter(|path| input::is_stdin(path)).count() > 1 {
             return Err(usage("standard input (-) can be read only once"));
         }

@@ -7,7 +7,7 @@ pub mod flags;
 mod omissions;
 pub mod pass;
 mod planning;
-mod review;
+pub mod review;
 mod session;
 pub mod setup;
 pub mod values;

@@ -8,7 +8,7 @@ use crate::model::Kind;
 use crate::model::budget::BUDGET;
 use crate::model::node::NODE;
 use crate::model::pod::POD;
-use crate::plan::{Change, Decision, Listing, Pass, Snapshot};
+use crate::plan::{Change, Decision, Listing, Outline, Pass, Scope, Snapshot};
 use crate::source::{Origin, cluster};
 
 /// Warnings about kinds that the pass read, and that were left out of a dump.
@@ -36,6 +36,27 @@ pub fn of_kinds(session: &Session, pass: &dyn Pass, snapshot: &Snapshot, decisio
         );
     }
     warnings
+}
+
+/// For a plan in which nothing acts or waits.
+pub fn what_was_looked_at(session: &Session, outline: &Outline) -> String {
+    let Scope { namespace, selector, .. } = &session.scope;
+    let labelled = if selector.is_empty() { String::new() } else { format!(" with the labels {}", selector.text) };
+    let (source, has_other_namespaces) = match &session.source.origin {
+        Origin::Cluster(api) => (api.destination().to_string(), true),
+        Origin::Files(files) => {
+            let is_whole = files.snapshot.as_ref().is_none_or(|header| header.scope.namespace.is_none());
+            ("the files".to_owned(), is_whole && files.namespaces().iter().any(|other| Some(*other) != *namespace))
+        }
+    };
+    let (place, advice) = match namespace {
+        _ if !outline.is_namespaced => (source, ""),
+        None => (format!("all namespaces of {source}"), ""),
+        Some(namespace) => {
+            (format!("namespace {namespace} of {source}"), if has_other_namespaces { "; -A looks in all" } else { "" })
+        }
+    };
+    format!("Looked for {}{labelled} in {place}{advice}.", outline.subjects)
 }
 
 /// For an empty result, which a misspelt namespace would give.

@@ -18,8 +18,8 @@ use crate::error::hinted;
 use crate::model::Time;
 use crate::model::words::some_of;
 use crate::plan::approval::Approval;
-use crate::plan::{Limits, Mode, Pass, Planner, Scope};
-use crate::report::{Report, log, output};
+use crate::plan::{Limits, Mode, Outcome, Pass, Planner, Provenance, Scope};
+use crate::report::{Reading, Report, log, output, plan, summary};
 use crate::source::MemberSources;
 
 const PAUSE_BETWEEN_ROUNDS: Duration = Duration::from_millis(25);
@@ -30,6 +30,7 @@ struct Run {
     pass: Arc<dyn Pass>,
     session: Arc<Session>,
     limits: Limits,
+    provenance: Provenance,
     stop: Stop,
 }
 
@@ -39,11 +40,12 @@ struct Finished {
     incomplete: bool,
 }
 
-/// Making the pass may read a file, so that too is done under the deadline.
+/// Making the pass may read a file, so that too is done under the deadline. Its plan records the `rule_flags`.
 pub async fn run(
     name: &'static str,
     make: impl FnOnce() -> Result<Box<dyn Pass>> + Send + 'static,
     flags: &Flags,
+    rule_flags: Vec<String>,
     members: MemberSources,
 ) -> Result<Exit> {
     flags.check()?;
@@ -56,19 +58,18 @@ pub async fn run(
         Ok(made) => Ok(Arc::<dyn Pass>::from(made?)),
         Err(stopped) => Err(stopped),
     };
-    let tables = pass.as_ref().map_or(&[][..], |pass| pass.outline().tables);
     let made = pass.as_ref().ok().cloned();
-    let finished = async { Run::open(pass?, flags.clone(), members, stop).await?.go(deadline).await }.await;
+    let finished = async { Run::open(pass?, flags.clone(), rule_flags, members, stop).await?.go(deadline).await }.await;
     let Finished { report, incomplete } = match finished.or_else(|error| stopped_early(name, flags, error).map(Some)) {
         Ok(Some(finished)) => finished,
         Ok(None) => return Ok(Exit::Finished),
         Err(error) => return export.finish(None, Err(error), &[]).await,
     };
-    let printed = output::to_stdout(|out| report.print(out, tables, flags.output));
+    let printed = output::to_stdout_in(flags.output.form(), |out| plan::print(out, &report));
     if !flags.confirm {
-        report.log_advice();
+        summary::log_advice(&report);
     }
-    let exit = if report.log_problems() || incomplete {
+    let exit = if summary::log_problems(&report) || incomplete {
         Exit::Failed
     } else if flags.exit_code && report.calls_for_attention() {
         Exit::CallsForAttention
@@ -76,7 +77,7 @@ pub async fn run(
         Exit::Finished
     };
     if log::is_json() {
-        report.log_as_json();
+        summary::log_as_json(&report);
     }
     let own = made.filter(|_| export.is_wanted()).map(|pass| pass.gauges(&report.decisions, report.now));
     export.finish(Some(&report), printed.map(|()| exit), &own.unwrap_or_default()).await
@@ -91,13 +92,24 @@ fn stopped_early(name: &str, flags: &Flags, error: anyhow::Error) -> Result<Fini
 }
 
 impl Run {
-    async fn open(pass: Arc<dyn Pass>, flags: Flags, members: MemberSources, stop: Stop) -> Result<Self> {
+    async fn open(
+        pass: Arc<dyn Pass>,
+        flags: Flags,
+        rule_flags: Vec<String>,
+        members: MemberSources,
+        stop: Stop,
+    ) -> Result<Self> {
         let waiting = stop.clone();
         let open = async move || {
-            let approval = flags.approved.as_ref().map(|path| review::load(path, pass.name())).transpose()?;
+            let (approval, approved) =
+                flags.approved.as_ref().map(|path| review::load(path, pass.name())).transpose()?.unzip();
             let limits = Limits { max_changes: flags.max_changes, approval };
-            let session = Session::open(flags, pass.name(), pass.access(), &members).await?.into();
-            Ok(Self { pass, session, limits, stop })
+            let session = Session::open(flags, pass.name(), pass.access(), &members).await?;
+            let provenance = session.provenance(&pass.outline(), rule_flags);
+            if let Some(approved) = approved.flatten() {
+                review::compare(&provenance, &approved, session.flags.ignore_cluster)?;
+            }
+            Ok(Self { pass, session: session.into(), limits, provenance, stop })
         };
         waiting.race_on_thread(open).await?
     }
@@ -108,6 +120,7 @@ impl Run {
         if flags.mode() == Mode::Apply && flags.now.is_some() {
             warn!("--now is set, so this real run judges at a time other than the clock's");
         }
+        let mut reading = Reading::Fresh;
         if flags.confirm {
             let shown = self.plan(Mode::DryRun).await?;
             if !shown.report.has_actions() {
@@ -115,12 +128,14 @@ impl Run {
             }
             // A person's time to read does not count against the deadline.
             drop(deadline);
-            if !self.stop.race(review::confirm(&shown.report, self.pass.outline().tables, flags.output)).await?? {
+            if !self.stop.race(review::confirm(&shown.report, flags.output.form())).await?? {
                 log::info("Nothing was written.", json!({}));
                 return Ok(None);
             }
             deadline = self.stop.after(values::limit(flags.timeout));
             self.limits.approval = Some(Approval::from_decisions(&shown.report.decisions));
+            reading =
+                Reading::Confirmed(shown.report.decisions.iter().map(|it| (it.subject.key(), it.verdict)).collect());
         }
         let finished = match session.source.api() {
             Some(api) if matches!(flags.mode(), Mode::Apply | Mode::ServerDryRun) => self.under_lease(api).await?,
@@ -139,12 +154,13 @@ impl Run {
                 );
             }
             finished.report.no_longer_needed = unneeded;
+            finished.report.reading = reading;
             finished
         }))
     }
 
     async fn plan(&self, mode: Mode) -> Result<Finished> {
-        let Self { pass, session, limits, .. } = self.clone();
+        let Self { pass, session, limits, provenance, .. } = self.clone();
         let plan = async move || {
             let now = session.now();
             let planned = planning::plan(&session, pass.as_ref(), now, &limits).await?;
@@ -153,11 +169,20 @@ impl Run {
             }
             let incomplete = !planned.decided.log(&session);
             session.warn_of_idle_edits();
-            let mut report = Report::new(pass.name(), now, mode, planned.decided.decisions);
-            report.no_longer_decided = planned.dropped;
-            report.conclusion = planned.decided.conclusion;
-            report.advice = planned.decided.advice;
-            report.appendices = planned.decided.appendices;
+            let (outline, Decided { decisions, conclusion, advice, appendices, .. }) =
+                (pass.outline(), planned.decided);
+            let is_empty = conclusion.is_none() && decisions.iter().all(|decision| decision.outcome() == Outcome::Skip);
+            let report = Report {
+                tables: outline.tables,
+                provenance: Some(provenance),
+                no_longer_decided: planned.dropped,
+                conclusion,
+                advice,
+                appendices,
+                looked_at: is_empty.then(|| omissions::what_was_looked_at(&session, &outline)),
+                destination: session.source.api().map(Api::destination),
+                ..Report::new(pass.name(), now, mode, decisions)
+            };
             Ok(Finished { report, incomplete })
         };
         self.stop.race_on_thread(plan).await?

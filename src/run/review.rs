@@ -1,39 +1,91 @@
-//! Where approval comes from: a saved plan, or a person at the terminal.
+//! Review: showing a saved plan, and approval from such a plan or from a person at the terminal.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
+use tracing::warn;
 
 use crate::error::{hinted, usage};
 use crate::model::yaml::Stream;
-use crate::plan::TableShape;
-use crate::plan::approval::{Approval, SavedPlan};
+use crate::plan::approval::Approval;
+use crate::plan::revival::Revival;
+use crate::plan::saved::{SavedDecision, SavedPlan};
+use crate::plan::{Mode, Provenance, TableShape};
 use crate::report::output::{self, Out};
-use crate::report::{Format, Report};
+use crate::report::{Form, Format, Reading, Report, plan, summary};
 use crate::source::input::{self, Input};
 
-pub fn load(path: &Path, pass: &str) -> Result<Approval> {
-    let failure = format!("cannot use {} as the approved plan", input::label(path));
-    let read = || -> Result<Approval> {
-        let mut input = Input::open_plan(path)?;
-        let plan = if input.is_at_json()? {
-            serde_json::from_reader(io::BufReader::new(input)).map_err(Into::into)
-        } else {
-            from_yaml(input)
-        };
-        Approval::from_saved(plan.context("it is damaged, cut off or no plan")?, pass)
+pub fn load(path: &Path, pass: &str) -> Result<(Approval, Option<Provenance>)> {
+    let load = || -> Result<(Approval, Option<Provenance>)> {
+        let (plan, decisions) = read(path)?;
+        ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
+        Ok((Approval::from_saved(decisions), plan.provenance))
     };
-    read().map_err(|error| {
-        hinted(format!("{failure}: {error:#}"), format!("save a plan with `{pass} --dry-run -o json`"))
+    load().map_err(|error| {
+        let failure = format!("cannot use {} as the approved plan: {error:#}", input::label(path));
+        hinted(failure, format!("save a plan with `{pass} --dry-run -o json`"))
     })
+}
+
+/// Refuses a plan for another cluster. Other flags or another scope can only make a run do less than was approved.
+pub fn compare(own: &Provenance, approved: &Provenance, ignores_cluster: bool) -> Result<()> {
+    if let Some((own, other)) = own.other_cluster(approved) {
+        let problem = format!(
+            "the approved plan was made for another cluster: its authority is {other}, and this one's is {own}"
+        );
+        if !ignores_cluster {
+            let hint = "check --context; if it is the same cluster with other certificates, add --ignore-cluster";
+            return Err(hinted(problem, hint));
+        }
+        warn!("{problem}");
+    }
+    own.differences(approved).iter().for_each(|difference| warn!("{difference}"));
+    Ok(())
+}
+
+/// Prints what the plan would approve. `tables_of` knows each pass's tables.
+pub fn show(path: &Path, form: Form, tables_of: impl Fn(&str) -> Option<&'static [TableShape]>) -> Result<()> {
+    let open = || -> Result<Report> {
+        let (plan, saved) = read(path)?;
+        let tables = tables_of(&plan.pass).with_context(|| format!("no pass here is called {:?}", plan.pass))?;
+        let now = serde_json::from_value(plan.now).context("now")?;
+        let reading = Reading::Saved { bookkeeping: saved.iter().map(SavedDecision::bookkeeping).sum() };
+        let mut revival = Revival::new(tables, plan.views);
+        let decisions = saved.into_iter().map(|decision| revival.decision(decision)).collect::<Result<_>>()?;
+        let SavedPlan { pass, provenance, stopped, conclusion, .. } = plan;
+        Ok(Report {
+            tables,
+            provenance,
+            stopped,
+            conclusion,
+            reading,
+            ..Report::new(&pass, now, Mode::DryRun, decisions)
+        })
+    };
+    let report = open().map_err(|error| {
+        hinted(format!("cannot show {}: {error:#}", input::label(path)), "save a plan with `PASS --dry-run -o json`")
+    })?;
+    output::to_stdout_in(form, |out| plan::print(out, &report))
+}
+
+fn read(path: &Path) -> Result<(SavedPlan, Vec<SavedDecision>)> {
+    let mut input = Input::open_plan(path)?;
+    let plan = if input.is_at_json()? {
+        serde_json::from_reader(io::BufReader::new(input)).map_err(Into::into)
+    } else {
+        from_yaml(input)
+    };
+    let mut plan: SavedPlan = plan.context("it is damaged, cut off or no plan")?;
+    let decisions = plan.take_decisions()?;
+    Ok((plan, decisions))
 }
 
 fn from_yaml(input: Input) -> Result<SavedPlan> {
     let (mut reader, mut decisions) = (input.into_yaml(), Vec::new());
     let mut take = |mut decision: Value, _: &Map<String, Value>| {
-        // Most of a large plan, and approval does not read them.
+        // Most of a large plan, and nothing here reads them.
         decision.as_object_mut().map(|fields| fields.remove("facts"));
         decisions.push(decision);
         Ok(())
@@ -54,12 +106,15 @@ pub fn require_terminal() -> Result<()> {
 }
 
 /// Shows the plan and asks. Anything but yes is no.
-pub async fn confirm(report: &Report, shapes: &[TableShape], format: Format) -> Result<bool> {
+pub async fn confirm(report: &Report, form: Form) -> Result<bool> {
+    let format = if form.format == Format::Wide { Format::Wide } else { Format::Table };
     // On stderr, with the question: stdout is for the result, and may be redirected.
-    output::to_stderr(|out: &mut Out<'_>| {
-        let hidden = report.print_changes(out, shapes, format == Format::Wide)?;
+    output::to_stderr_in(Form { format, no_headers: false }, |out: &mut Out<'_>| {
+        let hidden = plan::print_changes(out, report)?;
         report.advice.iter().try_for_each(|advice| out.plain(advice))?;
-        write!(out.raw(), "{} Apply these changes? [y/N] ", report.summary(hidden))?;
+        out.plain(&summary::counts(report, hidden))?;
+        report.destination.iter().try_for_each(|destination| out.plain(&format!("This writes to {destination}.")))?;
+        write!(out.raw(), "Apply these changes? [y/N] ")?;
         io::stderr().flush()
     })?;
     let answer = tokio::task::spawn_blocking(|| io::stdin().lines().next().transpose())

@@ -11,7 +11,8 @@ use super::Flags;
 use crate::client::clock;
 use crate::model::{Handle, Text, Time};
 use crate::plan::{
-    Access, Consequences, Declaration, Imagined, Listing, Mode, Query, Reach, Reader, Reads, Scope, Snapshot,
+    Access, Consequences, Declaration, Imagined, Listing, Mode, Outline, Provenance, Query, Reach, Reader, Reads,
+    Scope, Snapshot, Subjects,
 };
 use crate::report::{output, progress};
 use crate::scheduling::budget_status;
@@ -75,6 +76,18 @@ impl Session {
     /// The time to judge at. Ask before reading, and only once for each plan.
     pub fn now(&self) -> Time {
         self.flags.now.or_else(|| self.source.saved()?.now).unwrap_or_else(clock)
+    }
+
+    pub fn provenance(&self, outline: &Outline, rule_flags: Vec<String>) -> Provenance {
+        Provenance {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            flags: rule_flags,
+            scope: Subjects {
+                namespace: self.scope.namespace.filter(|_| outline.is_namespaced),
+                selector: self.scope.selector.text,
+            },
+            cluster: self.source.cluster_digest(),
+        }
     }
 
     pub fn declaration(&self, reader: &dyn Reader) -> Declaration {
@@ -186,7 +199,8 @@ impl Session {
             self.member_sources.warn_of_strangers(&roster);
         }
         if let Some(path) = &self.flags.save_snapshot {
-            output::to_file(path, false, |out| saved::write(out, pass, &self.scope, now, &real, &gaps))?;
+            let cluster = self.source.cluster_digest();
+            output::to_file(path, false, |out| saved::write(out, pass, &self.scope, now, cluster, &real, &gaps))?;
         }
         Ok((real, imagined))
     }

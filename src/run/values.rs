@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub use crate::client::http_url;
 pub use crate::model::duration;
 use crate::model::lease::LEASE;
+use crate::model::quantity::{Amounts, Quantities, Quantity};
 use crate::model::selector::{is_dns_label, is_subdomain, validate_label};
 use crate::model::{Handle, Text};
 use crate::report::Format;
@@ -29,11 +32,17 @@ macro_rules! choices {
 
 pub(crate) use choices;
 
-choices!(Format, [Self::Table, Self::Wide, Self::Json, Self::Yaml], lower_case);
+choices!(Format, [Self::Table, Self::Wide, Self::Diff, Self::Markdown, Self::Name, Self::Json, Self::Yaml], lower_case);
 choices!(LogFormat, [Self::Text, Self::Json], lower_case);
 
 fn lower_case(variant: impl std::fmt::Debug) -> String {
     format!("{variant:?}").to_lowercase()
+}
+
+/// For a subcommand that has only some of the formats.
+pub fn format_other_than(lacking: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    let offered = Format::value_variants().iter().filter(|format| !lacking.contains(format));
+    PossibleValuesParser::new(offered.map(lower_case)).try_map(|name| Format::from_str(&name, false))
 }
 
 /// kubectl takes a bare number of seconds here.
@@ -53,6 +62,27 @@ pub fn namespace(text: &str) -> Result<Text> {
 
 pub fn label_key(text: &str) -> Result<Text> {
     validate_label(text, &[]).map(|()| text.into())
+}
+
+/// `cpu=2,memory=4Gi`
+pub fn quantities(text: &str) -> Result<Quantities> {
+    let mut entries: Vec<(Text, Quantity)> = Vec::new();
+    for part in text.split(',') {
+        let (name, amount) = part.split_once('=').context("expected pairs such as cpu=2,memory=4Gi")?;
+        let name = label_key(name.trim())?;
+        ensure!(
+            matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage")
+                || name.starts_with("hugepages-")
+                || name.contains('/'),
+            "{name} is not cpu, memory, ephemeral-storage, hugepages-SIZE or a name such as nvidia.com/gpu"
+        );
+        ensure!(entries.iter().all(|(known, _)| *known != name), "{name} is given twice");
+        entries.push((name, Quantity(amount.trim().into())));
+    }
+    let quantities = Quantities::from_iter(entries);
+    // clap shows only the outermost cause.
+    Amounts::parse(&quantities).map_err(|error| anyhow::anyhow!("{error:#}"))?;
+    Ok(quantities)
 }
 
 pub fn lease(text: &str) -> Result<Handle> {

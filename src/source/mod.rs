@@ -80,6 +80,14 @@ impl Source {
         self.members.files(member).map_or(self.saved(), |files| files.snapshot.as_ref())
     }
 
+    /// Names the cluster that is read or, in a replay, was read.
+    pub fn cluster_digest(&self) -> Option<Text> {
+        match self.api() {
+            Some(api) => api.cluster_digest().map(Text::from),
+            None => self.saved()?.cluster,
+        }
+    }
+
     /// Those of the flags or, in a replay, those that were asked when the snapshot was saved.
     pub fn estimators(&self) -> Estimators {
         let Some(header) = self.saved() else { return self.members.estimators.clone() };

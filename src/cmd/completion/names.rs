@@ -12,6 +12,7 @@ use clap_complete::engine::{ArgValueCompleter, CompletionCandidate};
 
 use crate::apply::Stop;
 use crate::client::{Connection, Section, Url};
+use crate::cmd::words::parse_leniently;
 use crate::cmd::{Cli, execute, explain};
 use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::POD;
@@ -85,8 +86,8 @@ struct Line {
 
 impl Line {
     fn of(words: &[OsString]) -> Self {
-        let parsed = Cli::command().ignore_errors(true).try_get_matches_from(words);
-        let Some((_, given)) = parsed.ok().and_then(|mut matches| matches.remove_subcommand()) else {
+        let parsed = parse_leniently(&Cli::command(), words);
+        let Some((_, given)) = parsed.and_then(|mut matches| matches.remove_subcommand()) else {
             return Self::default();
         };
         let connects = given.ids().any(|id| id == "disable_compression");

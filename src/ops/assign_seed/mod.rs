@@ -76,7 +76,7 @@ impl Reader for AssignSeed {
 
 impl Pass for AssignSeed {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, vec![&SHOOT])
+        Outline::new(view::TABLES, "shoots without a seed", vec![&SHOOT])
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -15,6 +15,7 @@ pub const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
     subject: "SHOOT",
     columns: &["REGION", "SEED", "SEEDS REMOVED"],
+    minor: &["REGION"],
     verb: "assign",
     lists_all: false,
 }];

@@ -44,7 +44,7 @@ pub struct Deschedule {
 
 impl Pass for Deschedule {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, vec![&BINDING, &DEPLOYMENT])
+        Outline::new(view::TABLES, "ResourceBindings with replicas that are not ready", vec![&BINDING, &DEPLOYMENT])
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -19,6 +19,7 @@ pub const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
     subject: "BINDING",
     columns: &["MEMBER", "REPLICAS", "READY", "STUCK"],
+    minor: &["READY"],
     verb: "release",
     lists_all: false,
 }];

@@ -158,7 +158,7 @@ impl Reader for Gate {
 
 impl Pass for Gate {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, explain::kinds())
+        Outline::new(view::TABLES, "gated pods", explain::kinds())
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -19,6 +19,7 @@ pub const TABLES: &[TableShape] = &[
         kinds: &["Pod"],
         subject: "POD",
         columns: &["PLACE", "PRIORITY", "GANG", "QUOTA", "RESOURCE", "WANTED", "USED", "LIMIT"],
+        minor: &["PLACE", "PRIORITY"],
         verb: "release",
         lists_all: false,
     },
@@ -26,10 +27,11 @@ pub const TABLES: &[TableShape] = &[
         kinds: &["ApplicationAwareResourceQuota", "ApplicationAwareClusterResourceQuota"],
         subject: "QUOTA",
         columns: &["RESOURCE", "LIMIT", "BEFORE", "AFTER"],
+        minor: &["BEFORE"],
         verb: "update",
         lists_all: true,
     },
-    TableShape { kinds: &[], subject: "LOCK", columns: &[], verb: "unlock", lists_all: false },
+    TableShape { kinds: &[], subject: "LOCK", columns: &[], minor: &[], verb: "unlock", lists_all: false },
 ];
 
 /// Where a pod stands in the queue and against its quotas. A gang's members share their excesses and their blocker.

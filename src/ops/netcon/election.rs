@@ -8,7 +8,14 @@ use crate::model::{Handle, Meta};
 use crate::plan::{Decision, Facts, Row, TableShape, reasons};
 
 pub const fn table(kinds: &'static [&'static str], subject: &'static str) -> TableShape {
-    TableShape { kinds, subject, columns: &["CPU", "MEMORY", "SCORE", "PROBABILITY"], verb: "choose", lists_all: true }
+    TableShape {
+        kinds,
+        subject,
+        columns: &["CPU", "MEMORY", "SCORE", "PROBABILITY"],
+        minor: &["SCORE"],
+        verb: "choose",
+        lists_all: true,
+    }
 }
 
 #[derive(Clone, Copy)]

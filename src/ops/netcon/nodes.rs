@@ -5,14 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::election::{self, Candidacy, Entrant, Scoring, Standing};
+use super::scores::TABLES;
 use crate::model::node::{NODE, Node};
 use crate::model::quantity::{Amount, Quantities};
 use crate::model::usage::NODE_METRICS;
 use crate::plan::{
-    Access, Cluster, Explanation, Outline, Pass, Planner, Query, Question, Reader, Reads, Scope, Snapshot, TableShape,
+    Access, Cluster, Explanation, Outline, Pass, Planner, Query, Question, Reader, Reads, Scope, Snapshot,
 };
-
-const TABLES: &[TableShape] = &[election::table(&[], "NODE")];
 
 pub struct NodeScores(pub Scoring);
 
@@ -32,7 +31,7 @@ impl Reader for NodeScores {
 
 impl Pass for NodeScores {
     fn outline(&self) -> Outline {
-        Outline::new(TABLES, vec![&NODE])
+        Outline::new(TABLES, "nodes", vec![&NODE]).cluster_scoped()
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

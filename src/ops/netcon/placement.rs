@@ -11,8 +11,14 @@ use crate::model::words::count;
 use crate::model::{Handle, Text};
 use crate::plan::{Decision, Event, Explanation, Facts, Question, Row, TableShape, reasons};
 
-pub const TABLE: TableShape =
-    TableShape { kinds: &[], subject: "ENVIRONMENT", columns: &["WORKER", "CHANCE"], verb: "update", lists_all: false };
+pub const TABLE: TableShape = TableShape {
+    kinds: &[],
+    subject: "ENVIRONMENT",
+    columns: &["WORKER", "CHANCE"],
+    minor: &[],
+    verb: "update",
+    lists_all: false,
+};
 
 reasons! {
     pub enum EnvironmentReason {

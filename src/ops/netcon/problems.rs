@@ -24,6 +24,7 @@ const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
     subject: "PROBLEM",
     columns: &["DESIRED", "SPARE", "ASSIGNABLE", "ASSIGNED", "TOTAL"],
+    minor: &["ASSIGNABLE", "ASSIGNED"],
     verb: "update",
     lists_all: false,
 }];
@@ -94,7 +95,7 @@ impl Reader for Problems {
 
 impl Pass for Problems {
     fn outline(&self) -> Outline {
-        Outline::new(TABLES, vec![&PROBLEM, &ENVIRONMENT])
+        Outline::new(TABLES, "Problems", vec![&PROBLEM, &ENVIRONMENT])
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -17,7 +17,9 @@ use crate::plan::{
     Reads, Reason, Scope, Snapshot, TableShape,
 };
 
-const TABLES: &[TableShape] = &[election::table(&["Worker"], "WORKER"), placement::TABLE];
+/// Also those of `--nodes`, since a saved plan does not tell the two apart.
+pub(super) const TABLES: &[TableShape] =
+    &[election::table(&["Worker"], "WORKER"), election::table(&["Node"], "NODE"), placement::TABLE];
 
 pub struct Scores(pub Scoring);
 
@@ -42,7 +44,7 @@ impl Reader for Scores {
 
 impl Pass for Scores {
     fn outline(&self) -> Outline {
-        Outline::new(TABLES, vec![&ENVIRONMENT, &WORKER])
+        Outline::new(TABLES, "ProblemEnvironments", vec![&ENVIRONMENT, &WORKER])
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -22,6 +22,7 @@ const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
     subject: "WORKER",
     columns: &["ALIVE", "LEASE EXPIRES"],
+    minor: &[],
     verb: "update",
     lists_all: false,
 }];
@@ -78,7 +79,10 @@ impl Reader for Workers {
 impl Pass for Workers {
     fn outline(&self) -> Outline {
         // A Lease lasts only a few seconds.
-        Outline { clock_tolerance: Duration::from_secs(3), ..Outline::new(TABLES, vec![&WORKER]) }
+        Outline {
+            clock_tolerance: Duration::from_secs(3),
+            ..Outline::new(TABLES, "Workers", vec![&WORKER]).cluster_scoped()
+        }
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

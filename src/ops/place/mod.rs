@@ -93,7 +93,7 @@ impl Reader for Place {
 impl Pass for Place {
     fn outline(&self) -> Outline {
         let workloads = EXPLAINED_WORKLOADS.into_iter().map(Typed::kind);
-        Outline::new(TABLES, [POD.kind(), NODE.kind()].into_iter().chain(workloads).collect())
+        Outline::new(TABLES, "pods without a node", [POD.kind(), NODE.kind()].into_iter().chain(workloads).collect())
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

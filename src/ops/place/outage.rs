@@ -21,6 +21,7 @@ pub const TABLE: TableShape = TableShape {
     kinds: &[],
     subject: "WITHOUT",
     columns: &["NODES", "PODS", "STRANDED"],
+    minor: &[],
     verb: "place",
     lists_all: true,
 };

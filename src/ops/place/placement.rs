@@ -16,6 +16,7 @@ pub const TABLE: TableShape = TableShape {
     kinds: &["Pod"],
     subject: "POD",
     columns: &["FROM", "NODE", "FEASIBLE"],
+    minor: &["FEASIBLE"],
     verb: "place",
     lists_all: true,
 };

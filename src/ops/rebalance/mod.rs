@@ -67,7 +67,7 @@ impl Reader for Rebalance {
 
 impl Pass for Rebalance {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, vec![POD.kind()])
+        Outline::new(view::TABLES, "pods that the policy would move", vec![POD.kind()])
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

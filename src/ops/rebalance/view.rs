@@ -12,6 +12,7 @@ pub const TABLES: &[TableShape] = &[TableShape {
     kinds: &[],
     subject: "POD",
     columns: &["PROFILE", "PLUGIN", "CAUSE", "MOVE", "OBSTACLE"],
+    minor: &["PROFILE", "PLUGIN"],
     verb: "evict",
     lists_all: false,
 }];

@@ -105,7 +105,7 @@ impl Reader for Spread {
 
 impl Pass for Spread {
     fn outline(&self) -> Outline {
-        Outline::new(view::TABLES, std::iter::once(POD.kind()).chain(self.workload_kinds()).collect())
+        Outline::new(view::TABLES, "crowded pods", std::iter::once(POD.kind()).chain(self.workload_kinds()).collect())
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {

@@ -15,10 +15,11 @@ pub const TABLES: &[TableShape] = &[
         kinds: &["Pod"],
         subject: "POD",
         columns: &["GROUP", "DOMAIN", "PODS", "ROOM", "MOVE", "CAUSE", "BUDGET"],
+        minor: &["GROUP", "PODS"],
         verb: "evict",
         lists_all: false,
     },
-    TableShape { kinds: &[], subject: "OPERATOR", columns: &["STATE"], verb: "update", lists_all: true },
+    TableShape { kinds: &[], subject: "OPERATOR", columns: &["STATE"], minor: &[], verb: "update", lists_all: true },
 ];
 
 reasons! {

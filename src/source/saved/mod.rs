@@ -24,6 +24,8 @@ slim! {
         pass: String,
         now: Option<Time>,
         scope: SavedScope,
+        /// The digest of its certificate authority.
+        cluster: Option<Text>,
         server_version: Option<Text>,
         estimators: Estimators,
         reads: Vec<Read>,

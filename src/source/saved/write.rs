@@ -21,6 +21,7 @@ pub fn write(
     pass: &str,
     scope: &Scope,
     now: Time,
+    cluster: Option<Text>,
     snapshot: &Snapshot,
     gaps: &Gaps,
 ) -> Result<()> {
@@ -56,6 +57,7 @@ pub fn write(
         pass: pass.to_owned(),
         now: Some(now),
         scope: SavedScope { namespace: scope.namespace, selector: scope.selector.text },
+        cluster,
         server_version: snapshot.server_version,
         estimators: Some(snapshot.estimators.clone()).filter(Estimators::are_any).unwrap_or_default(),
         reads: reads.collect(),

@@ -19,9 +19,30 @@ use crate::scheduling::workloads::overlay::{self, Incomplete};
 
 const ROOM: &[&str] = &["NODES", "RESOURCE", "ALLOCATABLE", "REQUESTED", "FREE", "LARGEST", "USE"];
 const TABLES: &[TableShape] = &[
-    TableShape { kinds: &["Node"], subject: "NODE", columns: ROOM, verb: "", lists_all: true },
-    TableShape { kinds: &["Domain"], subject: "VALUE", columns: ROOM, verb: "", lists_all: true },
-    TableShape { kinds: &[], subject: "REPLICAS OF", columns: &["NODE", "COPIES"], verb: "", lists_all: true },
+    TableShape {
+        kinds: &["Node"],
+        subject: "NODE",
+        columns: ROOM,
+        minor: &["REQUESTED", "ALLOCATABLE"],
+        verb: "",
+        lists_all: true,
+    },
+    TableShape {
+        kinds: &["Domain"],
+        subject: "VALUE",
+        columns: ROOM,
+        minor: &["REQUESTED", "ALLOCATABLE"],
+        verb: "",
+        lists_all: true,
+    },
+    TableShape {
+        kinds: &[],
+        subject: "REPLICAS OF",
+        columns: &["NODE", "COPIES"],
+        minor: &[],
+        verb: "",
+        lists_all: true,
+    },
 ];
 
 reasons! {
@@ -80,7 +101,7 @@ impl Reader for Capacity {
 
 impl Pass for Capacity {
     fn outline(&self) -> Outline {
-        Outline::new(TABLES, Vec::new())
+        Outline::new(TABLES, "room on nodes", Vec::new()).cluster_scoped()
     }
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
