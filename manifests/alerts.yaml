@@ -20,3 +20,8 @@ groups:
     for: 1h
     annotations:
       summary: "{{ $value }} subjects of {{ $labels.pass }} wait with {{ $labels.reason }}; ask kubectl sched explain."
+  - alert: SchedPodsWaitingAtGate
+    expr: kubectl_sched_oldest_waiting_pod_age_seconds{dry_run=""} > 3600
+    for: 10m
+    annotations:
+      summary: "A pod in {{ $labels.namespace }} has waited at the gate for {{ $value | humanizeDuration }}; ask kubectl sched gate -n {{ $labels.namespace }} --dry-run."

@@ -1,8 +1,10 @@
 //! The one integration-test binary. It runs `kubectl-sched` as a user would: on files, and against
 //! a real etcd and kube-apiserver on loopback. `docs/development.md` says where those come from.
 
+mod alerts;
 mod bad_objects;
 mod budgets;
+mod chart;
 mod cli;
 mod config;
 mod connection;

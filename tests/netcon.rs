@@ -204,7 +204,7 @@ fn metrics_prints_the_ten_families_and_a_scope_never_narrows_a_count() {
 
 #[test]
 #[ignore = "needs promtool, from Debian's package prometheus"]
-fn promtool_accepts_the_metrics_and_the_example_alerts() {
+fn promtool_accepts_the_metrics() {
     let scratch = Scratch::new();
     let odd = scratch.write(
         "odd.json",
@@ -218,5 +218,4 @@ fn promtool_accepts_the_metrics_and_the_example_alerts() {
             && advice.iter().all(|line| line.starts_with("netcon_") && line.contains("\"_total\" suffix")),
         "{linted:?}"
     );
-    Ran::of(&mut command("promtool", "check rules manifests/alerts.yaml")).ok();
 }

@@ -1,4 +1,4 @@
-//! Finds Kubernetes' programs, or installs them into a cache folder.
+//! Finds Kubernetes' programs and Helm, or installs them into a cache folder.
 
 use std::env;
 use std::fs::{self, File};
@@ -8,6 +8,7 @@ use std::sync::Mutex;
 
 const MINOR: &str = "1.34";
 const RELEASE: &str = "v1.34.1";
+const HELM: &str = "4.2.0";
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
@@ -19,10 +20,17 @@ pub fn tool(name: &str) -> PathBuf {
     let assets =
         env::var_os("KUBEBUILDER_ASSETS").map(|folder| Path::new(&folder).join(name)).filter(|path| path.is_file());
     let installed = on_path(name).filter(|_| name != "kubectl" || on_path("kube-apiserver").is_some());
-    assets.or(installed).unwrap_or_else(|| cached(name))
+    assets.or(installed).unwrap_or_else(|| match name {
+        "helm" => cached(name, &format!("helm-{HELM}"), &[format!("kubernetes-helm={HELM}")], download_helm),
+        _ => {
+            let packages = [format!("kubernetes-server={MINOR}"), format!("kubernetes-client={MINOR}"), "etcd".into()];
+            cached(name, &format!("kubernetes-{MINOR}"), &packages, download_kubernetes)
+        }
+    })
 }
 
-fn cached(name: &str) -> PathBuf {
+/// `download` fills a folder with programs, where there is no micromamba to install the `packages`.
+fn cached(name: &str, folder: &str, packages: &[String], download: fn(&Path)) -> PathBuf {
     static ONE_THREAD: Mutex<()> = Mutex::new(());
     let home =
         env::var_os("XDG_CACHE_HOME").map(PathBuf::from).unwrap_or_else(|| env::home_dir().unwrap().join(".cache"));
@@ -31,7 +39,7 @@ fn cached(name: &str) -> PathBuf {
     let (_thread, process) = (ONE_THREAD.lock(), File::create(cache.join("lock")).unwrap());
     process.lock().unwrap();
 
-    let prefix = cache.join(format!("kubernetes-{MINOR}"));
+    let prefix = cache.join(folder);
     let (path, finished) = (prefix.join("bin").join(name), prefix.join("complete"));
     if !finished.exists() {
         fs::remove_dir_all(&prefix).ok();
@@ -39,7 +47,7 @@ fn cached(name: &str) -> PathBuf {
             Some(micromamba) => run(Command::new(micromamba)
                 .args(["create", "-y", "-q", "-c", "conda-forge", "-p"])
                 .arg(&prefix)
-                .args([&format!("kubernetes-server={MINOR}"), &format!("kubernetes-client={MINOR}"), "etcd"])),
+                .args(packages)),
             None => download(&prefix.join("bin")),
         }
         fs::write(finished, "").unwrap();
@@ -48,16 +56,31 @@ fn cached(name: &str) -> PathBuf {
     path
 }
 
-fn download(bin: &Path) {
-    fs::create_dir_all(bin).unwrap();
-    let os = env::consts::OS.replace("macos", "darwin");
-    let arch = env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
-    let fetch =
-        |url: String, file: &Path| run(Command::new("curl").args(["-fsSL", "--retry", "3", "-o"]).arg(file).arg(url));
-    let (releases, archive) =
-        ("https://github.com/kubernetes-sigs/controller-tools/releases/download", bin.join("envtest.tar.gz"));
-    fetch(format!("{releases}/envtest-{RELEASE}/envtest-{RELEASE}-{os}-{arch}.tar.gz"), &archive);
-    run(Command::new("tar").args(["--strip-components=2", "-xzf"]).arg(&archive).arg("-C").arg(bin));
+/// As Go spells them.
+fn system_and_processor() -> (String, String) {
+    let processor = env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
+    (env::consts::OS.replace("macos", "darwin"), processor)
+}
+
+fn fetch(url: String, file: &Path) {
+    run(Command::new("curl").args(["-fsSL", "--retry", "3", "--create-dirs", "-o"]).arg(file).arg(url));
+}
+
+fn unpack(url: String, depth: usize, bin: &Path) {
+    let archive = bin.join("archive.tar.gz");
+    fetch(url, &archive);
+    run(Command::new("tar").args([&format!("--strip-components={depth}"), "-xzf"]).arg(&archive).arg("-C").arg(bin));
+}
+
+fn download_helm(bin: &Path) {
+    let (os, arch) = system_and_processor();
+    unpack(format!("https://get.helm.sh/helm-v{HELM}-{os}-{arch}.tar.gz"), 1, bin);
+}
+
+fn download_kubernetes(bin: &Path) {
+    let (os, arch) = system_and_processor();
+    let releases = "https://github.com/kubernetes-sigs/controller-tools/releases/download";
+    unpack(format!("{releases}/envtest-{RELEASE}/envtest-{RELEASE}-{os}-{arch}.tar.gz"), 2, bin);
     // The archive has etcd, kube-apiserver and kubectl. Kubernetes builds these two for Linux only.
     for name in ["kube-scheduler", "kube-controller-manager"].into_iter().filter(|_| os == "linux") {
         fetch(format!("https://dl.k8s.io/release/{RELEASE}/bin/linux/{arch}/{name}"), &bin.join(name));
@@ -69,7 +92,7 @@ fn run(command: &mut Command) {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(
         output.status.success(),
-        "cannot install Kubernetes for the tests; {command:?} said: {}",
+        "cannot install a program for the tests; {command:?} said: {}",
         String::from_utf8_lossy(&output.stderr)
     );
 }

@@ -1,6 +1,8 @@
 //! `kubectl sched manifests`
 
 mod arguments;
+#[cfg(test)]
+mod chart;
 mod hosting;
 mod schedule;
 
