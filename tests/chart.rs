@@ -159,7 +159,7 @@ fn its_values_give_the_job_and_the_roles_that_the_same_flags_give() {
     }
 
     let hosting = json!({
-        "image": {"repository": "r.example/s", "tag": 7}, "imagePullSecrets": [{"name": "pull"}], "timeZone": "Asia/Tokyo",
+        "image": {"repository": "r.example/s", "tag": "7"}, "imagePullSecrets": [{"name": "pull"}], "timeZone": "Asia/Tokyo",
         "resources": {"limits": {"memory": "1Gi"}}, "nodeSelector": {"pool": "ops"}, "labels": {"team": "no"},
         "tolerations": [{"key": "spot", "operator": "Exists"}],
     });
@@ -176,7 +176,12 @@ fn values_that_could_not_work_are_refused() {
         ("gate", json!({"wholeJob": true}), "wholeJob"),
         ("gate", json!({"wholeJobs": "yes"}), "boolean"),
         ("gate", json!({"extraArgs": ["--whole-jobs"]}), "as the value passes.gate.wholeJobs"),
-        ("gate", json!({"extraArgs": ["-nshop"]}), "as the value passes.gate.namespace"),
+        ("gate", json!({"extraArgs": ["--namespace", "shop"]}), "as the value passes.gate.namespace"),
+        ("gate", json!({"extraArgs": ["-vA"]}), "-vA has no place"),
+        ("gate", json!({"extraArgs": ["--max-chnages=3"]}), "with these: --gate-name"),
+        ("gate", json!({"extraArgs": ["--server=me:hunter2@a"]}), "holds a login"),
+        ("gate", json!({"extraArgs": ["--client-key=-----BEGIN hunter2"]}), "or a key"),
+        ("spread", json!({"cooldown": "0s"}), "cooldown"),
         ("gate", json!({"extraArgs": ["--token=hunter2"]}), "--token has no place"),
         ("gate", json!({"extraArgs": ["--pushgateway=http://me:hunter2@a"]}), "holds a login"),
         ("gate", json!({"asGroup": ["g"]}), "--as"),
@@ -188,6 +193,9 @@ fn values_that_could_not_work_are_refused() {
     ] {
         assert!(!template(&only(pass, values)).exits(1).says(cause).err.contains("hunter2"));
     }
+    for image in [json!({"tag": null}), json!({"tag": 123}), json!({"repository": "r.example:5000/s:1"})] {
+        template(&json!({"image": image})).exits(1).says("image");
+    }
 }
 
 #[test]
@@ -198,6 +206,14 @@ fn a_policy_is_shipped_with_the_right_to_its_one_secret() {
     let objects = rendered(only("rebalance", json!({"policy": policy})));
     let secrets = Vec::from_iter(grants(&objects).into_iter().filter(|(_, what)| what.contains("secrets")));
     assert!(matches!(&secrets[..], [(place, what)] if place == "monitoring" && what.ends_with(r#"["token"],"get"]"#)));
+
+    for unnamed in
+        [json!({"namespace": "", "name": ""}), json!({"namespace": "${NS}", "name": "${NAME}"}), json!({"name": "a"})]
+    {
+        let provider = json!({"prometheus": {"authToken": {"secretReference": unnamed}}});
+        let policy = policy.clone().with(json!({"metricsProviders": [provider]}));
+        template(&only("rebalance", json!({"policy": policy}))).exits(1).says("the name of a Secret");
+    }
 }
 
 #[test]

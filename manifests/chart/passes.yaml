@@ -55,13 +55,6 @@ deadlineMargin: 60
 kubeconfig:
   folder: /etc/kubectl-sched
   path: /etc/kubectl-sched/kubeconfig
-longNames:
-  -A: --all-namespaces
-  -f: --filename
-  -l: --selector
-  -n: --namespace
-  -o: --output
-  -s: --server
 longestName: 52
 ofTheJobItself:
 - lease
@@ -74,7 +67,7 @@ ownLabels:
 passes:
   assign-seed:
     args: --request-timeout=1m
-    neverExtra: --scheduler-config --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --scheduler-name --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -157,7 +150,7 @@ passes:
     values: strategy gardenNamespace namespace dryRun timeout lease as asGroup asUid
   capacity:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --requests --limit --by --scheduler-config --dry-run --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --selector --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -217,7 +210,7 @@ passes:
     values: namespace timeout as asGroup asUid
   deschedule:
     args: --fit --max-changes=10 --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --unschedulable-threshold --allow-reselect --estimator-timeout --member-file --member-context --estimator --estimator-ca-file --estimator-insecure-skip-verify --estimator-cert-file --estimator-key-file --fit --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -305,7 +298,7 @@ passes:
     values: cooldown estimators namespace dryRun timeout lease as asGroup asUid
   gate:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --gate-name --strict-fifo --reserve --ignore-controller --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -441,7 +434,7 @@ passes:
     values: wholeJobs vmiCalculator controllerNamespace namespace dryRun timeout lease as asGroup asUid
   metrics:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --lease --token
+    extraFlags: --dry-run --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -488,7 +481,7 @@ passes:
     values: namespace timeout as asGroup asUid
   place:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --drain --drain-selector --lose-each --per-node --scheduler-config --dry-run --selector --output --no-headers --max-changes --now --save-snapshot --approved --ignore-cluster --lease --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --exit-code --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -548,7 +541,7 @@ passes:
     values: namespace timeout as asGroup asUid
   problems:
     args: --max-changes=10 --max-deletes=20 --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --max-deletes --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -633,7 +626,7 @@ passes:
     values: namespace dryRun timeout lease as asGroup asUid
   rebalance:
     args: --max-changes=10 --request-timeout=1m
-    neverExtra: --policy --print-policy --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --allow --max-unavailable --scheduler-config --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -769,7 +762,7 @@ passes:
     values: policyConfigmap unguarded cooldown namespace dryRun timeout lease as asGroup asUid
   scores:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --cpu-weight --memory-weight --memory-threshold --temperature --random-seed --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -859,7 +852,7 @@ passes:
     values: nodes namespace dryRun timeout lease as asGroup asUid
   spread:
     args: --max-changes=5 --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --min-ready-seconds --max-per-domain --include-protected --exclude-namespace --controller-name --allow --scheduler-config --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "say which pods belong together: name workloads (deploy/web), or give -l SELECTOR or --by-owner"
       when:
@@ -1028,7 +1021,7 @@ passes:
     values: byOwner workloads selector fit even ignoreRoom topologyKey maxUnavailable cooldown operator namespace dryRun timeout lease as asGroup asUid
   workers:
     args: --request-timeout=1m
-    neverExtra: --filename --all-namespaces --config --with --without --confirm --token
+    extraFlags: --namespace --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:
@@ -1130,7 +1123,7 @@ values:
   cooldown:
     cases:
     - name: cooldown
-      pattern: ^(?:[.0-9]+[hms])+$
+      pattern: ^[1-9][0-9]*[hms](?:[0-9]+[ms])*$
     flag: --cooldown
   dryRun:
     cases:
@@ -1177,7 +1170,7 @@ values:
   maxUnavailable:
     cases:
     - name: maxUnavailable
-      pattern: ^[0-9]+%?$
+      pattern: ^[1-9][0-9]*%?$
     flag: --max-unavailable
   namespace:
     cases:

@@ -1,7 +1,7 @@
 # Generated: see docs/development.md.
 # The jobs run in the release's namespace. Managed clusters such as GKE Autopilot refuse kube-system.
 
-# No image is published: build the Containerfile, and name your copy.
+# No image is published: build the Containerfile, and name your copy. A tag may end in @sha256:DIGEST.
 image:
   repository: localhost/kubectl-sched
   tag: "0.1.0"

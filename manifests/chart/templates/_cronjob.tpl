@@ -14,7 +14,7 @@
 {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" -}}
   {{- with get $.all $field }}{{ $_ := set $pod $field . }}{{ end -}}
 {{- end -}}
-{{- $container := set (first $pod.containers) "image" (printf "%s:%s" .all.image.repository (include "kubectl-sched.word" .all.image.tag)) -}}
+{{- $container := set (first $pod.containers) "image" (printf "%s:%s" .all.image.repository .all.image.tag) -}}
 {{- $_ := set $container "resources" .all.resources -}}
 {{- $args := .args -}}
 {{- with .values.kubeconfigSecret -}}

@@ -15,6 +15,10 @@
 {{- /* The rules for a policy in a ConfigMap grant no Secret, since they cannot know which. */ -}}
 {{- range $provider := $policy.metricsProviders -}}
   {{- with dig "prometheus" "authToken" "secretReference" dict $provider -}}
+    {{- /* Without either, the rule would be for every Secret. */ -}}
+    {{- if not (regexMatch "^[-a-z0-9]+/[-.a-z0-9]+$" (printf "%s/%s" .namespace .name)) -}}
+      {{- fail "passes.rebalance.policy: a secretReference needs the namespace and the name of a Secret" -}}
+    {{- end -}}
     {{- $_ := set $ "moreRules" (append $.moreRules (dict "namespace" .namespace "name" .name "resources" "secrets" "verbs" "get")) -}}
   {{- end -}}
 {{- end -}}

@@ -47,13 +47,11 @@
   {{- end -}}
 {{- end -}}
 {{- range $word := toStrings .values.extraArgs -}}
-  {{- $flag := default (regexFind "^--[^=]+" $word) (get $.data.longNames (trunc 2 $word)) -}}
-  {{- if has $flag (splitList " " $.pass.neverExtra) -}}
-    {{- fail (printf "%s.extraArgs: %s has no place there; see values.yaml for what the chart takes" $path $flag) -}}
+  {{- $mayHoldALogin := and (contains "@" $word) (not (regexMatch "^--(context|member-context|cluster|user)=" $word)) -}}
+  {{- if or $mayHoldALogin (regexMatch "-----BEGIN|LS0tLS1CRUdJTi" $word) -}}
+    {{- fail (printf "%s.extraArgs: a word holds a login or a key, which anyone who may read the CronJob would see" $path) -}}
   {{- end -}}
-  {{- if regexMatch "://[^/]*@" $word -}}
-    {{- fail (printf "%s.extraArgs: a URL holds a login, which anyone who may read the CronJob would see" $path) -}}
-  {{- end -}}
+  {{- $flag := regexFind "^-[^=]*" $word -}}
   {{- range $name := splitList " " $.pass.values -}}
     {{- $typed := get $.data.values $name -}}
     {{- $isTyped := and $flag (eq $flag $typed.flag) -}}
@@ -63,6 +61,9 @@
     {{- if $isTyped -}}
       {{- fail (printf "%s.extraArgs: give %s as the value %s.%s, which the job's roles or deadline follow" $path (default $word $flag) $path $name) -}}
     {{- end -}}
+  {{- end -}}
+  {{- if and $flag (not (has $flag (splitList " " $.pass.extraFlags))) -}}
+    {{- fail (printf "%s.extraArgs: %s has no place there; it takes --FLAG=VALUE with these: %s" $path $flag $.pass.extraFlags) -}}
   {{- end -}}
 {{- end -}}
 {{- end -}}

@@ -5,11 +5,13 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::CommandFactory;
 use serde_json::{Map, Value, json};
 
 use super::Offer;
 use super::rules::Needs;
-use super::values::OF_THE_JOB_ITSELF;
+use super::values::{OF_THE_JOB_ITSELF, Sort};
+use crate::cmd::Cli;
 use crate::cmd::manifests::arguments::ONLY_AT_A_TERMINAL;
 use crate::cmd::manifests::{LOCAL_IMAGE, LONGEST_NAME};
 use crate::deploy::OWN_LABELS;
@@ -39,6 +41,14 @@ fn object(properties: Value) -> Value {
     json!({"type": "object", "additionalProperties": false, "properties": properties})
 }
 
+/// In Helm, `null` removes a value, and the templates could not do without these.
+fn whole(properties: Value) -> Value {
+    let names = Value::from_iter(properties.as_object().into_iter().flat_map(Map::keys).cloned());
+    let mut schema = object(properties);
+    schema["required"] = names;
+    schema
+}
+
 fn default_resources() -> Result<Resources> {
     Resources::over_defaults(&Default::default(), &Default::default())
 }
@@ -56,8 +66,9 @@ fn general_settings() -> Result<Vec<Setting>> {
         setting(
             "image",
             json!({"repository": repository, "tag": tag}),
-            object(json!({"repository": word, "tag": {"type": ["string", "integer"], "minLength": 1}})),
-            "No image is published: build the Containerfile, and name your copy",
+            // A tag that YAML takes for a number would lose its zeros.
+            whole(json!({"repository": {"type": "string", "pattern": "^([^/]+/)*[^/:@]+$"}, "tag": word})),
+            "No image is published: build the Containerfile, and name your copy. A tag may end in @sha256:DIGEST",
         ),
         setting("imagePullSecrets", json!([]), list_of(object(json!({"name": word}))), "Such as [{name: registry}]"),
         setting(
@@ -180,19 +191,23 @@ pub fn schema(offers: &[Offer]) -> Result<String> {
             properties.insert(name.clone(), json!({"$ref": format!("#/definitions/{name}")}));
             definitions.entry(name).or_insert(schema);
         }
-        passes.insert(offer.unattended.name.to_owned(), object(properties.into()));
+        let needed = offer.values.iter().filter(|value| matches!(value.sort, Sort::Required(_)) && value.default != "");
+        let mut pass = object(properties.into());
+        pass["required"] = needed.map(|value| value.name.as_str()).chain(["schedule"]).collect();
+        passes.insert(offer.unattended.name.to_owned(), pass);
     }
     let mut schema = object(Value::from_iter(general_settings()?.into_iter().map(described)));
     schema["properties"]["passes"] = object(passes.into());
     // Helm gives this to a chart that another depends on.
     schema["properties"]["global"] = json!({"type": "object"});
+    schema["required"] = json!(["image", "prometheusRule"]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["definitions"] = definitions.into();
     Ok(serde_json::to_string_pretty(&schema)? + "\n")
 }
 
-/// The flags that `extraArgs` may not hold, although they are no typed values.
-pub fn never_extra(offer: &Offer) -> Vec<String> {
+/// The flags that `extraArgs` may hold.
+pub fn extra_flags(offer: &Offer) -> Vec<String> {
     let own: &[&str] = match offer.unattended.name {
         "metrics" => &["lease"],
         // What is in these files decides the RBAC.
@@ -201,8 +216,9 @@ pub fn never_extra(offer: &Offer) -> Vec<String> {
         _ => &[],
     };
     let ids = [&ONLY_AT_A_TERMINAL[..], &NEVER_EXTRA, own].concat();
-    let refused = offer.subcommand.get_arguments().filter(|arg| ids.contains(&arg.get_id().as_str()));
-    refused.filter_map(|arg| Some(format!("--{}", arg.get_long()?))).collect()
+    let allowed = offer.subcommand.get_arguments().filter(|arg| !ids.contains(&arg.get_id().as_str()));
+    let flags = allowed.filter_map(|arg| Some(format!("--{}", arg.get_long()?)));
+    flags.filter(|flag| offer.values.iter().all(|value| value.flag != *flag)).collect()
 }
 
 pub fn passes(offers: &[Offer]) -> Result<String> {
@@ -220,15 +236,14 @@ pub fn passes(offers: &[Offer]) -> Result<String> {
         kubeconfig_secret: None,
         baggage: None,
     };
-    let (mut values, mut passes, mut long_names) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let (mut values, mut passes, cli) = (BTreeMap::new(), BTreeMap::new(), Cli::command());
+    let global = Vec::from_iter(cli.get_arguments().filter_map(|arg| Some(format!("--{}", arg.get_long()?))));
     for offer in offers {
         values.extend(offer.values.iter().map(|value| (&value.name, value)));
-        let shorts = offer.subcommand.get_arguments().filter_map(|arg| arg.get_short().zip(arg.get_long()));
-        long_names.extend(shorts.map(|(short, long)| (format!("-{short}"), format!("--{long}"))));
         let mut pass = json!(Needs::of(offer));
         pass["args"] = offer.fixed_words().join(" ").into();
         pass["values"] = Vec::from_iter(offer.values.iter().map(|value| value.name.as_str())).join(" ").into();
-        pass["neverExtra"] = never_extra(offer).join(" ").into();
+        pass["extraFlags"] = [extra_flags(offer), global.clone()].concat().join(" ").into();
         passes.insert(offer.unattended.name, pass);
     }
     let data = json!({
@@ -236,7 +251,6 @@ pub fn passes(offers: &[Offer]) -> Result<String> {
         "deadlineMargin": DEADLINE_MARGIN_SECONDS,
         "kubeconfig": {"folder": KUBECONFIG_FOLDER, "path": KUBECONFIG_PATH},
         "longestName": LONGEST_NAME,
-        "longNames": long_names,
         "ofTheJobItself": OF_THE_JOB_ITSELF,
         "ownLabels": OWN_LABELS,
         "passes": passes,

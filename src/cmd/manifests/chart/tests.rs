@@ -41,7 +41,8 @@ fn no_flag_that_extra_args_may_hold_changes_a_role() {
         };
         for arg in offer.subcommand.get_arguments() {
             let flag = arg.get_long().map(|long| format!("--{long}")).unwrap_or_default();
-            if documents::never_extra(&offer).contains(&flag) || offer.values.iter().any(|value| value.flag == flag) {
+            let is_untyped_word = arg.is_positional() && offer.values.iter().all(|value| !value.flag.is_empty());
+            if !documents::extra_flags(&offer).contains(&flag) && !is_untyped_word {
                 continue;
             }
             let choices = arg.get_possible_values();

@@ -35,7 +35,8 @@ pub enum Sort {
 const NAMESPACE: Form = ("", "^([-a-z0-9]+)$", "{1}");
 const NAMESPACED_NAME: Form = ("", "^([-a-z0-9]+)/([-.a-z0-9]+)$", "{1}/{2}");
 const ANY: Form = ("", "^(.+)$", "{1}");
-const COOLDOWN: (&str, Sort) = ("cooldown", Sort::Text(&[("", "^(?:[.0-9]+[hms])+$", "1h")]));
+const DURATION: Form = ("", "^[1-9][0-9]*[hms](?:[0-9]+[ms])*$", "1m");
+const COOLDOWN: (&str, Sort) = ("cooldown", Sort::Text(&[DURATION]));
 const WORKLOADS: [Form; 3] = [
     ("Deployment", "^(?:deploy|deployment)/[-.a-z0-9]+$", "deploy/a"),
     ("StatefulSet", "^(?:sts|statefulset)/[-.a-z0-9]+$", "sts/a"),
@@ -64,7 +65,7 @@ pub const OWN: [(&str, &[(&str, Sort)]); 7] = [
             ("even", Sort::Switch),
             ("ignore_room", Sort::Switch),
             ("topology_key", Sort::Text(&[("", "^.+$", "a")])),
-            ("max_unavailable", Sort::Text(&[("", "^[0-9]+%?$", "1")])),
+            ("max_unavailable", Sort::Text(&[("", "^[1-9][0-9]*%?$", "1")])),
             COOLDOWN,
             // A template cannot work out a plural or a group, so this one is spelt in full.
             ("operator", Sort::Text(&[("", r"^([a-z0-9]+s)\.([-.a-z0-9]+)/([-.a-z0-9]+)$", "{1}.{2}/{3}")])),
@@ -79,7 +80,7 @@ pub const COMMON: &[(&str, Sort)] = &[
     // Empty, it puts the rules that would be in that namespace into a ClusterRole.
     ("namespace", Sort::Required(("", "^([-a-z0-9]*)$", "{1}"))),
     ("dry_run", Sort::DryRun),
-    ("timeout", Sort::Required(("", "^[1-9][0-9]*[hms](?:[0-9]+[ms])*$", "1m"))),
+    ("timeout", Sort::Required(DURATION)),
     ("lease", Sort::Text(&[NAMESPACED_NAME])),
     (
         "as_user",
