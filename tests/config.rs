@@ -24,7 +24,15 @@ fn it_gives_the_plan_that_the_same_flags_give_and_the_command_line_wins() {
         (GATE, "gate: {all-namespaces: true}", "-n teaching", "-n teaching"),
         (GATE, "gate: {namespace: no, dry-run: true}", "", "-n no"),
         (GATE, "gate:\nspread:", "", ""),
-        (GATE, "# nothing yet", "", ""),
+        (GATE, "gate: {dry-run: server}", "", ""),
+        (GATE, "spread: &all {max-changes: 9, lease: a/b}\ngate: {<<: *all, max-changes: 1}", "", "--max-changes 1"),
+        (SPREAD, "spread: {by-owner: true, even: true}", "--fit=false", "--by-owner"),
+        (
+            "rebalance -f examples/rebalance/cluster.yaml",
+            "rebalance: {unguarded: true}",
+            "--max-unavailable 1",
+            "--max-unavailable 1",
+        ),
         (SPREAD, "spread: {by-owner: true, fit: true}", "deploy/web --fit=false", "deploy/web"),
         (
             SPREAD,
@@ -69,6 +77,11 @@ fn a_fault_in_any_section_is_wrong_usage() {
         ("- gate", "expected flags by pass"),
         ("gate: {}\n---\ngate: {}", "several documents"),
         ("gate: {", "line"),
+        ("gate: {dry-run: true}\ngate: {}", "a key is repeated (several values go in one list) at line 2"),
+        ("spread: {exclude-namespace: a, exclude-namespace: b}", "a key is repeated"),
+        ("gate: {namespace: a, all-namespaces: true}", "contradicts"),
+        ("max-changes: 5", "goes under a pass"),
+        ("spread: {whole-jobs: true}", "gate has that flag"),
         ("gate: {config: other.yaml}", "belongs on the command line"),
         ("gate: {token: hunter2}", "token is about credentials"),
         ("spread: {server: 'https://127.0.0.1:1'}", "server is about credentials"),
@@ -78,6 +91,8 @@ fn a_fault_in_any_section_is_wrong_usage() {
         let ran = with_config(GATE, config).exits(2).says("sched.yaml").says(cause);
         assert!(ran.out.is_empty() && !ran.err.contains("hunter2"), "{ran:?}");
     }
+    with_config(&format!("{GATE} --config other.yaml"), "gate:").exits(2).says("given once");
+    with_config(GATE, "# nothing yet").ok().says("no section for gate");
     let missing = sched("gate --config nowhere.yaml --log-format json").exits(2);
     assert_eq!(serde_json::from_str::<Value>(&missing.err).unwrap()["level"], "error");
 }
@@ -111,7 +126,13 @@ fn manifests_writes_its_flags_into_the_arguments() {
          --lease=kube-system/kubectl-sched-spread --fit=false --max-changes=2 --selector=app=web --cooldown 2h"
     );
     assert!(!manifests.contains("csinodes"));
-    with_config("manifests gate --", "gate: {confirm: true}").exits(2).says("no place in a CronJob");
+    with_config("manifests gate --", "gate: {with: a.yaml}").exits(2).says("no place in a CronJob");
+    let namespaced = "manifests gate --scope namespace";
+    assert_eq!(
+        with_config(&format!("{namespaced} --"), "gate: {all-namespaces: true}").ok().out,
+        sched(namespaced).out
+    );
+    sched("manifests gate -- --all-namespaces=false").exits(2).says("--scope namespace");
 }
 
 #[test]
@@ -120,6 +141,9 @@ fn explain_and_check_give_each_pass_its_own_rules() {
     let explain = "explain pod/web-5c8d-h2vqx -f examples/spread";
     assert_eq!(with_config(explain, config).ok().out, sched(&format!("{explain} --max-per-domain 3")).ok().out);
     assert_ne!(with_config(explain, config).ok().out, sched(explain).ok().out);
+
+    with_config(explain, "spread: {namespace: a}\ngate: {namespace: a}").exits(1).says("not found in namespace a");
+    with_config(explain, "spread: {namespace: a}\ngate:").ok().says("--namespace is not taken");
 
     let lab = Lab::new();
     let check = |more: &str| {

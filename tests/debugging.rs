@@ -234,3 +234,15 @@ fn confirm_makes_only_the_changes_that_were_shown() {
     let is_gated = |name| lab.get("Pod", &format!("research/{name}"))["spec"]["schedulingGates"].is_array();
     assert!(!is_gated("train-6") && is_gated("train-7"));
 }
+
+#[test]
+fn after_confirm_nothing_that_went_as_shown_is_printed_again() {
+    let lab = Example::of("gate").lab();
+    let mut terminal = Terminal::start(lab.command("gate -n research --max-changes 1 --confirm"), 200);
+    terminal.wait_for("ChangeLimit");
+    terminal.wait_for("[y/N]");
+    terminal.type_line("y");
+    let (code, screen) = terminal.finish();
+    let afterwards = screen.split_once("[y/N] y\r\n").unwrap().1;
+    assert!(code == 0 && afterwards.lines().count() == 1 && afterwards.contains("3 changed"), "{screen}");
+}

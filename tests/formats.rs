@@ -39,13 +39,16 @@ fn the_summary_has_no_zeros_and_an_empty_result_says_what_was_looked_at() {
     ] {
         gate([gated("a", "p", &[])], flags).shows(expected);
     }
+    let empty = sched("rebalance -f examples/rebalance/cluster.yaml -n default").ok();
+    assert!(!empty.shows("in namespace default of the files; -A looks in all.").err.contains("-A"));
     let lab = Lab::new();
     let server = format!("context test ({})", lab.proxy.url);
     assert_eq!(
         lab.sched("workers").ok().out,
-        format!("Looked for Workers in {server}.\n0 changed. Ran against {server}.\n")
+        format!("Looked for Workers in context test.\n0 changed. Ran against {server}.\n")
     );
-    lab.sched("problems --dry-run").ok().shows(&format!("in namespace default of {server}; -A looks in all."));
+    lab.sched("problems --dry-run").ok().shows("in namespace default of context test; -A looks in all.");
+    assert!(!lab.sched("workers -o markdown").ok().shows("Ran against context test.").out.contains("127.0.0.1"));
     // The context's name would be that of another cluster.
     let elsewhere = format!("workers --server {} --token {}", lab.url, server::ADMIN_TOKEN);
     lab.sched(&elsewhere).ok().shows(&format!("Ran against {}.", lab.url));

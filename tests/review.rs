@@ -64,9 +64,10 @@ fn a_plan_for_another_cluster_is_refused_before_any_request() {
     );
 
     let written_otherwise = trusting("same", &format!("{other}\n{own}{own}").replace('\n', "\r\n"));
-    for same_or_unknown in [written_otherwise.as_str(), "gate -A --insecure-skip-tls-verify"] {
-        assert_eq!(lab.sched(&format!("{same_or_unknown} {approved} --dry-run")).ok().shows("4 to change").err, "");
-    }
+    assert_eq!(lab.sched(&format!("{written_otherwise} {approved} --dry-run")).ok().shows("4 to change").err, "");
+    lab.sched(&format!("gate -A --insecure-skip-tls-verify {approved} --dry-run"))
+        .ok()
+        .says("names no certificate authority");
     assert_eq!(sched(&format!("gate -f examples/gate {approved}")).ok().err, "");
     let ignoring = format!("{} {approved} --ignore-cluster", trusting("other", &other));
     lab.sched(&ignoring).ok().says("warning: the approved plan was made for another cluster").shows("4 changed");
@@ -101,17 +102,32 @@ fn show_prints_the_tables_of_the_dry_run_and_every_change_that_needs_approval() 
     for example in &EXAMPLES {
         let run = |flags: &str| sched(&example.line(&format!("{} {flags}", example.file_flags()))).ok().out;
         let (json, diff) = (run(""), run("-o diff"));
-        for flags in ["-o table --no-headers", "-o name"] {
-            assert_eq!(show(&json, flags).ok().out, run(flags), "{}", example.pass);
-        }
+        assert_eq!(show(&json, "--no-headers").ok().out, run("-o table --no-headers"), "{}", example.pass);
         assert_eq!(show(&json, "").ok().out, show(run("-o yaml"), "").ok().out);
 
         let shown = show(&json, "-o diff").ok().out;
         let changed =
             |text: &str| Vec::from_iter(text.lines().filter(|line| line.starts_with(['+', '-'])).map(str::to_owned));
-        let headed_alike = |block: &&str| shown.lines().any(|line| block.lines().next() == Some(line));
-        let approved = Vec::from_iter(diff.split("\n\n").filter(headed_alike)).join("\n");
+        let decisions = Ran { code: 0, out: json.clone(), err: String::new() }.decisions();
+        let approves =
+            |decision: &&Value| decision["actions"].as_array().unwrap().iter().any(|it| it["bookkeeping"] != true);
+        let approving = Vec::from_iter(decisions.iter().filter(approves));
+        let is_bookkeeping = |block: &&str| {
+            let heading = block.lines().next().unwrap_or_default();
+            [
+                "applicationaware",
+                "Lock ",
+                "problem ",
+                "shoot garden-dev/payments",
+                "problemenvironment netcon/ospf-8vz5n",
+            ]
+            .iter()
+            .any(|start| heading.starts_with(start))
+        };
+        let approved = Vec::from_iter(diff.split("\n\n").filter(|block| !is_bookkeeping(block))).join("\n");
         assert!(!changed(&shown).is_empty() && changed(&shown) == changed(&approved), "{shown}\n{diff}");
+        assert_eq!(show(&json, "-o name").ok().out.lines().count(), approving.len());
+        show(&json, "").ok().shows(&format!("\n{} to change", approving.len()));
     }
 }
 
@@ -122,12 +138,29 @@ fn show_goes_by_what_approval_reads() {
     let mut edited = struck.clone();
     struck["decisions"][acting]["outcome"] = json!("no, not this one");
     assert_eq!(show(&struck, "-o diff").ok().out + &show(&struck, "-o name").ok().out, "");
+    assert!(!show(&struck, "").ok().shows("0 to change").shows("NotApproved").out.contains("release "));
+    struck["decisions"][acting] = edited["decisions"][acting].clone().with(json!({"actions": []}));
     assert!(!show(&struck, "").ok().shows("0 to change").out.contains("release "));
 
     // Whatever the plan says was there before, each value that is written is in the diff.
     let patch = edited["decisions"][acting]["actions"][0]["patch"].clone();
     edited["views"].as_array_mut().unwrap().iter_mut().for_each(|view| view["before"] = patch.clone());
     show(edited, "-o diff").ok().shows("replicas: 2").shows("name: member1");
+
+    let mut misleading = plan_of("gate").with(json!({"conclusion": {"answer": "Nothing changes.", "assumptions": []}}));
+    for view in misleading["views"].as_array_mut().unwrap() {
+        (view["before"], view["rows"]) = (json!({"spec": 1}), json!([{"OUTCOME": "Wait", "REASON": "ExceedsQuota"}]));
+    }
+    show(misleading, "").ok().shows("train-6   release").shows("-   schedulingGates").shows("2 to change");
+    show(sched("gate -f examples/gate --without pod/report -o json").out, "").ok().shows("What if:");
+}
+
+#[test]
+fn approval_does_not_read_the_views() {
+    let (scratch, plan) = (Scratch::new(), plan_of("gate").with(json!({"views": [7]})));
+    for text in [plan.to_string(), serde_yaml::to_string(&plan).unwrap()] {
+        sched(&format!("gate -f examples/gate --approved {}", scratch.write("plan", text))).ok().shows("4 to change");
+    }
 }
 
 #[test]

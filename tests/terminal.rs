@@ -18,16 +18,16 @@ fn raw_screen(command: Command, columns: u16) -> String {
     screen.replace('\r', "")
 }
 
-/// Without warnings and advice, which stay one line each, as in a log.
+/// Checks that it fits, and has no word that the same output in a pipe lacks.
 fn screen(mut make: impl FnMut() -> Command, columns: u16) -> String {
     let (piped, screen) = (Ran::of(&mut make()), raw_screen(make(), columns));
     let screen = console::strip_ansi_codes(&screen);
-    let lines = Vec::from_iter(screen.lines().filter(|line| !piped.err.lines().any(|logged| logged == *line)));
+    let lines = Vec::from_iter(screen.lines());
     let too_long = |line: &&&str| line.chars().count() > columns.into();
     assert_eq!(lines.iter().find(too_long), None, "at {columns} columns:\n{screen}");
 
     let words = |text: &str| BTreeSet::from_iter(text.split([' ', '\n', ';']).map(str::to_owned));
-    let whole = words(&piped.out);
+    let whole = words(&(piped.out + &piped.err));
     let is_a_piece = |word: &String| {
         let is_known = whole.contains(word) || whole.contains(&word.to_uppercase().replace(':', ""));
         !is_known && word.contains(|c: char| c.is_ascii_digit() || c == '-') && !word.starts_with("(-o")

@@ -97,6 +97,12 @@ pub struct Destination {
     address: String,
 }
 
+impl Destination {
+    pub fn without_address(&self) -> String {
+        self.context.as_ref().map_or("the cluster".to_owned(), |context| format!("context {context}"))
+    }
+}
+
 impl fmt::Display for Destination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.context {

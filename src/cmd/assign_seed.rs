@@ -14,7 +14,8 @@ use crate::run::{Flags, values};
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched assign-seed -A --dry-run
-  kubectl sched assign-seed -n garden-dev --strategy MinimalDistance --dry-run -o wide
+  kubectl sched assign-seed -n garden-dev --strategy MinimalDistance \\
+    --dry-run -o wide
   kubectl sched assign-seed -A --scheduler-name batch --max-changes 20";
 
 /// Give each new Gardener shoot a seed

@@ -24,7 +24,8 @@ Examples:
   kubectl sched check -A
   kubectl sched check spread -n shop --fit
   kubectl sched check deschedule -A --member-context member2=prod-eu
-  kubectl sched check gate -A --as system:serviceaccount:kube-system:kubectl-sched-gate";
+  kubectl sched check gate -A \\
+    --as system:serviceaccount:kube-system:kubectl-sched-gate";
 
 /// Say which passes this cluster serves, and which permissions you lack for each
 ///

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command, ValueHint};
 use serde_json::Value;
+use tracing::warn;
 
 use super::ignored::is_given;
 use super::passes::UNATTENDED;
@@ -18,11 +19,13 @@ use crate::model::yaml::{self, Dialect, booleans};
 use crate::source::input::{self, Input};
 
 /// A file that a team shares must neither hold a credential nor say where one is sent.
-const ABOUT_CREDENTIALS: [&str; 11] = [
+const ABOUT_CREDENTIALS: [&str; 13] = [
     "token",
     "client-key",
     "client-certificate",
     "estimator-key-file",
+    "estimator-cert-file",
+    "estimator-insecure-skip-verify",
     "kubeconfig",
     "user",
     "cluster",
@@ -31,9 +34,18 @@ const ABOUT_CREDENTIALS: [&str; 11] = [
     "tls-server-name",
     "insecure-skip-tls-verify",
 ];
-const ONLY_TYPED: [&str; 2] = ["config", "ignore-cluster"];
-/// By id. Of two that are given together one silently wins, and that must not be the file's.
-const RIVALS: [[&str; 2]; 2] = [["namespace", "all_namespaces"], ["fit", "ignore_room"]];
+const ONLY_TYPED: [&str; 3] = ["config", "confirm", "ignore-cluster"];
+/// A flag of the file, and those that it would defeat or contradict although clap lets them stand together. By id.
+const YIELDING: [(&str, &[&str]); 6] = [
+    ("namespace", &["all_namespaces"]),
+    ("all_namespaces", &["namespace"]),
+    ("dry_run", &["files", "with", "without", "confirm"]),
+    ("fit", &["ignore_room"]),
+    ("ignore_room", &["fit", "allow", "scheduler_config"]),
+    ("unguarded", &["allow", "max_unavailable", "scheduler_config"]),
+];
+/// A subcommand that speaks for several passes has one of each, so it takes them only if all sections agree.
+const OF_THE_WHOLE_RUN: [&str; 6] = ["context", "as", "as-group", "as-uid", "namespace", "all-namespaces"];
 
 /// A command line, and the file that it names.
 pub struct Line {
@@ -48,6 +60,7 @@ pub struct Line {
 }
 
 /// One key of a section.
+#[derive(PartialEq)]
 struct Entry {
     name: String,
     id: String,
@@ -58,8 +71,11 @@ impl Line {
     pub fn read(command: &Command, words: Vec<OsString>) -> Result<Self> {
         let (words, switched_off) = words::with_switches_set(command, words);
         let mut line = Self { command: command.clone(), words, switched_off, typed: None, sections: BTreeMap::new() };
-        if !line.words.iter().any(|word| word.to_string_lossy().starts_with("--config")) {
-            return Ok(line);
+        let own = line.words.iter().take_while(|word| *word != "--");
+        match own.filter(|word| word.to_string_lossy().split('=').next() == Some("--config")).count() {
+            0 => return Ok(line),
+            1 => {}
+            _ => return Err(usage("--config takes one file, and is given once")),
         }
         // The file may hold what a typed flag requires. Any real fault is reported when the whole line is parsed.
         let typed = words::parse_leniently(command, &line.words).and_then(|mut all| all.remove_subcommand());
@@ -82,35 +98,71 @@ impl Line {
         self.sections.keys().cloned().collect()
     }
 
-    /// With the flags of the pass that it runs or checks.
-    pub fn completed(&mut self) -> Vec<OsString> {
-        let checked = self.typed.as_ref().and_then(|typed| typed.try_get_one::<String>("pass").ok()?.cloned());
-        let subcommand = self.words.get(1).map(|word| word.to_string_lossy().into_owned());
-        self.completed_for(&checked.or(subcommand).unwrap_or_default())
+    /// With the flags of the pass that it runs or checks or, without one, with those that all passes agree on.
+    pub fn completed(&self) -> Vec<OsString> {
+        match self.pass() {
+            Some(pass) => self.completed_for(&pass),
+            None => self.with(self.of_the_whole_run().filter(|entry| self.is_in_every_section(entry)).collect()),
+        }
     }
 
-    /// With those flags of a pass that the subcommand has, and that nothing typed overrules.
-    pub fn completed_for(&mut self, pass: &str) -> Vec<OsString> {
-        let (Some(typed), Some(entries), Some((start, rest))) =
-            (&self.typed, self.sections.get(pass), self.words.split_at_checked(2))
-        else {
-            return self.words.clone();
-        };
-        let mut added: Vec<OsString> = Vec::new();
-        for Entry { name, id, words } in entries {
-            let rivals = RIVALS.iter().filter(|pair| pair.contains(&id.as_str())).flatten();
-            let is_typed =
-                rivals.chain([&id.as_str()]).any(|id| is_given(typed, id)) || self.switched_off.contains(name);
-            let is_foreign = start[1] != pass && !is_shared_with(&self.command, &start[1], name);
-            let together = self.command.try_get_matches_from_mut([start, words, rest].concat());
-            if !is_typed
-                && !is_foreign
-                && together.err().is_none_or(|error| error.kind() != ErrorKind::ArgumentConflict)
-            {
-                added.extend_from_slice(words);
+    pub fn completed_for(&self, pass: &str) -> Vec<OsString> {
+        self.with(self.sections.get(pass).into_iter().flatten().collect())
+    }
+
+    /// Of what a person may expect from the file, and does not get.
+    pub fn warn_of_gaps(&self) {
+        let Some(typed) = &self.typed else { return };
+        match self.pass() {
+            Some(pass) if !self.sections.contains_key(&pass) => warn!("the --config file has no section for {pass}"),
+            Some(_) => {}
+            None => {
+                for Entry { name, id, .. } in self.of_the_whole_run().filter(|entry| !self.is_in_every_section(entry)) {
+                    if !self.is_overruled(typed, name, id) {
+                        warn!("--{name} is not taken from the --config file, since its sections differ in that");
+                    }
+                }
             }
         }
-        [start, &added, rest].concat()
+    }
+
+    fn pass(&self) -> Option<String> {
+        let checked = self.typed.as_ref()?.try_get_one::<String>("pass").ok().flatten().cloned();
+        let subcommand = self.words.get(1)?.to_string_lossy().into_owned();
+        checked.or(UNATTENDED.iter().any(|pass| pass.name == subcommand).then_some(subcommand))
+    }
+
+    fn of_the_whole_run(&self) -> impl Iterator<Item = &Entry> {
+        self.sections.values().flatten().filter(|entry| OF_THE_WHOLE_RUN.contains(&entry.name.as_str()))
+    }
+
+    fn is_in_every_section(&self, entry: &Entry) -> bool {
+        self.sections.values().all(|section| section.contains(entry))
+    }
+
+    /// Adds those entries that the subcommand has, and that nothing typed overrules.
+    fn with(&self, entries: Vec<&Entry>) -> Vec<OsString> {
+        let (Some(typed), Some((start, rest))) = (&self.typed, self.words.split_at_checked(2)) else {
+            return self.words.clone();
+        };
+        let (mut command, mut added) = (self.command.clone(), BTreeMap::<&str, &[OsString]>::new());
+        let is_a_pass = self.pass().is_some_and(|pass| start[1] == *pass);
+        for Entry { name, id, words } in entries {
+            let together = command.try_get_matches_from_mut([start, words, rest].concat());
+            let conflicts = together.is_err_and(|error| error.kind() == ErrorKind::ArgumentConflict);
+            let is_known = is_a_pass || is_shared_with(&command, &start[1], name);
+            if is_known && !conflicts && !self.is_overruled(typed, name, id) {
+                added.insert(name, words);
+            }
+        }
+        [start, &Vec::from_iter(added.into_values()).concat(), rest].concat()
+    }
+
+    fn is_overruled(&self, typed: &ArgMatches, name: &str, id: &str) -> bool {
+        let rivals = YIELDING.iter().filter(|(own, _)| *own == id).flat_map(|(_, rivals)| *rivals);
+        rivals.chain([&id]).any(|id| is_given(typed, id))
+            || self.switches_off(&format!("--{name}"))
+            || id == "even" && matches!(typed.try_get_one("fit"), Ok(Some(false)))
     }
 }
 
@@ -121,7 +173,7 @@ fn is_shared_with(command: &Command, subcommand: &OsString, name: &str) -> bool 
 }
 
 fn read_sections(command: &mut Command, path: &Path) -> Result<BTreeMap<String, Vec<Entry>>> {
-    let mut documents = yaml::documents(&io::read_to_string(Input::open(path)?)?, Dialect::Kubeconfig)?;
+    let mut documents = yaml::documents(&io::read_to_string(Input::open(path)?)?, Dialect::Flags)?;
     ensure!(documents.len() <= 1, "it holds several documents");
     let Value::Object(passes) = documents.pop().unwrap_or(Value::Object(Default::default())) else {
         bail!("expected flags by pass, such as `gate: {{max-changes: 5}}`");
@@ -129,6 +181,10 @@ fn read_sections(command: &mut Command, path: &Path) -> Result<BTreeMap<String, 
     let mut sections = BTreeMap::new();
     for (pass, flags) in passes {
         let known = UNATTENDED.map(|pass| pass.name);
+        ensure!(
+            pass_with(command, &pass).is_none(),
+            "{pass} is a flag, so it goes under a pass, as in `gate: {{max-changes: 5}}`"
+        );
         ensure!(known.contains(&pass.as_str()), "no pass is called {}", nearest(&pass, known));
         let entries = read_section(command, &pass, flags, path.parent().unwrap_or(Path::new("")));
         sections.insert(pass.clone(), entries.context(pass)?);
@@ -149,19 +205,29 @@ fn read_section(command: &mut Command, pass: &str, flags: Value, folder: &Path) 
             "{name} is about credentials, which this file may not hold or direct"
         );
         ensure!(!ONLY_TYPED.contains(&name), "{name} belongs on the command line");
-        let arg =
-            known.get(name).with_context(|| format!("it has no flag {}", nearest(name, known.keys().copied())))?;
+        let arg = known.get(name).with_context(|| {
+            let owner = pass_with(command, name).map(|pass| format!(", and {pass} has that flag")).unwrap_or_default();
+            format!("it has no flag {}{owner}", nearest(name, known.keys().copied()))
+        })?;
         let words = words_for(arg, value, folder).context(name.to_owned())?;
         if let Some(secret) = secrets::among(&Vec::from_iter(words.iter().map(|word| word.to_string_lossy()))) {
             bail!("{name}: {secret}, and this file may hold no credential");
         }
         entries.push(Entry { name: name.to_owned(), id: arg.get_id().to_string(), words });
     }
+    let sets = |name: &str| entries.iter().any(|entry| entry.name == name && !entry.words.is_empty());
+    ensure!(!sets("namespace") || !sets("all-namespaces"), "all-namespaces contradicts namespace");
     let line = ["kubectl-sched".into(), pass.into()].into_iter().chain(entries.iter().flat_map(|it| it.words.clone()));
     match command.try_get_matches_from_mut(line) {
         Err(error) if error.kind() != ErrorKind::MissingRequiredArgument => bail!(words::complaint(&error)),
         _ => Ok(entries),
     }
+}
+
+/// The first that has this flag.
+fn pass_with(command: &Command, flag: &str) -> Option<&'static str> {
+    let has_it = |pass: &Command| pass.get_arguments().any(|arg| arg.get_long() == Some(flag));
+    UNATTENDED.iter().map(|pass| pass.name).find(|pass| command.find_subcommand(pass).is_some_and(has_it))
 }
 
 fn name_of(arg: &Arg) -> &str {

@@ -20,8 +20,10 @@ const TLS: &str = "estimator_tls";
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched deschedule -A --fit --dry-run
-  kubectl sched deschedule -n shop --member-context member2=prod-eu --max-changes 1
-  kubectl sched deschedule -A --estimator member2=localhost:10352 --estimator-ca-file ca.crt
+  kubectl sched deschedule -n shop --member-context member2=prod-eu \\
+    --max-changes 1
+  kubectl sched deschedule -A --estimator member2=localhost:10352 \\
+    --estimator-ca-file ca.crt
   kubectl sched deschedule -f bindings.yaml --member-file member2=member2.yaml";
 
 /// Release the replicas that a Karmada member cluster cannot place

@@ -12,7 +12,8 @@ const EXAMPLES: &str = "\
 Examples:
   kubectl sched gate -n research --dry-run
   kubectl sched gate -A --whole-jobs --reserve
-  kubectl sched gate -A --controller-namespace aaq --as system:serviceaccount:aaq:aaq-controller";
+  kubectl sched gate -A --controller-namespace aaq \\
+    --as system:serviceaccount:aaq:aaq-controller";
 
 /// Release the gated pods that fit their application-aware quotas
 ///

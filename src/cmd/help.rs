@@ -45,4 +45,13 @@ mod tests {
         listed.sort();
         assert_eq!(listed, all);
     }
+
+    /// The first part of an example that was wrapped may be a command that writes.
+    #[test]
+    fn every_example_fits_80_columns() {
+        for subcommand in crate::cmd::Cli::command().get_subcommands() {
+            let examples = subcommand.get_after_help().unwrap().to_string();
+            assert_eq!(examples.lines().find(|line| line.len() > 80), None);
+        }
+    }
 }

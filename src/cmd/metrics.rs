@@ -8,7 +8,8 @@ use crate::run::Flags;
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched metrics -A
-  kubectl sched metrics -n netcon --pushgateway http://pushgateway.monitoring:9091";
+  kubectl sched metrics -n netcon \\
+    --pushgateway http://pushgateway.monitoring:9091";
 
 /// Print the gauges of NETCON's problems, environments and workers, as Prometheus text
 ///

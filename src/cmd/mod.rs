@@ -104,7 +104,7 @@ pub fn main() -> Exit {
 }
 
 fn run(mut command: clap::Command, words: Vec<OsString>) -> Result<Exit> {
-    let mut line = Line::read(&command, words.clone()).inspect_err(|_| {
+    let line = Line::read(&command, words.clone()).inspect_err(|_| {
         let format = words::parse_leniently(&command, &words).and_then(|mut typed| typed.remove_one("log_format"));
         log::init(format.unwrap_or(LogFormat::Text), false);
     })?;
@@ -119,6 +119,7 @@ fn run(mut command: clap::Command, words: Vec<OsString>) -> Result<Exit> {
         }
     }
     let subcommand = command.find_subcommand(name).context("bug: no such subcommand")?;
+    line.warn_of_gaps();
     ignored::warn_of_given(subcommand, given);
     execute(cli.command.run(subcommand, given))
 }

@@ -16,7 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   kubectl sched place -A
   kubectl sched place -n shop --with deployment.yaml --per-node
-  kubectl sched place --drain node-3 --exit-code && kubectl drain node-3 --ignore-daemonsets
+  kubectl sched place --drain node-3 --exit-code \\
+    && kubectl drain node-3 --ignore-daemonsets
   kubectl sched place --lose-each topology.kubernetes.io/zone";
 
 /// Say where kube-scheduler would put each pending pod, or rehearse a drain or an outage

@@ -23,7 +23,8 @@ const EXAMPLES: &str = "\
 Examples:
   kubectl sched rebalance -A --dry-run
   kubectl sched rebalance -A --policy policy.yaml --confirm
-  kubectl sched rebalance -A --policy-configmap kube-system/descheduler --unguarded --dry-run";
+  kubectl sched rebalance -A --policy-configmap kube-system/descheduler \\
+    --unguarded --dry-run";
 
 const DEFAULT_PACE: Share = Share::Percent(25);
 

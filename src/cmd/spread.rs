@@ -20,8 +20,10 @@ use crate::scheduling::profile::Profiles;
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched spread deploy/web sts/db --fit --dry-run
-  kubectl sched spread -l app=web --even --topology-key topology.kubernetes.io/zone
-  kubectl sched spread --by-owner -A --fit --max-unavailable 25% --cooldown 30m --max-changes 5";
+  kubectl sched spread -l app=web --even \\
+    --topology-key topology.kubernetes.io/zone
+  kubectl sched spread --by-owner -A --fit --max-unavailable 25% \\
+    --cooldown 30m --max-changes 5";
 
 /// Evict pods of one workload that share a node, so that their replacements land apart
 ///

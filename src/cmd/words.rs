@@ -1,4 +1,4 @@
-//! kubectl's ways with a command line that clap does not have.
+//! A command line as words: kubectl's ways with it that clap does not have, and trying one out.
 
 use std::ffi::OsString;
 

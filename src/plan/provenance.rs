@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Text, is_default};
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(expecting = "a plan's provenance")]
+#[serde(rename_all = "camelCase", expecting = "a plan's provenance")]
 pub struct Provenance {
     /// Of kubectl-sched.
     pub version: String,
     /// The rule flags that are not at their defaults, sorted. A file of rules stands as a digest of its content.
     pub flags: Vec<String>,
     pub scope: Subjects,
+    /// It rests on `--with` or `--without`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub what_if: bool,
     /// A digest of its certificate authority.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Text>,

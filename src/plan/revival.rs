@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::saved::SavedDecision;
 use super::view::View;
-use super::{Action, Change, Decision, Reference, TableShape, Verdict};
+use super::{Action, Change, Decision, Facts, Held, Outcome, Reference, Row, TableShape, Verdict};
 use crate::model::{Bare, Handle, Kind, Meta, Object, Text, Typed};
 
 /// Stands for what a patch removes, in a plan that does not say what that was.
@@ -27,8 +27,13 @@ impl Revival {
         Self { tables, views, kinds: HashMap::new() }
     }
 
-    /// It has just the actions that it approves.
-    pub fn decision(&mut self, mut saved: SavedDecision) -> Result<Decision> {
+    /// It has just the actions that it approves. `is_an_answer` is for the plan of a question, which has none.
+    pub fn decision(&mut self, mut saved: SavedDecision, is_an_answer: bool) -> Result<Decision> {
+        let verdict = if saved.is_struck() && !is_an_answer {
+            Held::NotApproved.into()
+        } else {
+            Verdict::saved(&saved.outcome, saved.reason.as_str().unwrap_or_default())
+        };
         let mut view = self.views.remove(&saved.subject);
         let (subject, before) =
             (self.handle(&saved.subject, Map::new()), view.as_mut().and_then(|view| view.before.take()));
@@ -36,11 +41,13 @@ impl Revival {
         for action in saved.take_approved() {
             actions.push(self.action(&action, &saved.subject, before.as_ref())?);
         }
-        let verdict = Verdict::saved(&saved.outcome, saved.reason.as_str().unwrap_or_default());
         let columns = self.tables.iter().find(|shape| shape.takes(&subject)).map_or(&[][..], |shape| shape.columns);
+        // No row's own verdict may hide that something is approved.
+        let acts = |row: &Row| row.verdict.is_none_or(|own| own.outcome() == Outcome::Act);
+        let facts =
+            view.map(|view| view.into_facts(columns)).filter(|it| actions.is_empty() || it.rows().iter().any(acts));
         let decision = Decision::new(subject, verdict, saved.message.as_str().unwrap_or_default().to_owned());
-        let facts = view.map(|view| Arc::new(view.into_facts(columns)) as _);
-        Ok(Decision { facts, actions, ..decision })
+        Ok(Decision { facts: facts.map(|facts| Arc::new(facts) as _), actions, ..decision })
     }
 
     fn action(&mut self, saved: &Value, subject: &Reference, before: Option<&Map<String, Value>>) -> Result<Action> {
@@ -48,7 +55,8 @@ impl Revival {
         let body = &saved[change.body_field()];
         let target =
             if change == Change::Create { created_by(body) } else { Reference::deserialize(&saved["target"])? };
-        let before = before.filter(|_| target == *subject).cloned().unwrap_or_else(|| removed_by(body));
+        let mut before = before.filter(|_| target == *subject).cloned().unwrap_or_default();
+        add_what_is_removed(&mut before, body);
         let mut action = Action::new(change, self.handle(&target, before), body);
         action.subresource = saved["subresource"].as_str().map(|name| Text::from(name).as_str());
         Ok(action.with_grace_period(saved["gracePeriodSeconds"].as_i64()))
@@ -76,14 +84,19 @@ fn created_by(object: &Value) -> Reference {
     }
 }
 
-/// The least that the patch's target had, so that a diff shows its removals.
-fn removed_by(patch: &Value) -> Map<String, Value> {
-    let removed = |(name, value): (&String, &Value)| match removed_by(value) {
-        _ if value.is_null() => Some((name.clone(), UNKNOWN.into())),
-        within if within.is_empty() => None,
-        within => Some((name.clone(), within.into())),
-    };
-    patch.as_object().into_iter().flatten().filter_map(removed).collect()
+/// So that a diff shows every removal, whatever the plan says of the target.
+fn add_what_is_removed(before: &mut Map<String, Value>, patch: &Value) {
+    for (name, value) in patch.as_object().into_iter().flatten() {
+        if value.is_null() {
+            before.entry(name).or_insert(UNKNOWN.into());
+        } else if let Some(Value::Object(within)) = before.get_mut(name) {
+            add_what_is_removed(within, value);
+        } else {
+            let mut within = Map::new();
+            add_what_is_removed(&mut within, value);
+            before.extend((!within.is_empty()).then(|| (name.clone(), within.into())));
+        }
+    }
 }
 
 /// As much of an object as the plan tells.

@@ -4,13 +4,12 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::view::View;
 use super::{API_VERSION, Change, Conclusion, Outcome, Provenance, Reference};
 
 /// All that a plan always has is required, so that a damaged one is never taken for a shorter one.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a plan")]
-pub struct SavedPlan {
+pub struct SavedPlan<Views> {
     api_version: String,
     kind: String,
     #[serde(default)]
@@ -27,8 +26,8 @@ pub struct SavedPlan {
     #[serde(default, deserialize_with = "present")]
     decisions: Option<Option<Vec<SavedDecision>>>,
     pub conclusion: Option<Conclusion>,
-    #[serde(default)]
-    pub views: Vec<View>,
+    /// Approval passes over them.
+    pub views: Option<Views>,
     #[serde(default)]
     end_marker: bool,
 }
@@ -52,7 +51,7 @@ fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> R
     T::deserialize(deserializer).map(Some)
 }
 
-impl SavedPlan {
+impl<Views> SavedPlan<Views> {
     /// Refuses a plan that is not whole.
     pub fn take_decisions(&mut self) -> Result<Vec<SavedDecision>> {
         ensure!(self.kind == "Plan", "it is not a plan");
@@ -90,8 +89,18 @@ fn check_shape(action: &Map<String, Value>) -> Result<()> {
 }
 
 impl SavedDecision {
+    pub fn has_actions(&self) -> bool {
+        self.actions.iter().flatten().next().is_some()
+    }
+
     pub fn bookkeeping(&self) -> usize {
         self.actions.iter().flatten().filter(|action| field(action, "bookkeeping") == true).count()
+    }
+
+    /// Whether a reviewer has taken its changes out, by editing its outcome or by deleting its actions.
+    pub fn is_struck(&self) -> bool {
+        let has_changes = self.actions.iter().flatten().count() > self.bookkeeping();
+        if self.outcome == Outcome::Act.name() { !self.has_actions() } else { has_changes }
     }
 
     /// The changes that it approves. A reviewer may strike them out by editing its outcome.

@@ -12,7 +12,7 @@ const NARROWEST_WRAPPED: usize = 30;
 /// From the most important.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// What a row is about. It stays, however long it is.
+    /// What a row is about.
     Subject,
     Outcome,
     Major,
@@ -67,7 +67,7 @@ impl Extent {
 
     /// What every row has, if there are several and they agree.
     pub fn common_cell(&self) -> Option<&str> {
-        self.first_cell.as_deref().filter(|_| self.cells > 1 && !self.varies && self.rank > Rank::Outcome)
+        self.first_cell.as_deref().filter(|_| self.cells > 1 && !self.varies && self.rank != Rank::Outcome)
     }
 
     fn importance(&self) -> Rank {
@@ -75,7 +75,8 @@ impl Extent {
     }
 }
 
-/// Columns stay by importance, then from the left, for as long as they fit. Only the last may be wrapped.
+/// Columns stay by importance, then from the left, for as long as they fit. The first to be taken always stays, and
+/// only the last may be wrapped.
 pub fn arrange(columns: &[&Extent], terminal: Option<usize>, keeps_minor: bool) -> Vec<Place> {
     let Some(terminal) = terminal else {
         return columns.iter().map(|column| Place::InLine { width: column.width }).collect();
@@ -91,11 +92,11 @@ pub fn arrange(columns: &[&Extent], terminal: Option<usize>, keeps_minor: bool) 
 
     // The last column needs no gap after it.
     let mut room = terminal + GAP;
-    for index in order {
-        let Extent { rank, width, longest_word, .. } = *columns[index];
-        let may_wrap = index + 1 == columns.len() && rank != Rank::Subject;
+    for (turn, index) in order.into_iter().enumerate() {
+        let Extent { width, longest_word, .. } = *columns[index];
+        let may_wrap = index + 1 == columns.len() && turn > 0;
         let width = if may_wrap { width.min(longest_word.max(NARROWEST_WRAPPED)) } else { width };
-        if width + GAP > room && rank != Rank::Subject {
+        if width + GAP > room && turn > 0 {
             break;
         }
         room = room.saturating_sub(width + GAP);
@@ -112,14 +113,18 @@ pub fn width_of(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { measure_text_width(&text) }
 }
 
-/// Breaks only at spaces, so a word that is too long sticks out. `indent` stands before all lines but the first.
+/// Breaks at spaces, and after the namespace of a name that no line could hold with it. A word that is still too long
+/// sticks out. `indent` stands before all lines but the first.
 pub fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
+    let is_too_long = |word: &str| indent.len() + width_of(word) > width;
+    let words = text.split(' ').map(|word| if is_too_long(word) { word.replacen('/', "/ ", 1) } else { word.into() });
+    let text = Vec::from_iter(words).join(" ");
     let options = Options::new(width)
         .break_words(false)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation)
         .subsequent_indent(indent);
-    textwrap::wrap(&printable(text), options).into_iter().map(Into::into).collect()
+    textwrap::wrap(&printable(&text), options).into_iter().map(Into::into).collect()
 }
 
 /// Puts as many of the pieces on each line as fit, and breaks one only if it needs more than a line.
@@ -178,7 +183,8 @@ mod tests {
     }
 
     #[test]
-    fn a_name_is_not_broken_at_its_dashes_or_slashes() {
-        assert_eq!(wrap("on shop/web-5c8d-h2vqx now", 10, " "), ["on", " shop/web-5c8d-h2vqx", " now"]);
+    fn a_name_is_never_broken_and_parts_from_its_namespace_only_if_it_must() {
+        assert_eq!(wrap("on shop/web-5c8d-h2vqx now", 20, " "), ["on", " shop/web-5c8d-h2vqx", " now"]);
+        assert_eq!(wrap("on shop/web-5c8d-h2vqx now", 10, " "), ["on shop/", " web-5c8d-h2vqx", " now"]);
     }
 }

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anstyle::{AnsiColor, Style};
+use console::Term;
 use serde_json::{Value, json};
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
@@ -13,7 +14,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 use super::escape::{SafeJson, printable};
-use super::progress;
+use super::{layout, progress};
 use crate::client::clock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +107,15 @@ fn emit(level: &str, style: Style, message: &str, mut fields: Value) {
         serde_json::to_writer(SafeJson::new(&mut line), &fields).ok();
     } else {
         let prefix = if level == "info" { String::new() } else { format!("{style}{level}:{style:#} ") };
-        line = format!("{prefix}{}", printable(message)).into_bytes();
+        // A hint may hold a command, which must stay one line to be copied.
+        let width = Term::stderr().size_checked().filter(|_| !matches!(level, "hint" | "debug"));
+        let text = match width {
+            Some((_, width)) => {
+                layout::wrap(message, usize::from(width).saturating_sub(level.len() + 2), "  ").join("\n")
+            }
+            None => printable(message).into_owned(),
+        };
+        line = format!("{prefix}{text}").into_bytes();
     }
     line.push(b'\n');
     // There is nowhere left to report a closed stderr.

@@ -43,7 +43,7 @@ fn inline_word(word: &str, is_first: bool) -> String {
     let core = opened.trim_end_matches([')', ',', '.', ';', ':']);
     let (before, after) = (&word[..word.len() - opened.len()], &opened[core.len()..]);
     let numbers_a_list = is_first && after.starts_with(['.', ')']) && core.bytes().all(|byte| byte.is_ascii_digit());
-    if is_plain(core) && !numbers_a_list {
+    if is_plain(core) && !numbers_a_list || word == ">" && !is_first {
         return word.to_owned();
     }
     // A bar ends a table's cell even within a code span.
@@ -54,7 +54,9 @@ fn is_plain(word: &str) -> bool {
     let is_harmless = |c: char| !c.is_ascii_punctuation() || "-/%=,'\".+".contains(c);
     let is_signed_number = word.strip_prefix('+').is_some_and(|rest| rest.parse::<u64>().is_ok());
     let may_be_a_host = word.split('.').skip(1).any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-    let may_be_a_link = may_be_a_host || word.to_lowercase().contains("www.");
+    let may_be_a_commit = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let lower = word.to_lowercase();
+    let may_be_a_link = may_be_a_host || may_be_a_commit || lower.contains("www.") || lower.starts_with("gh-");
     is_signed_number || word.chars().all(is_harmless) && !word.starts_with(['-', '+', '=']) && !may_be_a_link
 }
 
@@ -115,10 +117,10 @@ mod tests {
     #[test]
     fn what_only_github_or_a_chat_would_interpret_is_code_and_plain_words_stay_plain() {
         assert_eq!(
-            inline("@team #12 :tada: https://a.example www.1a (b.example), me@a"),
-            "`@team` `#12` `:tada`: `https://a.example` `www.1a` (`b.example`), `me@a`"
+            inline("@team #12 :tada: https://a.example www.1a (b.example), me@a GH-1 0c42ca4"),
+            "`@team` `#12` `:tada`: `https://a.example` `www.1a` (`b.example`), `me@a` `GH-1` `0c42ca4`"
         );
-        let plain = "pod shop/web-1 (evict): 5 → 2, member1 +3; 21.2% of pool=batch.";
+        let plain = "pod shop/web-1 (evict): 5 → 2, 3 > 1, member1 +3; 21.2% of pool=batch.";
         assert_eq!(inline(plain), plain);
     }
 

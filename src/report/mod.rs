@@ -126,6 +126,12 @@ impl Report {
         self.decisions.iter().filter(move |decision| decision.outcome() == outcome)
     }
 
+    /// Of a saved plan, only those with a change that it approves.
+    fn to_change(&self) -> impl Iterator<Item = &Decision> {
+        let is_saved = matches!(self.reading, Reading::Saved { .. });
+        self.with(Outcome::Act).filter(move |decision| !is_saved || !decision.actions.is_empty())
+    }
+
     /// The position of the table that lists this decision, if any does.
     fn table_of(&self, decision: &Decision, wide: bool) -> Option<usize> {
         let matters = decision.outcome() != Outcome::Skip || !decision.actions.is_empty() || decision.what_if.is_some();

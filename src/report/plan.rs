@@ -17,23 +17,24 @@ pub fn print(out: &mut Out<'_>, report: &Report) -> io::Result<()> {
     match out.form.format {
         Format::Json => out.json(&Document::of(report)),
         Format::Yaml => out.yaml(&Document::of(report)),
-        Format::Name => print_names(out, named_by(report)),
+        Format::Name => print_names(out, named_by(report).into_iter().map(|decision| &decision.subject)),
         Format::Diff => print_diff(out, report),
         Format::Table | Format::Wide | Format::Markdown => {
-            if out.form.format == Format::Markdown || matches!(report.reading, Reading::Saved { .. }) {
+            let is_markdown = out.form.format == Format::Markdown;
+            if is_markdown || matches!(report.reading, Reading::Saved { .. }) {
                 summary::print_origin(out, report)?;
             }
             match &report.reading {
-                Reading::Confirmed(agreed) if out.form.format != Format::Markdown => {
+                Reading::Confirmed(agreed) if !is_markdown => {
                     print_tables(out, report, |decision| is_news(decision, agreed))?;
                     print_leftovers(out, report)?;
-                    out.plain(&summary::last_line(report, false))
+                    out.plain(&summary::last_line(report, false, false))
                 }
                 _ => {
                     let hidden = print_changes(out, report)?;
                     report.conclusion.iter().try_for_each(|it| conclusion::print_assumptions(out, it))?;
                     report.looked_at.iter().try_for_each(|line| out.plain(line))?;
-                    out.plain(&summary::last_line(report, hidden && out.form.format != Format::Markdown))
+                    out.plain(&summary::last_line(report, hidden && !is_markdown, is_markdown))
                 }
             }
         }
@@ -77,7 +78,10 @@ fn print_tables(out: &mut Out<'_>, report: &Report, is_wanted: impl Fn(&Decision
 
 /// Whether it went otherwise than the plan that was agreed to says.
 fn is_news(decision: &Decision, agreed: &HashMap<Key, Verdict>) -> bool {
-    agreed.get(&decision.subject.key()) != Some(&decision.verdict) || !decision.actions.iter().all(Action::was_applied)
+    let was = agreed.get(&decision.subject.key());
+    // What a limit kept out of the plan is thereby not approved either.
+    let is_still_held = was == Some(&Held::ChangeLimit.into()) && decision.reason() == Some(Held::NotApproved);
+    was != Some(&decision.verdict) && !is_still_held || !decision.actions.iter().all(Action::was_applied)
 }
 
 fn print_diff(out: &mut Out<'_>, report: &Report) -> io::Result<()> {
@@ -105,16 +109,16 @@ fn print_leftovers(out: &mut Out<'_>, report: &Report) -> io::Result<()> {
 }
 
 /// What is changed or, in the answer to a question, all subjects. One that waits must never reach `kubectl delete`.
-fn named_by(report: &Report) -> impl Iterator<Item = &Handle> {
-    let is_named = |decision: &&Decision| match report.mode {
-        _ if report.conclusion.is_some() => true,
-        Mode::DryRun | Mode::WhatIf => decision.outcome() == Outcome::Act,
-        Mode::Apply | Mode::ServerDryRun => {
-            let counts = |action: &Action| decision.outcome() == Outcome::Act || !action.bookkeeping;
-            decision.own_actions().any(|action| action.was_applied() && counts(action))
-        }
+fn named_by(report: &Report) -> Vec<&Decision> {
+    let was_changed = |decision: &&Decision| {
+        let counts = |action: &Action| decision.outcome() == Outcome::Act || !action.bookkeeping;
+        decision.own_actions().any(|action| action.was_applied() && counts(action))
     };
-    report.decisions.iter().filter(is_named).map(|decision| &decision.subject)
+    match report.mode {
+        _ if report.conclusion.is_some() => report.decisions.iter().collect(),
+        Mode::DryRun | Mode::WhatIf => report.to_change().collect(),
+        Mode::Apply | Mode::ServerDryRun => report.decisions.iter().filter(was_changed).collect(),
+    }
 }
 
 /// As kubectl spells them: `pod/web-1`, `shoot.core.gardener.cloud/web`.

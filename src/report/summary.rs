@@ -27,6 +27,9 @@ pub fn print_origin(out: &mut Out<'_>, report: &Report) -> io::Result<()> {
         out.plain(&format!("  Flags:   {}", provenance.flags_in_words()))?;
         out.plain(&format!("  Version: {}", provenance.version))?;
         out.plain(&format!("  Cluster: {}", provenance.cluster.as_deref().unwrap_or("not recorded")))?;
+        if provenance.what_if {
+            out.plain("  What if: it rests on objects that were imagined, with --with or --without")?;
+        }
     }
     report.stopped.iter().try_for_each(|why| out.plain(&format!("  Stopped: {why}")))?;
     out.plain("")
@@ -76,7 +79,7 @@ pub fn counts(report: &Report, hidden: bool) -> String {
     let changed_earlier =
         report.with(Outcome::Skip).filter(|decision| decision.own_actions().any(Action::was_applied)).count();
     let mut parts = vec![match report.mode {
-        Mode::DryRun | Mode::WhatIf => format!("{} to change", report.with(Outcome::Act).count()),
+        Mode::DryRun | Mode::WhatIf => format!("{} to change", report.to_change().count()),
         Mode::ServerDryRun => format!("{} accepted", ended("Applied")),
         Mode::Apply => format!("{} changed", ended("Applied") + changed_earlier),
     }];
@@ -94,19 +97,25 @@ pub fn counts(report: &Report, hidden: bool) -> String {
     format!("{}{}.", parts.join(", "), if hidden { " (-o wide lists them)" } else { "" })
 }
 
-pub fn last_line(report: &Report, hidden: bool) -> String {
+/// A text that `is_for_posting` has no server's address.
+pub fn last_line(report: &Report, hidden: bool, is_for_posting: bool) -> String {
     match &report.conclusion {
         Some(conclusion) => conclusion.answer.clone(),
-        None => counts(report, hidden) + &closing_words(report),
+        None => counts(report, hidden) + &closing_words(report, is_for_posting),
     }
 }
 
-fn closing_words(report: &Report) -> String {
-    let ran_in = report.destination.as_ref().map(|destination| format!(" Ran against {destination}."));
+fn closing_words(report: &Report, is_for_posting: bool) -> String {
+    let server =
+        report.destination.as_ref().map(|it| if is_for_posting { it.without_address() } else { it.to_string() });
+    let ran_in = server.map(|server| format!(" Ran against {server}."));
     match (&report.reading, report.mode) {
         (Reading::Saved { bookkeeping: 0 }, _) => String::new(),
         (Reading::Saved { bookkeeping }, _) => {
-            format!(" Bookkeeping needs no approval, and is not shown ({}).", count(bookkeeping, "write"))
+            format!(
+                " Bookkeeping ({}) needs no approval, and is neither counted nor in the diff.",
+                count(bookkeeping, "write")
+            )
         }
         (_, Mode::DryRun) => " Dry run: nothing was written.".to_owned(),
         (_, Mode::ServerDryRun) => ran_in.unwrap_or_default() + " Server dry run: nothing was written.",
@@ -155,5 +164,5 @@ pub fn log_as_json(report: &Report) {
         let fields = json!({"pass": report.pass, "subject": decision.subject, "outcome": outcome, "reason": reason, "result": result});
         log::info(&decision.message, fields);
     }
-    log::info(last_line(report, false), json!({"pass": report.pass}));
+    log::info(last_line(report, false, false), json!({"pass": report.pass}));
 }

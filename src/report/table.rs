@@ -130,7 +130,7 @@ impl Sheet<'_> {
             out.line(Style::new().dimmed(), &format!("In every row, {}", common.join("; ")))?;
         }
         if !left_out.is_empty() {
-            out.line(Style::new().dimmed(), &format!("No room for {} (-o wide has all)", left_out.join(", ")))?;
+            out.line(Style::new().dimmed(), &format!("Columns left out: {} (-o wide has all)", left_out.join(", ")))?;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ pub fn what_was_looked_at(session: &Session, outline: &Outline) -> String {
     let Scope { namespace, selector, .. } = &session.scope;
     let labelled = if selector.is_empty() { String::new() } else { format!(" with the labels {}", selector.text) };
     let (source, has_other_namespaces) = match &session.source.origin {
-        Origin::Cluster(api) => (api.destination().to_string(), true),
+        Origin::Cluster(api) => (api.destination().without_address(), true),
         Origin::Files(files) => {
             let is_whole = files.snapshot.as_ref().is_none_or(|header| header.scope.namespace.is_none());
             ("the files".to_owned(), is_whole && files.namespaces().iter().any(|other| Some(*other) != *namespace))

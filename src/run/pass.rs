@@ -107,7 +107,7 @@ impl Run {
             let session = Session::open(flags, pass.name(), pass.access(), &members).await?;
             let provenance = session.provenance(&pass.outline(), rule_flags);
             if let Some(approved) = approved.flatten() {
-                review::compare(&provenance, &approved, session.flags.ignore_cluster)?;
+                review::compare(&provenance, &approved, &session.flags)?;
             }
             Ok(Self { pass, session: session.into(), limits, provenance, stop })
         };
@@ -122,8 +122,9 @@ impl Run {
         }
         let mut reading = Reading::Fresh;
         if flags.confirm {
-            let shown = self.plan(Mode::DryRun).await?;
+            let mut shown = self.plan(Mode::DryRun).await?;
             if !shown.report.has_actions() {
+                shown.report.mode = Mode::Apply;
                 return Ok(Some(shown));
             }
             // A person's time to read does not count against the deadline.
@@ -171,7 +172,9 @@ impl Run {
             session.warn_of_idle_edits();
             let (outline, Decided { decisions, conclusion, advice, appendices, .. }) =
                 (pass.outline(), planned.decided);
-            let is_empty = conclusion.is_none() && decisions.iter().all(|decision| decision.outcome() == Outcome::Skip);
+            // In a pass that never writes, subjects that need nothing are the result.
+            let writes = pass.access().iter().any(|access| access.is_write());
+            let is_empty = conclusion.is_none() && decisions.iter().all(|it| writes && it.outcome() == Outcome::Skip);
             let report = Report {
                 tables: outline.tables,
                 provenance: Some(provenance),

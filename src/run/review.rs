@@ -4,22 +4,27 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value};
 use tracing::warn;
 
+use super::Flags;
 use crate::error::{hinted, usage};
 use crate::model::yaml::Stream;
 use crate::plan::approval::Approval;
 use crate::plan::revival::Revival;
 use crate::plan::saved::{SavedDecision, SavedPlan};
+use crate::plan::view::View;
 use crate::plan::{Mode, Provenance, TableShape};
 use crate::report::output::{self, Out};
 use crate::report::{Form, Format, Reading, Report, plan, summary};
 use crate::source::input::{self, Input};
 
+const VIEWS: &str = "views";
+
 pub fn load(path: &Path, pass: &str) -> Result<(Approval, Option<Provenance>)> {
     let load = || -> Result<(Approval, Option<Provenance>)> {
-        let (plan, decisions) = read(path)?;
+        let (plan, decisions) = read::<IgnoredAny>(path, Some(VIEWS))?;
         ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
         Ok((Approval::from_saved(decisions), plan.provenance))
     };
@@ -29,13 +34,16 @@ pub fn load(path: &Path, pass: &str) -> Result<(Approval, Option<Provenance>)> {
     })
 }
 
-/// Refuses a plan for another cluster. Other flags or another scope can only make a run do less than was approved.
-pub fn compare(own: &Provenance, approved: &Provenance, ignores_cluster: bool) -> Result<()> {
+/// Refuses a plan for another cluster. With other flags or another scope, a run still does no more than was approved.
+pub fn compare(own: &Provenance, approved: &Provenance, flags: &Flags) -> Result<()> {
+    if approved.cluster.is_some() && own.cluster.is_none() && flags.files.is_empty() && !flags.ignore_cluster {
+        warn!("this connection names no certificate authority, so it may not be to the approved plan's cluster");
+    }
     if let Some((own, other)) = own.other_cluster(approved) {
         let problem = format!(
             "the approved plan was made for another cluster: its authority is {other}, and this one's is {own}"
         );
-        if !ignores_cluster {
+        if !flags.ignore_cluster {
             let hint = "check --context; if it is the same cluster with other certificates, add --ignore-cluster";
             return Err(hinted(problem, hint));
         }
@@ -48,13 +56,15 @@ pub fn compare(own: &Provenance, approved: &Provenance, ignores_cluster: bool) -
 /// Prints what the plan would approve. `tables_of` knows each pass's tables.
 pub fn show(path: &Path, form: Form, tables_of: impl Fn(&str) -> Option<&'static [TableShape]>) -> Result<()> {
     let open = || -> Result<Report> {
-        let (plan, saved) = read(path)?;
+        let (plan, saved) = read::<Vec<View>>(path, None)?;
         let tables = tables_of(&plan.pass).with_context(|| format!("no pass here is called {:?}", plan.pass))?;
         let now = serde_json::from_value(plan.now).context("now")?;
         let reading = Reading::Saved { bookkeeping: saved.iter().map(SavedDecision::bookkeeping).sum() };
-        let mut revival = Revival::new(tables, plan.views);
-        let decisions = saved.into_iter().map(|decision| revival.decision(decision)).collect::<Result<_>>()?;
+        let is_an_answer = plan.conclusion.is_some() && !saved.iter().any(SavedDecision::has_actions);
+        let mut revival = Revival::new(tables, plan.views.unwrap_or_default());
+        let decisions = saved.into_iter().map(|it| revival.decision(it, is_an_answer)).collect::<Result<_>>()?;
         let SavedPlan { pass, provenance, stopped, conclusion, .. } = plan;
+        let conclusion = conclusion.filter(|_| is_an_answer);
         Ok(Report {
             tables,
             provenance,
@@ -70,19 +80,20 @@ pub fn show(path: &Path, form: Form, tables_of: impl Fn(&str) -> Option<&'static
     output::to_stdout_in(form, |out| plan::print(out, &report))
 }
 
-fn read(path: &Path) -> Result<(SavedPlan, Vec<SavedDecision>)> {
+/// `unread` is a list that is not kept.
+fn read<Views: DeserializeOwned>(path: &Path, unread: Option<&str>) -> Result<(SavedPlan<Views>, Vec<SavedDecision>)> {
     let mut input = Input::open_plan(path)?;
     let plan = if input.is_at_json()? {
         serde_json::from_reader(io::BufReader::new(input)).map_err(Into::into)
     } else {
-        from_yaml(input)
+        from_yaml(input, unread)
     };
-    let mut plan: SavedPlan = plan.context("it is damaged, cut off or no plan")?;
+    let mut plan: SavedPlan<Views> = plan.context("it is damaged, cut off or no plan")?;
     let decisions = plan.take_decisions()?;
     Ok((plan, decisions))
 }
 
-fn from_yaml(input: Input) -> Result<SavedPlan> {
+fn from_yaml<Views: DeserializeOwned>(input: Input, unread: Option<&str>) -> Result<SavedPlan<Views>> {
     let (mut reader, mut decisions) = (input.into_yaml(), Vec::new());
     let mut take = |mut decision: Value, _: &Map<String, Value>| {
         // Most of a large plan, and nothing here reads them.
@@ -90,7 +101,7 @@ fn from_yaml(input: Input) -> Result<SavedPlan> {
         decisions.push(decision);
         Ok(())
     };
-    let mut plan = reader.document(Some(Stream { field: "decisions", take: &mut take }))?.unwrap_or_default();
+    let mut plan = reader.document(Some(Stream { field: "decisions", take: &mut take, unread }))?.unwrap_or_default();
     if let Some(Value::Array(left_out)) = plan.get_mut("decisions") {
         left_out.extend(decisions);
     }

@@ -86,6 +86,7 @@ impl Session {
                 namespace: self.scope.namespace.filter(|_| outline.is_namespaced),
                 selector: self.scope.selector.text,
             },
+            what_if: self.overlay.is_some(),
             cluster: self.source.cluster_digest(),
         }
     }

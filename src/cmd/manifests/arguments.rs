@@ -57,8 +57,10 @@ impl Installation<'_> {
                 "{secret}, which would be printed; add it to the CronJob from a Secret, as $(VARIABLE)"
             )));
         }
-        let typed = [PROGRAM, pass].into_iter().chain(pass_flags.iter().map(String::as_str)).map(OsString::from);
-        let mut line = Line::read(&cli, typed.collect())?;
+        // `--scope namespace` is typed too, and so wins over the file.
+        let start = [PROGRAM, pass].into_iter().chain(self.is_namespaced.then_some("--all-namespaces=false"));
+        let line = Line::read(&cli, start.chain(pass_flags.iter().map(String::as_str)).map(OsString::from).collect())?;
+        line.warn_of_gaps();
         let mut own = Vec::from_iter(line.completed()[1..].iter().map(|word| word.display().to_string()));
         let (command, given) = parse(&mut cli, &own)?;
         remove_flag(&mut own, "--config");
@@ -67,6 +69,9 @@ impl Installation<'_> {
         }
         let is_given = |id: &str| ignored::is_given(&given, id);
         self.check(is_given)?;
+        if !self.is_namespaced && line.switches_off("--all-namespaces") && !is_given("namespace") {
+            return Err(usage("for a job that decides only in its own namespace, give --scope namespace"));
+        }
 
         let mut defaults: Vec<(&[&str], String)> = Vec::new();
         let scope_flags = &["namespace", "all_namespaces"];

@@ -32,7 +32,7 @@ pub struct HostingFlags {
     #[arg(long, value_name = "KEY=VALUE", value_delimiter = ',', value_parser = label)]
     node_selector: Vec<(String, String)>,
 
-    /// Tolerate this taint; a part that is left out matches anything (repeatable)
+    /// Tolerate this taint; without a value or an effect, with any (repeatable)
     #[arg(long, value_name = "KEY[=VALUE][:EFFECT]", value_parser = toleration)]
     toleration: Vec<Value>,
 

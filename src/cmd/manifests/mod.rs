@@ -30,14 +30,20 @@ use crate::run::{Exit, Flags, values};
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl sched manifests spread --image registry.example.com/kubectl-sched:1 | kubectl apply -f -
+  kubectl sched manifests spread \\
+    --image registry.example.com/kubectl-sched:1 | kubectl apply -f -
   kubectl sched manifests rebalance -- --policy policy.yaml
   kubectl sched manifests gate -n sched -- --config sched.yaml
-  kubectl sched manifests gate --scope namespace --namespace research -- --strict-fifo
-  kubectl sched manifests gate --standalone --kubernetes-version 1.36 | kubectl apply -f -
-  kubectl sched manifests deschedule --kubeconfig-secret karmada | kubectl --context host apply -f -
-  kubectl sched manifests deschedule --rbac-only | kubectl --context karmada apply -f -
-  kubectl sched manifests deschedule --member-rbac | kubectl --context member1 apply -f -";
+  kubectl sched manifests gate --scope namespace --namespace research -- \\
+    --strict-fifo
+  kubectl sched manifests gate --standalone --kubernetes-version 1.36 \\
+    | kubectl apply -f -
+  kubectl sched manifests deschedule --kubeconfig-secret karmada \\
+    | kubectl --context host apply -f -
+  kubectl sched manifests deschedule --rbac-only \\
+    | kubectl --context karmada apply -f -
+  kubectl sched manifests deschedule --member-rbac \\
+    | kubectl --context member1 apply -f -";
 
 /// No registry can serve this name, so a forgotten --image never runs a stranger's code.
 const LOCAL_IMAGE: &str = concat!("localhost/kubectl-sched:", env!("CARGO_PKG_VERSION"));
@@ -233,7 +239,7 @@ impl Command {
             ("--label", !self.hosting.labels.is_empty()),
         ];
         let of_the_job = [&of_the_job[..], &self.hosting.of_the_pod_alone()].concat();
-        ignored::warn_of_idle(&of_the_job, "with --standalone; the CronJob is printed without it");
+        ignored::warn_of_idle(&of_the_job, "with --standalone, which prints no CronJob");
         if let Some(flags) = self.kubernetes_version.server_flags() {
             warn!(
                 "the policy that gates pods needs a kube-apiserver with {flags}; on Kubernetes 1.36 or later it needs \

@@ -6,7 +6,7 @@ pub mod booleans;
 mod tests;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::{Map, Number, Value};
@@ -30,6 +30,8 @@ pub enum Dialect {
     Policy,
     /// As for objects, and a word such as the account `0123` is text, since as a number it would be spelt otherwise.
     Kubeconfig,
+    /// As for a kubeconfig, and a key may not be repeated.
+    Flags,
 }
 
 /// Those of a small file that are not empty.
@@ -47,6 +49,8 @@ pub struct Stream<'a> {
     /// The list's field, unless the document is itself a list.
     pub field: &'a str,
     pub take: &'a mut Take<'a>,
+    /// Another long list, whose items are only left out.
+    pub unread: Option<&'a str>,
 }
 
 /// Gets an item, and the fields that came before its list.
@@ -159,7 +163,7 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
 
     /// Of two equal keys the later counts, and a key of its own wins over a merged one.
     fn mapping(&mut self, field: &str, depth: usize, mut stream: Option<Stream<'_>>) -> Result<Value> {
-        let mut fields = Map::new();
+        let (mut fields, mut written) = (Map::new(), HashSet::new());
         loop {
             let name = match self.event()? {
                 Event::MappingEnd => return Ok(fields.into()),
@@ -174,8 +178,15 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
                     other => other.to_string(),
                 },
             };
+            if self.dialect == Dialect::Flags && !written.insert(name.clone()) {
+                return Err(self.error("a key is repeated (several values go in one list)"));
+            }
+            let is_unread = stream.as_ref().is_some_and(|stream| stream.unread == Some(&name));
             let value = match (self.event()?, stream.as_mut().filter(|stream| stream.field == name)) {
                 (Event::SequenceStart(_, 0, _), Some(stream)) => self.hand_over(stream.take, &fields, depth + 1)?,
+                (Event::SequenceStart(_, 0, _), _) if is_unread => {
+                    self.hand_over(&mut |_, _| Ok(()), &fields, depth + 1)?
+                }
                 (Event::Scalar(word, ScalarStyle::Plain, 0, None), _)
                     if let Some(truth) = booleans::in_field(field, &name, &word) =>
                 {
@@ -225,7 +236,9 @@ impl<I: Iterator<Item = Result<char, ErrorKind>>> Reader<I> {
             Some(name) => !["null", "bool", "int", "float"].contains(&name),
             None => style != ScalarStyle::Plain,
         };
-        let is_spelt_so = |number: &Number| self.dialect != Dialect::Kubeconfig || number.to_string() == text;
+        let is_spelt_so = |number: &Number| {
+            !matches!(self.dialect, Dialect::Kubeconfig | Dialect::Flags) || number.to_string() == text
+        };
         let other = match &*text {
             _ if is_text => None,
             "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),

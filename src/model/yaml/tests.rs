@@ -62,7 +62,7 @@ fn a_long_list_is_handed_over_and_not_kept() {
         Ok(())
     };
     let mut reader = Reader::new("a: {items: [0]}\nitems: [1, 2]\nz: 3".chars().map(Ok), 0);
-    let rest = reader.document(Some(Stream { field: "items", take: &mut take })).unwrap();
+    let rest = reader.document(Some(Stream { field: "items", take: &mut take, unread: None })).unwrap();
     assert_eq!(rest.unwrap(), json!({"a": {"items": [0]}, "items": [], "z": 3}));
     assert_eq!(seen, [(json!(1), 1), (json!(2), 1)]);
 }

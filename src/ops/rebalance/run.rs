@@ -51,8 +51,5 @@ pub fn run(
     planner.warnings.extend(scene.flaws.take());
     let (decisions, notes) = desk.tally.finish();
     decisions.for_each(|decision| planner.push(decision));
-    if let Some(namespace) = planner.scope.namespace.filter(|_| planner.decisions.is_empty()) {
-        planner.advice = Some(format!("No plugin selects a pod in namespace {namespace}; -A looks in all."));
-    }
     Ok(notes)
 }

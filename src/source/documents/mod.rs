@@ -82,7 +82,9 @@ pub fn read(mut input: Input, sink: &mut Sink<'_>, contents: &mut Contents) -> R
             let word = |name: &str| before.get(name)?.as_str().map(str::to_owned);
             list.take(&item.to_string(), &Head { api_version: word("apiVersion"), kind: word("kind"), member: None })
         };
-        let Some(document) = yaml.document(Some(Stream { field: ITEMS, take: &mut take }))? else { return Ok(()) };
+        let Some(document) = yaml.document(Some(Stream { field: ITEMS, take: &mut take, unread: None }))? else {
+            return Ok(());
+        };
         list.take_whole(document)?;
         finder.document += 1;
     }

@@ -188,13 +188,3 @@ fn a_workload_rests_after_an_eviction() {
         assert_eq!(verdicts(&plan(&pass, &cluster("a b", "api-1@a web-1@a").and([event, set]).0)), expected);
     }
 }
-
-#[test]
-fn a_namespace_without_decisions_is_named() {
-    let advice = |namespace| {
-        let given = Given { namespace, ..Given::default() };
-        try_plan(&unguarded(&all_old()), &cluster("a b", "web-1@a").0, given).unwrap().advice
-    };
-    assert_says(&advice(Some("default")).unwrap(), &["namespace default", "-A"]);
-    assert_eq!([None, Some("shop")].map(advice), [None, None]);
-}
