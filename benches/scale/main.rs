@@ -148,8 +148,10 @@ fn time_pass(name: &str, make: fn(usize) -> Cluster, options: &Options, table: &
     let mode = if matches!(name, "assign-seed" | "place") { "--dry-run" } else { "" };
     let applied = measure(BINARY, &connected(&format!("{pass} {mode}")), &out);
     let report = fs::read_to_string(&out).unwrap();
+    // A long plan's overview names each reason once more.
+    let after_overview = report.lines().skip_while(|line| report.starts_with("OUTCOME") && !line.is_empty());
     assert_eq!(
-        report.lines().filter(|line| line.contains(subject)).count(),
+        after_overview.filter(|line| line.contains(subject)).count(),
         changes,
         "{name} made the wrong number of changes"
     );
