@@ -29,7 +29,7 @@ mod workers;
 use std::ffi::OsString;
 
 use anyhow::{Context, Result};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::config::Line;
 use self::passes::{AllRules, PassCommand};
@@ -91,7 +91,7 @@ pub fn main() -> Exit {
     }
     let command = help::grouped(Cli::command());
     let words = words::subcommand_first(&command, words::with_levels_joined(words));
-    run(command, words).unwrap_or_else(|error| {
+    parse(command, words).and_then(execute).unwrap_or_else(|error| {
         // Help, and the version, come this way too. A closed pipe is no error.
         if let Some(error) = error.downcast_ref::<clap::Error>() {
             error.print().ok();
@@ -103,7 +103,8 @@ pub fn main() -> Exit {
     })
 }
 
-fn run(mut command: clap::Command, words: Vec<OsString>) -> Result<Exit> {
+/// Returns the work, without the definition of the command line: a pass has better use for that memory.
+fn parse(mut command: clap::Command, words: Vec<OsString>) -> Result<impl Future<Output = Result<Exit>>> {
     let line = Line::read(&command, words.clone()).inspect_err(|_| {
         let format = words::parse_leniently(&command, &words).and_then(|mut typed| typed.remove_one("log_format"));
         log::init(format.unwrap_or(LogFormat::Text), false);
@@ -121,7 +122,7 @@ fn run(mut command: clap::Command, words: Vec<OsString>) -> Result<Exit> {
     let subcommand = command.find_subcommand(name).context("bug: no such subcommand")?;
     line.warn_of_gaps();
     ignored::warn_of_given(subcommand, given);
-    execute(cli.command.run(subcommand, given))
+    Ok(cli.command.run(Text::from(name).as_str(), rule_flags::of(subcommand, given)))
 }
 
 impl Command {
@@ -133,11 +134,9 @@ impl Command {
         }
     }
 
-    async fn run(self, subcommand: &clap::Command, given: &ArgMatches) -> Result<Exit> {
+    async fn run(self, name: &'static str, rule_flags: Vec<String>) -> Result<Exit> {
         match self {
-            Self::Pass(pass) => {
-                pass.run(Text::from(subcommand.get_name()).as_str(), rule_flags::of(subcommand, given)).await
-            }
+            Self::Pass(pass) => pass.run(name, rule_flags).await,
             Self::Show(show) => show.run(),
             Self::Explain(explain) => explain.run().await,
             Self::Check(check) => check.run().await,
