@@ -21,6 +21,10 @@ pub trait Reader: Send + Sync {
     /// Everything that it may read and write with its present flags.
     fn access(&self) -> Vec<Access>;
 
+    fn writes(&self) -> bool {
+        self.access().iter().any(Access::is_write)
+    }
+
     /// The reads that it wants, given what it has. It is asked again until it wants nothing
     /// new; the reads of one answer run side by side.
     fn reads(&self, have: &Snapshot, scope: &Scope) -> Result<Reads>;

@@ -21,9 +21,8 @@ pub fn of_kinds(session: &Session, pass: &dyn Pass, snapshot: &Snapshot, decisio
         files.lack(kind) && answers.peek().is_some() && answers.all(|(_, listing)| is_empty(listing))
     };
     let evicts = decisions.iter().flat_map(|it| &it.actions).any(|action| matches!(action.change, Change::Evict));
-    let access = pass.access();
-    let rehearses_evictions = !access.iter().any(|access| access.is_write())
-        && access.iter().any(|access| access.kind == BUDGET.kind() && !access.dispensable);
+    let rehearses_evictions =
+        !pass.writes() && pass.access().iter().any(|access| access.kind == BUDGET.kind() && !access.dispensable);
     let mut warnings = Vec::new();
     if is_lacking(&NODE) && snapshot.cluster().all(&POD).next().is_some() {
         warnings

@@ -173,7 +173,7 @@ impl Run {
             let (outline, Decided { decisions, conclusion, advice, appendices, .. }) =
                 (pass.outline(), planned.decided);
             // In a pass that never writes, subjects that need nothing are the result.
-            let writes = pass.access().iter().any(|access| access.is_write());
+            let writes = pass.writes();
             let is_empty = conclusion.is_none() && decisions.iter().all(|it| writes && it.outcome() == Outcome::Skip);
             let report = Report {
                 tables: outline.tables,
@@ -271,9 +271,8 @@ impl Run {
     /// Rules compare the clock with times that the cluster wrote.
     fn check_clock(&self, api: &Api) -> Result<()> {
         let (skew, tolerance) = (api.clock_skew(), self.pass.outline().clock_tolerance);
-        let writes = self.pass.access().iter().any(|access| access.is_write());
         let flags = &self.session.flags;
-        if writes && flags.mode() == Mode::Apply && flags.now.is_none() && skew > tolerance {
+        if self.pass.writes() && flags.mode() == Mode::Apply && flags.now.is_none() && skew > tolerance {
             let message = format!(
                 "this machine's clock is {} s from the server's, more than the {} s allowed; nothing was written",
                 skew.as_secs(),
