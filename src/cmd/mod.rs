@@ -41,6 +41,8 @@ use crate::run::Exit;
 use crate::source::Unserved;
 use crate::source::input::STACK_FOR_NESTING;
 
+const PROGRAM: &str = "kubectl-sched";
+
 const EXAMPLES: &str = "\
 Examples:
   kubectl sched explain pod/train-7        Ask why a pod is still waiting
@@ -57,7 +59,7 @@ const ANY_CLUSTER: &str = "choose another cluster with --context; `place`, `reba
 
 /// Run scheduling controllers as single passes: read, decide, show the diff and the reasons, apply
 #[derive(Parser)]
-#[command(name = "kubectl-sched", bin_name = "kubectl sched", version, after_help = EXAMPLES)]
+#[command(name = PROGRAM, bin_name = "kubectl sched", version, after_help = EXAMPLES)]
 #[command(args_override_self = true, max_term_width = help::WIDEST)]
 struct Cli {
     #[command(subcommand)]
@@ -122,7 +124,9 @@ fn parse(mut command: clap::Command, words: Vec<OsString>) -> Result<impl Future
     let subcommand = command.find_subcommand(name).context("bug: no such subcommand")?;
     line.warn_of_gaps();
     ignored::warn_of_given(subcommand, given);
-    Ok(cli.command.run(Text::from(name).as_str(), rule_flags::of(subcommand, given)))
+    let rule_flags =
+        if matches!(cli.command, Command::Pass(_)) { rule_flags::of(subcommand, given) } else { Vec::new() };
+    Ok(cli.command.run(Text::from(name).as_str(), rule_flags))
 }
 
 impl Command {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgMatches, Command};
 
 /// Moves the subcommand to the front. clap's global flags would not do: of a flag that is
 /// repeated on both sides of the subcommand, such as `-f`, they silently drop one side.
@@ -58,10 +58,6 @@ pub fn with_switches_set(command: &Command, words: Vec<OsString>) -> (Vec<OsStri
         }
     }
     (set, off)
-}
-
-pub fn is_repeatable(arg: &Arg) -> bool {
-    matches!(arg.get_action(), ArgAction::Append)
 }
 
 /// As much as makes sense.

@@ -136,9 +136,13 @@ impl Differ {
 fn painted(out: &Out<'_>, lines: impl IntoIterator<Item = String>) -> String {
     let mut text = String::new();
     for line in lines {
-        let (sign, content) = line.split_at(1);
-        let indent = format!("{sign}{:1$}", "", depth(content) + 2);
-        let pieces = out.width.map_or_else(|| vec![line.clone()], |width| layout::wrap(&line, width, &indent));
+        let pieces = match out.width {
+            Some(width) => {
+                let (sign, content) = line.split_at(1);
+                layout::wrap(&line, width, &format!("{sign}{:1$}", "", depth(content) + 2))
+            }
+            None => vec![line.clone()],
+        };
         text.extend(pieces.iter().map(|piece| out.paint(style_of(&line), piece) + "\n"));
     }
     text

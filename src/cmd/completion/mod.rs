@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, ValueEnum};
 use clap_complete::env::{Bash, EnvCompleter, Fish, Powershell, Shells, Zsh};
 
-use super::{Cli, words};
+use super::{Cli, PROGRAM, words};
 use crate::report::escape::printable;
 use crate::report::output;
 use crate::run::Exit;
@@ -19,7 +19,6 @@ Examples:
   source <(kubectl-sched completion bash)
   kubectl-sched completion fish > ~/.config/fish/completions/kubectl-sched.fish";
 
-const PROGRAM: &str = "kubectl-sched";
 /// What `completions/kubectl_complete-sched` calls.
 const FOR_KUBECTL: &str = "__complete";
 /// The scripts call the program with their shell's name in this variable.

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::error::ErrorKind;
-use clap::{Arg, Command, ValueHint};
+use clap::{Arg, ArgAction, Command, ValueHint};
 use serde_json::Value;
 
 use crate::cmd::passes::UNATTENDED;
-use crate::cmd::{secrets, words};
+use crate::cmd::{PROGRAM, secrets, words};
 use crate::model::yaml::{self, Dialect, booleans};
 use crate::source::input::Input;
 
@@ -86,7 +86,7 @@ fn read_section(command: &mut Command, pass: &str, flags: Value, folder: &Path) 
     }
     let sets = |name: &str| entries.iter().any(|entry| entry.name == name && !entry.words.is_empty());
     ensure!(!sets("namespace") || !sets("all-namespaces"), "all-namespaces contradicts namespace");
-    let line = ["kubectl-sched".into(), pass.into()].into_iter().chain(entries.iter().flat_map(|it| it.words.clone()));
+    let line = [PROGRAM.into(), pass.into()].into_iter().chain(entries.iter().flat_map(|it| it.words.clone()));
     match command.try_get_matches_from_mut(line) {
         Err(error) if error.kind() != ErrorKind::MissingRequiredArgument => bail!(words::complaint(&error)),
         _ => Ok(entries),
@@ -120,7 +120,7 @@ fn words_for(arg: &Arg, value: &Value, folder: &Path) -> Result<Vec<OsString>> {
         (_, Some(false)) if arg.get_id() == "fit" => Ok(vec![format!("{flag}=false").into()]),
         (_, Some(false)) if is_switch || arg.is_require_equals_set() => Ok(Vec::new()),
         _ if is_switch => bail!("expected true or false"),
-        (Value::Array(items), _) if words::is_repeatable(arg) => {
+        (Value::Array(items), _) if matches!(arg.get_action(), ArgAction::Append) => {
             items.iter().map(|item| word_for(arg, item, folder)).collect()
         }
         (single, _) => Ok(vec![word_for(arg, single, folder)?]),

@@ -32,20 +32,19 @@ const OF_THE_WHOLE_RUN: [&str; 6] = ["context", "as", "as-group", "as-uid", "nam
 
 /// A command line, and the file that it names.
 pub struct Line {
-    command: Command,
     /// The program, the subcommand, and the rest.
     words: Vec<OsString>,
     /// By name.
     switched_off: Vec<String>,
-    /// `None` without a file.
-    typed: Option<ArgMatches>,
+    /// What was typed, and the definition to try the file's flags with. `None` without a file.
+    typed: Option<(ArgMatches, Command)>,
     sections: BTreeMap<String, Vec<Entry>>,
 }
 
 impl Line {
     pub fn read(command: &Command, words: Vec<OsString>) -> Result<Self> {
         let (words, switched_off) = words::with_switches_set(command, words);
-        let mut line = Self { command: command.clone(), words, switched_off, typed: None, sections: BTreeMap::new() };
+        let mut line = Self { words, switched_off, typed: None, sections: BTreeMap::new() };
         let own = line.words.iter().take_while(|word| *word != "--");
         match own.filter(|word| word.to_string_lossy().split('=').next() == Some("--config")).count() {
             0 => return Ok(line),
@@ -57,9 +56,10 @@ impl Line {
         if let Some((_, typed)) = typed
             && let Ok(Some(path)) = typed.try_get_one::<PathBuf>("config")
         {
-            let sections = read_sections(&mut line.command, path);
+            let mut command = command.clone();
+            let sections = read_sections(&mut command, path);
             line.sections = sections.map_err(|error| usage(format!("--config {}: {error:#}", input::label(path))))?;
-            line.typed = Some(typed);
+            line.typed = Some((typed, command));
         }
         Ok(line)
     }
@@ -87,7 +87,7 @@ impl Line {
 
     /// Of what a person may expect from the file, and does not get.
     pub fn warn_of_gaps(&self) {
-        let Some(typed) = &self.typed else { return };
+        let Some((typed, _)) = &self.typed else { return };
         match self.pass() {
             Some(pass) if !self.sections.contains_key(&pass) => warn!("the --config file has no section for {pass}"),
             Some(_) => {}
@@ -102,7 +102,7 @@ impl Line {
     }
 
     fn pass(&self) -> Option<String> {
-        let checked = self.typed.as_ref()?.try_get_one::<String>("pass").ok().flatten().cloned();
+        let checked = self.typed.as_ref()?.0.try_get_one::<String>("pass").ok().flatten().cloned();
         let subcommand = self.words.get(1)?.to_string_lossy().into_owned();
         checked.or(UNATTENDED.iter().any(|pass| pass.name == subcommand).then_some(subcommand))
     }
@@ -117,10 +117,10 @@ impl Line {
 
     /// Adds those entries that the subcommand has, and that nothing typed overrules.
     fn with(&self, entries: Vec<&Entry>) -> Vec<OsString> {
-        let (Some(typed), Some((start, rest))) = (&self.typed, self.words.split_at_checked(2)) else {
+        let (Some((typed, command)), Some((start, rest))) = (&self.typed, self.words.split_at_checked(2)) else {
             return self.words.clone();
         };
-        let (mut command, mut added) = (self.command.clone(), BTreeMap::<&str, &[OsString]>::new());
+        let (mut command, mut added) = (command.clone(), BTreeMap::<&str, &[OsString]>::new());
         let is_a_pass = self.pass().is_some_and(|pass| start[1] == *pass);
         for Entry { name, id, words } in entries {
             let together = command.try_get_matches_from_mut([start, words, rest].concat());

@@ -8,14 +8,13 @@ use tracing::warn;
 
 use crate::cmd::config::Line;
 use crate::cmd::passes::{PassCommand, Unattended};
-use crate::cmd::{Cli, ignored, secrets, words};
+use crate::cmd::{Cli, PROGRAM, ignored, secrets, words};
 use crate::deploy::cronjob::{BAGGAGE_FOLDER, KUBECONFIG_PATH};
 use crate::error::usage;
 use crate::model::Text;
 use crate::model::config_map::without_logins;
 use crate::plan::{Baggage, Mode};
 
-const PROGRAM: &str = "kubectl-sched";
 /// As [`Unattended::defaults`].
 pub const DEFAULTS_OF_ALL: [(&[&str], &str); 2] =
     [(&["timeout"], "--timeout=4m"), (&["request_timeout"], "--request-timeout=1m")];
