@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::apply::rounds::{NextRound, Rounds};
 use crate::model::estimate::ESTIMATE;
-use crate::model::{Meta, Text, Time};
+use crate::model::{Glimpse, Text, Time};
 use crate::plan::{
     ActionResult, Appendix, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question,
     Reader, Reads, Scope, Sieve, Snapshot, Step,
@@ -160,9 +160,10 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
         return Listing::Unserved;
     }
     let selects = query.filter().unwrap();
-    let matches = |meta: &Meta| selects(meta) && sieve.is_none_or(|keeps| keeps(meta));
-    let decoded = found.iter().map(|object| salvage::decode(query.kind, &object.to_string()).unwrap());
-    Listing::Found(query.kind, decoded.filter(|object| matches(object.meta())).collect())
+    let passes = |json: &String| sieve.is_none_or(|keeps| keeps(&Glimpse::of_json(json.as_bytes()).unwrap()));
+    let decoded =
+        found.iter().map(ToString::to_string).filter(passes).map(|it| salvage::decode(query.kind, &it).unwrap());
+    Listing::Found(query.kind, decoded.filter(|object| selects(object.meta())).collect())
 }
 
 /// The flags that all passes share.
@@ -209,7 +210,7 @@ pub fn plan_again(
     for decision in &mut decisions {
         decision.actions.retain(|action| action.step == Step::Change);
         decision.actions.iter_mut().for_each(|action| action.result = Some(ActionResult::Applied));
-        if let Some((_, result)) = results.iter().find(|(name, _)| decision.subject.meta().name == name) {
+        if let Some((_, result)) = results.iter().find(|(name, _)| decision.subject.meta().name == *name) {
             let last = decision.actions.last_mut().unwrap();
             last.result = Some(result.clone());
             last.in_doubt =

@@ -87,7 +87,7 @@ pub async fn announce(
             Err(_) => return,
         }
     }
-    let named = waiting.iter().map(|decision| (format!("{pass}-{}", decision.subject.meta().uid), *decision));
+    let named = waiting.iter().map(|decision| (format!("{pass}-{}", decision.subject.meta().uid.text()), *decision));
     let new = named.filter(|(name, _)| !announced.contains(name)).take(MOST_ANNOUNCEMENTS);
     let send = async |(name, decision): (String, &Decision)| {
         let event = Event::warning(&decision.subject, reason, decision.message.as_ref());

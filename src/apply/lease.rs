@@ -112,7 +112,7 @@ impl Claim {
         let meta = self.lease.meta();
         let request = match current {
             Some(lease) => {
-                let patch = json!({"metadata": {"resourceVersion": lease.metadata.resource_version}, "spec": spec});
+                let patch = json!({"metadata": {"resourceVersion": lease.metadata.resource_version()}, "spec": spec});
                 Request::write(Method::PATCH, Url::object(&self.lease), &patch)
             }
             None => {

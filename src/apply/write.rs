@@ -176,7 +176,9 @@ impl Writer {
         let (kind, meta) = (action.target.kind, action.target.meta());
         let may_list = self.declared.find(Attempt::on_collection("list", kind, meta.namespace)).is_some();
         match self.stop.race(cluster::fetch(&self.api, kind, meta.namespace, &meta.name, may_list)).await {
-            Ok(Ok(Some(object))) if meta.uid.is_empty() || object["metadata"]["uid"] == *meta.uid => Target::Is(object),
+            Ok(Ok(Some(object))) if meta.uid.is_empty() || object["metadata"]["uid"] == *meta.uid.text() => {
+                Target::Is(object)
+            }
             Ok(Ok(_)) => Target::Gone,
             Ok(Err(_)) | Err(_) => Target::Unknown,
         }

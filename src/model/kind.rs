@@ -8,7 +8,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use compact_str::CompactString;
 use serde::de::DeserializeOwned;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -16,7 +15,7 @@ use serde_json::Value;
 
 use super::detail::Depth;
 use super::fields::{annotation_key, annotation_path};
-use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Text, detail};
+use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Name, Text, WrittenMeta, detail};
 
 /// A later path of every kind.
 pub const FINALIZERS: &str = "metadata.finalizers";
@@ -176,12 +175,13 @@ impl Kind {
 
     /// Points at an object that was not read, and may not exist.
     pub fn named(&'static self, namespace: Text, name: &str, uid: &str) -> Handle {
-        let metadata = Meta { namespace, name: name.into(), uid: uid.into(), ..Meta::default() };
+        let metadata =
+            Meta::from(WrittenMeta { namespace, name: name.into(), uid: uid.into(), ..WrittenMeta::default() });
         Handle { kind: self, object: Arc::new(Bare { metadata }) }
     }
 
     pub fn key(&self, meta: &Meta) -> Key {
-        Key { kind: self.name, namespace: meta.namespace, name: meta.name.clone() }
+        Key { kind: self.name, namespace: meta.namespace, name: meta.name }
     }
 
     fn identity(&self) -> (&str, &str) {
@@ -214,7 +214,7 @@ fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<An
     let meta = object.meta_mut();
     meta.annotations.retain(|key| kind.keeps_annotation(key));
     if !kind.namespaced {
-        meta.namespace = Text::default();
+        meta.edit_common(|common| common.namespace = Text::default());
     }
     Ok(Arc::new(object))
 }
@@ -346,7 +346,7 @@ pub struct Handle {
 pub struct Key {
     pub kind: &'static str,
     pub namespace: Text,
-    pub name: CompactString,
+    pub name: Name,
 }
 
 impl Handle {

@@ -1,25 +1,29 @@
 //! Object metadata, and the small shapes that many kinds repeat.
 
-use compact_str::CompactString;
+use std::num::NonZeroU64;
+use std::ops::Deref;
+
+use compact_str::{CompactString, ToCompactString};
+use serde::{Deserialize, Serialize};
 
 use super::annotations::Annotations;
-use super::{Labels, List, Shared, Text, Time, objects, slim};
+use super::{Fields, Labels, List, Name, Shared, Text, Time, Uid, objects, slim};
 
 /// Marks an object of which some fields could not be read, and says why. As an annotation, it costs other
 /// objects nothing, and survives in a snapshot.
 pub const FLAW_ANNOTATION: &str = "kubectl-sched/unreadable";
 
 slim! {
-    pub struct Meta {
-        name: CompactString,
+    /// Metadata as Kubernetes writes it. [`Meta`] keeps it in less room.
+    pub struct WrittenMeta {
+        name: Name,
         namespace: Text,
-        uid: Box<str>,
+        uid: Uid,
         resource_version: CompactString,
         generation: i64,
         creation_timestamp: Option<Time>,
         deletion_timestamp: Option<Time>,
-        /// Shared, which takes half the room.
-        deletion_grace_period_seconds: Option<Shared<i64>>,
+        deletion_grace_period_seconds: Option<i64>,
         labels: Labels,
         annotations: Annotations,
         owner_references: List<Owner>,
@@ -49,14 +53,105 @@ slim! {
 
 objects!(Bare);
 
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "WrittenMeta", into = "WrittenMeta")]
+pub struct Meta {
+    pub name: Name,
+    pub uid: Uid,
+    pub creation_timestamp: Option<Time>,
+    pub labels: Labels,
+    pub annotations: Annotations,
+    pub owner_references: List<Owner>,
+    /// The resource version, where it is a number.
+    version: Option<NonZeroU64>,
+    common: Shared<Common>,
+}
+
+/// The metadata in which most objects of a namespace are alike.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Common {
+    pub namespace: Text,
+    pub generation: i64,
+    pub deletion_timestamp: Option<Time>,
+    pub deletion_grace_period_seconds: Option<i64>,
+    pub finalizers: List<Text>,
+    /// Any other resource version.
+    opaque_version: Text,
+}
+
+impl From<WrittenMeta> for Meta {
+    fn from(written: WrittenMeta) -> Self {
+        let spelt = written.resource_version.as_str();
+        let version = spelt.parse().ok().filter(|_| !spelt.starts_with(['0', '+']));
+        let common = Common {
+            namespace: written.namespace,
+            generation: written.generation,
+            deletion_timestamp: written.deletion_timestamp,
+            deletion_grace_period_seconds: written.deletion_grace_period_seconds,
+            finalizers: written.finalizers,
+            opaque_version: if version.is_some() { Text::default() } else { spelt.into() },
+        };
+        let WrittenMeta { name, uid, creation_timestamp, labels, annotations, owner_references, .. } = written;
+        Self { name, uid, creation_timestamp, labels, annotations, owner_references, version, common: common.into() }
+    }
+}
+
+impl From<Meta> for WrittenMeta {
+    fn from(meta: Meta) -> Self {
+        Self {
+            name: meta.name,
+            namespace: meta.namespace,
+            uid: meta.uid,
+            resource_version: meta.resource_version(),
+            generation: meta.generation,
+            creation_timestamp: meta.creation_timestamp,
+            deletion_timestamp: meta.deletion_timestamp,
+            deletion_grace_period_seconds: meta.deletion_grace_period_seconds,
+            finalizers: meta.finalizers.clone(),
+            labels: meta.labels,
+            annotations: meta.annotations,
+            owner_references: meta.owner_references,
+        }
+    }
+}
+
+impl Fields for Meta {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        WrittenMeta::paths(path, all);
+    }
+}
+
+impl Deref for Meta {
+    type Target = Common;
+
+    fn deref(&self) -> &Common {
+        &self.common
+    }
+}
+
 impl Owner {
     /// By UID. Hand-written manifests have none, and then the name stands in.
     pub fn refers_to(&self, meta: &Meta) -> bool {
-        *self.uid == *meta.uid && (!self.uid.is_empty() || *self.name == *meta.name)
+        meta.uid.is(&self.uid) && (!self.uid.is_empty() || *self.name == *meta.name)
     }
 }
 
 impl Meta {
+    pub fn named(namespace: Text, name: impl Into<Name>) -> Self {
+        WrittenMeta { namespace, name: name.into(), ..WrittenMeta::default() }.into()
+    }
+
+    pub fn edit_common(&mut self, edit: impl FnOnce(&mut Common)) {
+        let mut common = Common::clone(self);
+        edit(&mut common);
+        self.common = common.into();
+    }
+
+    /// Empty for a manifest.
+    pub fn resource_version(&self) -> CompactString {
+        self.version.map_or_else(|| self.opaque_version.as_str().into(), |number| number.to_compact_string())
+    }
+
     pub fn is_deleting(&self) -> bool {
         self.deletion_timestamp.is_some()
     }
@@ -85,6 +180,21 @@ impl Meta {
         match self.place() {
             ("", name) => name.to_owned(),
             (namespace, name) => format!("{namespace}/{name}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_resource_version_comes_back_as_it_was_written() {
+        for version in ["1", "8841", "18446744073709551615", "18446744073709551616", "0", "007", "+7", "-7", "a1"] {
+            let written = json!({"name": "web", "resourceVersion": version});
+            assert_eq!(json!(Meta::deserialize(&written).unwrap()), written);
         }
     }
 }

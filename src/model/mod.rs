@@ -9,10 +9,12 @@ pub mod detail;
 pub mod estimate;
 pub mod event;
 pub mod fields;
+mod glimpse;
 mod kind;
 pub mod lease;
 mod macros;
 mod meta;
+mod name;
 pub mod node;
 pub mod pod;
 pub mod pod_status;
@@ -30,9 +32,11 @@ pub mod workload;
 pub mod yaml;
 
 pub use fields::Fields;
+pub use glimpse::{Glimpse, GlimpsedOwner};
 pub use kind::{AnyObject, FINALIZERS, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
 pub(crate) use macros::{objects, slim};
-pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present};
+pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present, WrittenMeta};
+pub use name::{Name, Uid};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};
 pub use time::{Time, duration};
 

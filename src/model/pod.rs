@@ -176,8 +176,8 @@ impl Deref for PodSpec {
 }
 
 impl Pod {
-    pub fn condition(&self, name: &str) -> Option<&PodCondition> {
-        self.status.conditions.iter().find(|condition| condition.r#type == name)
+    pub fn condition(&self, name: &str) -> Option<PodCondition> {
+        self.status.conditions().find(|condition| condition.r#type == name)
     }
 
     /// In phase `Succeeded` or `Failed`.
@@ -199,7 +199,7 @@ impl Pod {
         let has_settled = |since: Option<Time>| {
             min_ready_seconds <= 0 || since.is_some_and(|since| since.plus_seconds(min_ready_seconds) < now)
         };
-        let is_ready = |ready: &PodCondition| ready.status == "True" && has_settled(ready.last_transition_time);
+        let is_ready = |ready: PodCondition| ready.status == "True" && has_settled(ready.last_transition_time);
         self.is_bound() && !self.metadata.is_deleting() && self.condition("Ready").is_some_and(is_ready)
     }
 

@@ -8,11 +8,11 @@ use super::quantity::{Quantities, Resources};
 use super::{Fields, List, Shared, Text, Time, detail, slim};
 
 slim! {
-    /// A pod's status as Kubernetes writes it. [`PodStatus`] shares all of it but `conditions` and `start_time`.
+    /// A pod's status as Kubernetes writes it. [`PodStatus`] shares all of it but its times.
     pub struct Standing {
         phase: Text,
         qos_class: Text,
-        conditions: Box<[PodCondition]> where kept_conditions,
+        conditions: Vec<PodCondition> where kept_conditions,
         container_statuses: List<ContainerStatus> where kept_statuses,
         init_container_statuses: List<ContainerStatus> where kept_statuses,
         /// With `allocated_resources`, what the pod as a whole has while it is resized.
@@ -63,21 +63,39 @@ slim! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Standing", into = "Standing")]
 pub struct PodStatus {
-    pub conditions: Box<[PodCondition]>,
     pub start_time: Option<Time>,
+    transitions: Transitions,
     standing: Shared<Standing>,
+}
+
+/// When each condition last changed. Nearly every pod has one that is kept, and so needs no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Transitions {
+    One(Option<Time>),
+    Several(Box<[Option<Time>]>),
+}
+
+impl Default for Transitions {
+    fn default() -> Self {
+        Self::One(None)
+    }
 }
 
 impl From<Standing> for PodStatus {
     fn from(mut standing: Standing) -> Self {
-        let (conditions, start_time) = (std::mem::take(&mut standing.conditions), standing.start_time.take());
-        Self { conditions, start_time, standing: standing.into() }
+        let take_time = |condition: &mut PodCondition| condition.last_transition_time.take();
+        let transitions = match &mut standing.conditions[..] {
+            [] => Transitions::default(),
+            [only] => Transitions::One(take_time(only)),
+            several => Transitions::Several(several.iter_mut().map(take_time).collect()),
+        };
+        Self { start_time: standing.start_time.take(), transitions, standing: standing.into() }
     }
 }
 
 impl From<PodStatus> for Standing {
-    fn from(PodStatus { conditions, start_time, standing }: PodStatus) -> Self {
-        Self { conditions, start_time, ..Self::clone(&standing) }
+    fn from(status: PodStatus) -> Self {
+        Self { conditions: status.conditions().collect(), start_time: status.start_time, ..Self::clone(&status) }
     }
 }
 
@@ -99,6 +117,16 @@ impl Deref for PodStatus {
 }
 
 impl PodStatus {
+    /// With their times, which the shared ones lack.
+    pub fn conditions(&self) -> impl Iterator<Item = PodCondition> {
+        let times = match &self.transitions {
+            Transitions::One(time) => std::slice::from_ref(time),
+            Transitions::Several(times) => times,
+        };
+        let timeless = self.standing.conditions.iter();
+        timeless.zip(times).map(|(condition, time)| PodCondition { last_transition_time: *time, ..*condition })
+    }
+
     pub fn drop_container_statuses(&mut self) {
         let (container_statuses, init_container_statuses) = Default::default();
         self.standing = Standing { container_statuses, init_container_statuses, ..Standing::clone(self) }.into();
@@ -143,13 +171,7 @@ pub fn kept_condition(
     })
 }
 
-/// A copy of the exact size. Shrinking the vector in place would leave a hole beside every pod, which the allocator
-/// seldom fills.
-pub fn boxed(conditions: Vec<PodCondition>) -> Box<[PodCondition]> {
-    conditions.as_slice().into()
-}
-
-fn kept_conditions(all: Vec<PodCondition>) -> Box<[PodCondition]> {
+fn kept_conditions(all: Vec<PodCondition>) -> Vec<PodCondition> {
     let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
-    boxed(all.iter().filter_map(keep).collect())
+    all.iter().filter_map(keep).collect()
 }

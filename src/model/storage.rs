@@ -3,7 +3,7 @@
 use super::affinity::NodeSelector;
 use super::quantity::{Quantities, Quantity};
 use super::selector::LabelSelector;
-use super::{Keep, List, Meta, Shared, Text, Typed, objects, slim};
+use super::{Keep, List, Meta, Shared, Text, Typed, Uid, objects, slim};
 
 pub const BIND_COMPLETED: &str = "pv.kubernetes.io/bind-completed";
 pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
@@ -83,7 +83,7 @@ slim! {
     pub struct ClaimReference {
         namespace: Text,
         name: Text,
-        uid: Box<str>,
+        uid: Uid,
     }
 
     pub struct CsiSource {

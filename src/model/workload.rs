@@ -35,7 +35,7 @@ slim! {
     pub struct Workload {
         metadata: Meta,
         spec: WorkloadSpec,
-        status: WorkloadStatus,
+        status: Shared<WorkloadStatus>,
     }
 
     pub struct WorkloadStatus {

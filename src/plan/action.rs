@@ -136,12 +136,12 @@ impl Action {
 
     pub fn delete(target: &Handle) -> Self {
         let meta = target.meta();
-        let preconditions = known([("uid", &meta.uid), ("resourceVersion", &meta.resource_version)]);
+        let preconditions = known([("uid", &meta.uid.text()), ("resourceVersion", &meta.resource_version())]);
         Self::new(Change::Delete, target.clone(), &preconditions)
     }
 
     pub fn evict(target: &Handle) -> Self {
-        Self::new(Change::Evict, target.clone(), &known([("uid", &target.meta().uid)]))
+        Self::new(Change::Evict, target.clone(), &known([("uid", &target.meta().uid.text())]))
     }
 
     pub fn on(self, subresource: &'static str) -> Self {
@@ -183,7 +183,7 @@ impl Action {
     /// The patch, the new object or the preconditions.
     pub fn body(&self) -> Value {
         let mut body = serde_json::from_str(&self.body).unwrap_or_default();
-        let version = &self.target.meta().resource_version;
+        let version = self.target.meta().resource_version();
         if self.change == Change::Patch && !version.is_empty() {
             json_patch::merge(&mut body, &json!({"metadata": {"resourceVersion": version}}));
         }

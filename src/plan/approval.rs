@@ -94,7 +94,7 @@ impl Approval {
 
 /// The same for two actions exactly when they make the same change to the same object.
 pub fn fingerprint(subject: &Handle, action: &Action) -> String {
-    essence(&subject.meta().uid, json!(action))
+    essence(&subject.meta().uid.text(), json!(action))
 }
 
 fn essence(subject_uid: &str, mut action: Value) -> String {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Estimation, Probe, Query};
-use crate::model::{Field, Kind, Meta, Text};
+use crate::model::{Field, Glimpse, Kind, Text};
 
 /// Which objects to keep, where no selector could say so to a server.
-pub type Sieve = Arc<dyn Fn(&Meta) -> bool + Send + Sync>;
+pub type Sieve = Arc<dyn Fn(&Glimpse) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub struct Reads {

@@ -69,7 +69,7 @@ impl Revival {
             let [group, version, kind] = [group, version, kind].map(|text| Text::from(text).as_str());
             Box::leak(Box::new(Typed::<Bare>::new(group, version, kind, kind))).kind()
         });
-        let metadata = Meta { namespace: *namespace, name: name.into(), ..Meta::default() };
+        let metadata = Meta::named(*namespace, name.as_str());
         Handle { kind, object: Arc::new(Fragment { metadata, parts }) }
     }
 }

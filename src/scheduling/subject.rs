@@ -89,7 +89,8 @@ impl<'a> Intake<'a> {
             shape.node_name = Text::default();
             shape.drop_ephemeral_volumes();
         });
-        (copy.status, copy.metadata.deletion_timestamp) = (PodStatus::default(), None);
+        copy.status = PodStatus::default();
+        copy.metadata.edit_common(|common| common.deletion_timestamp = None);
         self.subject(&Arc::new(copy))
     }
 }

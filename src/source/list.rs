@@ -9,7 +9,7 @@ use tracing::{debug, info};
 use super::protobuf::{self, Decode, PageDecoder};
 use super::salvage;
 use crate::client::{Api, Failure, JSON, Request, Retries, Url};
-use crate::model::{AnyObject, Bare, Kind};
+use crate::model::{AnyObject, Glimpse, Kind};
 use crate::plan::Sieve;
 
 /// Protobuf is reduced as it arrives, so its pages can be large, which spares the server.
@@ -55,7 +55,6 @@ pub async fn read(
     encoding: Encoding,
     sieve: Option<&Sieve>,
 ) -> Result<Vec<AnyObject>, Failure> {
-    let is_kept = |object: &AnyObject| sieve.is_none_or(|keeps| keeps(object.meta()));
     let (accept, mut page_size) = match encoding {
         Encoding::Json => (JSON, FIRST_JSON_PAGE),
         Encoding::Metadata => (METADATA_LIST, FIRST_JSON_PAGE),
@@ -86,10 +85,10 @@ pub async fn read(
                 None => break Err(failure),
             }
         };
-        objects.extend(previous.objects().await?.into_iter().filter(is_kept));
+        objects.extend(previous.objects().await?);
         (previous, token) = match fetched {
             Ok((page, next)) if next.is_empty() => {
-                objects.extend(page.objects().await?.into_iter().filter(is_kept));
+                objects.extend(page.objects().await?);
                 return Ok(objects);
             }
             Ok((_, next)) if next == token => {
@@ -125,7 +124,7 @@ async fn fetch_page(
     let mut reply = api.send(request).await?;
     if let (Encoding::Protobuf(decode), true) = (encoding, reply.is_protobuf) {
         let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
-        let mut decoder = PageDecoder::new(kind, decode);
+        let mut decoder = PageDecoder::new(kind, decode, sieve.cloned());
         while let Some(chunk) = reply.chunk().await? {
             let objects_read = decoder.feed(&chunk).map_err(damaged)?;
             info!(objects_read);
@@ -146,7 +145,7 @@ async fn fetch_page(
 
 /// By its metadata alone, which costs far less than digesting a template. What cannot be read is left for the decoder.
 fn may_pass(sieve: &Sieve, item: &[u8]) -> bool {
-    serde_json::from_slice::<Bare>(item).map_or(true, |bare| sieve(&bare.metadata))
+    Glimpse::of_json(item).is_none_or(|glimpse| sieve(&glimpse))
 }
 
 #[derive(Deserialize)]

@@ -14,7 +14,7 @@ use tracing::debug;
 use super::cluster;
 use crate::client::{Api, Outside, ServiceAccount, Url, http_url};
 use crate::model::usage::{MEASUREMENT, Measurement, Sample};
-use crate::model::{AnyObject, Meta, Time};
+use crate::model::{AnyObject, Meta, Text, Time};
 use crate::plan::{Attempt, Declaration, Listing, Probe, Query, SecretKey};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -23,7 +23,7 @@ const LARGEST_REPLY_MIB: usize = 16;
 const LONGEST_COMPLAINT: usize = 200;
 
 pub async fn answer(api: &Api, declared: &Declaration, probe: &Probe, now: Time) -> Listing {
-    let metadata = Meta { name: probe.read().name.unwrap_or_default().as_str().into(), ..Meta::default() };
+    let metadata = Meta::named(Text::default(), probe.read().name.unwrap_or_default());
     let measurement = match measure(api, declared, probe, now).await {
         Ok(samples) => Measurement { metadata, samples, failure: None },
         Err(error) => Measurement { metadata, samples: Vec::new(), failure: Some(format!("{error:#}")) },

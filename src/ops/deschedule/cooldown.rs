@@ -32,6 +32,6 @@ impl Rests {
     /// `None` if it is not resting now.
     pub fn end_of(&self, binding: &Binding, now: Time) -> Option<Time> {
         let meta = &binding.metadata;
-        self.0.get(&(meta.namespace, meta.name.clone())).copied().filter(|end| now < *end)
+        self.0.get(&(meta.namespace, meta.name.as_str().into())).copied().filter(|end| now < *end)
     }
 }

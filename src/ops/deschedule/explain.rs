@@ -48,7 +48,7 @@ fn describe(explanation: &mut Explanation, line: &str, figures: &Figures) {
     explanation.say(format!("{line}{counts}{target} ({})", figures.state.name()));
     let pending = count.map_or(&[][..], |count| &count.pending);
     for (pod, stuck) in pending.iter().take(MOST_PODS_LISTED) {
-        let condition = member::unschedulable(pod).cloned().unwrap_or_default();
+        let condition = member::unschedulable(pod).unwrap_or_default();
         let since = condition.last_transition_time.map(|time| format!(" since {time}")).unwrap_or_default();
         let state = if *stuck { "stuck" } else { "not yet stuck, unschedulable" };
         let said = if condition.message.is_empty() { "the scheduler left no message" } else { &condition.message };

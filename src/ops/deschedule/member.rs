@@ -86,7 +86,7 @@ impl<'a> Members<'a> {
 }
 
 /// Objects by their namespace and their controller's UID.
-type ByController<T> = HashMap<(Text, &'static str), Vec<Arc<T>>>;
+type ByController<T> = HashMap<(Text, Text), Vec<Arc<T>>>;
 
 struct Member<'a> {
     cluster: Cluster<'a>,
@@ -104,7 +104,7 @@ impl<'a> Member<'a> {
         let deployment = self.cluster.get(&DEPLOYMENT, &binding.workload_namespace(), &binding.spec.resource.name)?;
         let live = self.live_pods(&deployment);
         let is_stuck =
-            |condition: &PodCondition| condition.last_transition_time.is_none_or(|since| since.plus(threshold) < now);
+            |condition: PodCondition| condition.last_transition_time.is_none_or(|since| since.plus(threshold) < now);
         let pending: Box<[(Arc<Pod>, bool)]> =
             live.iter().filter_map(|pod| Some((pod.clone(), is_stuck(unschedulable(pod)?)))).collect();
         Some(Count {
@@ -128,7 +128,7 @@ impl<'a> Member<'a> {
 }
 
 /// The condition by which the scheduler says that it cannot place this pod.
-pub fn unschedulable(pod: &Pod) -> Option<&PodCondition> {
+pub fn unschedulable(pod: &Pod) -> Option<PodCondition> {
     pod.condition("PodScheduled").filter(|condition| condition.status == "False" && condition.reason == "Unschedulable")
 }
 
@@ -136,16 +136,13 @@ fn by_controller<T: Object>(cluster: Cluster<'_>, kind: &'static Typed<T>) -> By
     let mut index = ByController::new();
     for object in cluster.all(kind) {
         if let Some(uid) = object.meta().controller().map(|owner| owner.uid) {
-            index.entry((object.meta().namespace, uid.as_str())).or_default().push(object);
+            index.entry((object.meta().namespace, uid)).or_default().push(object);
         }
     }
     index
 }
 
-fn controlled_by<'a, T: Object>(
-    index: &'a HashMap<(Text, &'a str), Vec<Arc<T>>>,
-    owner: &'a Meta,
-) -> impl Iterator<Item = &'a Arc<T>> {
-    let candidates = index.get(&(owner.namespace, &*owner.uid)).into_iter().flatten();
+fn controlled_by<'a, T: Object>(index: &'a ByController<T>, owner: &'a Meta) -> impl Iterator<Item = &'a Arc<T>> {
+    let candidates = index.get(&(owner.namespace, Text::from(&*owner.uid.text()))).into_iter().flatten();
     candidates.filter(|object| object.meta().controller().is_some_and(|controller| controller.refers_to(owner)))
 }

@@ -1,5 +1,6 @@
 //! What `deschedule` reads: the bindings, then the Clusters and the members that are short, then the estimators' room.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -116,11 +117,11 @@ fn list_next_kind(reads: &mut Reads, have: &Snapshot, member: Text, bindings: &[
 fn sieve(kind: &Kind, member: Cluster<'_>, bindings: &[Arc<Binding>]) -> Sieve {
     if *kind == *DEPLOYMENT {
         let names: HashSet<Box<str>> = bindings.iter().map(|binding| binding.spec.resource.name.clone()).collect();
-        return Arc::new(move |meta| names.contains(meta.name.as_str()));
+        return Arc::new(move |object| names.contains(object.name.as_str()));
     }
     let above = if *kind == *POD { &REPLICA_SET } else { &DEPLOYMENT };
-    let owners: HashSet<Box<str>> = member.all(above).map(|owner| owner.metadata.uid.clone()).collect();
-    Arc::new(move |meta| meta.controller().is_some_and(|owner| owners.contains(owner.uid.as_str())))
+    let owners: HashSet<Cow<'_, str>> = member.all(above).map(|owner| owner.metadata.uid.text()).collect();
+    Arc::new(move |object| object.controller_uid().is_some_and(|uid| owners.contains(uid)))
 }
 
 pub fn subjects<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> impl Iterator<Item = Arc<Binding>> + 'a {

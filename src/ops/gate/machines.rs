@@ -110,7 +110,7 @@ impl Machines {
         }
         let is_target = |launcher: &&Arc<Pod>| {
             migration.as_ref().is_some_and(|migration| {
-                launcher.metadata.labels.has("kubevirt.io/migrationJobUID", &migration.metadata.uid)
+                launcher.metadata.labels.has("kubevirt.io/migrationJobUID", &migration.metadata.uid.text())
                     && launcher.metadata.annotations.get(MIGRATION_ANNOTATION) == Some(&migration.metadata.name)
             })
         };

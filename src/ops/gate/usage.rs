@@ -48,8 +48,8 @@ pub fn keyed(requests: &Amounts, limits: &Amounts) -> Amounts {
 
 /// A pod whose node never confirmed its deletion stops counting after its grace period.
 pub fn is_finished(pod: &Pod, now: Time) -> bool {
-    let deletion = pod.metadata.deletion_timestamp.zip(pod.metadata.deletion_grace_period_seconds.as_deref());
-    pod.has_ended() || deletion.is_some_and(|(since, grace)| now > since.plus_seconds(*grace))
+    let deletion = pod.metadata.deletion_timestamp.zip(pod.metadata.deletion_grace_period_seconds);
+    pod.has_ended() || deletion.is_some_and(|(since, grace)| now > since.plus_seconds(grace))
 }
 
 pub fn of_finished() -> Amounts {

@@ -99,7 +99,7 @@ impl Scoring {
     /// The same seed and environment always draw the same number, so the dry run is true.
     pub fn draw<'a>(&self, ranked: &'a [Entrant], environment: &Meta) -> Option<&'a Entrant> {
         let mut hasher = Sha256::new_with_prefix(self.seed.to_be_bytes());
-        for part in [&*environment.uid, &environment.namespace, &environment.name] {
+        for part in [&*environment.uid.text(), &environment.namespace, &environment.name] {
             hasher.update((part.len() as u64).to_be_bytes());
             hasher.update(part);
         }

@@ -92,8 +92,7 @@ impl<'a> Scene<'a> {
     /// With one of `pods`. Unlike the scheduler, the descheduler takes no notice of a resize that is under way.
     pub fn requests(&self, pod: &Pod) -> Option<Rc<Amounts>> {
         let add_up = || {
-            let metadata =
-                Meta { name: pod.metadata.name.clone(), namespace: pod.metadata.namespace, ..Meta::default() };
+            let metadata = Meta::named(pod.metadata.namespace, pod.metadata.name);
             let as_specified = Pod { metadata, spec: pod.spec.clone(), ..Pod::default() };
             let mut amounts =
                 self.unless_flawed(requests::of_pod(&as_specified, Side::Requests), pod.spec.node_name)?;
@@ -153,7 +152,8 @@ impl<'a> Scene<'a> {
             host.pods.remove(position);
             (host.usage, self.replicas) = Default::default();
         } else {
-            Arc::make_mut(&mut host.pods[position]).metadata.deletion_timestamp.get_or_insert(now);
+            let meta = &mut Arc::make_mut(&mut host.pods[position]).metadata;
+            meta.edit_common(|common| common.deletion_timestamp = common.deletion_timestamp.or(Some(now)));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::census::{self, Census};
 use super::landing::{Helps, Landing};
 use crate::model::pod::{POD, Pod};
 use crate::model::storage::{CLAIM, VOLUME};
-use crate::model::{Key, Text, Time};
+use crate::model::{Key, Text, Time, Uid};
 use crate::plan::Snapshot;
 use crate::scheduling::index::{Index, Mark, PodId, Presence, Resident};
 use crate::scheduling::profile::Profiles;
@@ -15,10 +15,10 @@ use crate::scheduling::workloads::pinned_node;
 use crate::scheduling::{Ruling, Scheduler};
 
 /// With the UID, since a StatefulSet's replacement takes the name.
-type Identity = (Key, Box<str>);
+type Identity = (Key, Uid);
 
 fn identity(pod: &Pod) -> Identity {
-    (POD.key(&pod.metadata), pod.metadata.uid.clone())
+    (POD.key(&pod.metadata), pod.metadata.uid)
 }
 
 /// An eviction, and where its replacement was expected.

@@ -9,7 +9,7 @@ use crate::model::pod::{ClaimSource, Pod, Shape, Volume};
 use crate::model::selector::Requirement;
 use crate::model::storage::{CLAIM, Claim, STORAGE_CLASS};
 use crate::model::workload::{CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, REPLICA_SET, STATEFUL_SET, Workload};
-use crate::model::{Kind, Labels, List, Meta, Owner, Text, Time};
+use crate::model::{Kind, Labels, List, Meta, Owner, Text, Time, WrittenMeta};
 use crate::plan::Cluster;
 use crate::scheduling::turn::{repelling, wants};
 
@@ -59,14 +59,14 @@ impl<'a> Maker<'a> {
         let template = spec.job_template.as_ref().map_or(&spec.template, |job| &job.spec.template);
         let template = template.pod.as_ref().filter(|pod| !pod.spec.containers.is_empty())?;
         let mut model = template.reshaped(Shape::drop_ephemeral_volumes);
-        model.metadata = Meta {
+        model.metadata = Meta::from(WrittenMeta {
             namespace: meta.namespace,
             creation_timestamp: Some(now),
             labels: template.metadata.labels.clone(),
             annotations: template.metadata.annotations.clone(),
-            owner_references: owner(kind, &meta.name, &meta.uid),
-            ..Meta::default()
-        };
+            owner_references: owner(kind, &meta.name, &meta.uid.text()),
+            ..WrittenMeta::default()
+        });
         let mut maker = Self { cluster, kind, workload, live, model, stem: meta.name.to_string(), replica_set: None };
         maker.mark_as_owned();
         Some(maker)
@@ -87,8 +87,8 @@ impl<'a> Maker<'a> {
                 meta.owner_references = newest.owner_references.clone();
                 return;
             }
-            let mut set =
-                Workload { metadata: Meta { name: new_name.as_str().into(), ..meta.clone() }, ..Workload::default() };
+            let mut set = Workload { metadata: meta.clone(), ..Workload::default() };
+            set.metadata.name = new_name.as_str().into();
             let selector = self.workload.spec.selector.clone().unwrap_or_default();
             set.spec.selector = Some(selector.narrowed(&[TEMPLATE_HASH.into()], "In", &meta.labels));
             meta.owner_references = owner(&REPLICA_SET, &new_name, "");
@@ -155,7 +155,7 @@ impl<'a> Maker<'a> {
             volumes.retain(|volume| *volume.name != *template.metadata.name);
             volumes.push(Volume { persistent_volume_claim: Some(source), ..Volume::default() });
             if self.cluster.get(&CLAIM, &namespace, &name).is_none() {
-                let metadata = Meta { name: name.into(), namespace, ..Meta::default() };
+                let metadata = Meta::named(namespace, name);
                 let mut claim = Claim { metadata, spec: template.spec.clone(), ..Claim::default() };
                 claim.spec.storage_class_name = template.class().or_else(|| self.default_class());
                 claims.push(claim);

@@ -39,7 +39,7 @@ impl EstimatorPool {
     /// An error makes the member unavailable. A failure that concerns only one Deployment, or only the
     /// prediction, is part of the answer instead.
     pub async fn answer(&self, query: &Query, estimation: &Estimation) -> Result<Listing> {
-        let metadata = Meta { name: query.name.unwrap_or_default().as_str().into(), ..Meta::default() };
+        let metadata = Meta::named(Text::default(), query.name.unwrap_or_default());
         let estimate = match (self.ask(query.member, estimation).await, estimation) {
             (Ok(replicas), _) => Estimate { metadata, replicas, failure: None },
             (Err(error), Estimation::Stuck { .. }) if error.fault != Fault::Declined => bail!(error.words),

@@ -8,7 +8,7 @@ use prost::Message;
 
 use crate::model::quantity::{Quantities, Quantity, Resources};
 use crate::model::selector::{LabelSelector, Requirement};
-use crate::model::{Kind, Labels, List, Meta, Owner, Shareable, Text, Time};
+use crate::model::{Glimpse, GlimpsedOwner, Kind, Labels, List, Meta, Owner, Shareable, Text, Time, WrittenMeta};
 
 pub fn str(bytes: &Bytes) -> Result<&str> {
     Ok(std::str::from_utf8(bytes)?)
@@ -140,7 +140,7 @@ struct WireOwner {
 impl WireMeta {
     pub fn slim(&self, kind: &Kind) -> Result<Meta> {
         let kept = self.annotations.iter().filter(|entry| str(&entry.key).is_ok_and(|key| kind.keeps_annotation(key)));
-        Ok(Meta {
+        let written = WrittenMeta {
             name: str(&self.name)?.into(),
             namespace: text(&self.namespace)?,
             uid: str(&self.uid)?.into(),
@@ -148,7 +148,7 @@ impl WireMeta {
             generation: self.generation,
             creation_timestamp: self.creation_timestamp.slim(),
             deletion_timestamp: self.deletion_timestamp.slim(),
-            deletion_grace_period_seconds: self.deletion_grace_period_seconds.map(Into::into),
+            deletion_grace_period_seconds: self.deletion_grace_period_seconds,
             labels: labels(&self.labels)?,
             annotations: kept
                 .map(|entry| Ok((str(&entry.key)?.into(), str(&entry.value)?.into())))
@@ -163,8 +163,21 @@ impl WireMeta {
                 })
             })?,
             finalizers: detail(|| list(&self.finalizers, text))?,
-        })
+        };
+        Ok(written.into())
     }
+}
+
+#[derive(Message)]
+struct WireObject {
+    #[prost(message, required, tag = "1")]
+    metadata: WireMeta,
+}
+
+pub fn glimpse(object: Bytes) -> Result<Glimpse> {
+    let meta = WireObject::decode(object)?.metadata;
+    let owner = |wire: &WireOwner| Ok(GlimpsedOwner { uid: str(&wire.uid)?.into(), controller: wire.controller });
+    Ok(Glimpse { name: str(&meta.name)?.into(), owner_references: each(&meta.owner_references, owner)? })
 }
 
 #[derive(Message)]

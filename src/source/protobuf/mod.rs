@@ -20,6 +20,7 @@ use crate::model::node::NODE;
 use crate::model::pod::POD;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, TEMPLATE, WORKLOADS};
 use crate::model::{AnyObject, Field, Kind, detail};
+use crate::plan::Sieve;
 
 pub const ACCEPT: &str = "application/vnd.kubernetes.protobuf,application/json";
 /// Far above etcd's limit for one object; a larger length can only be damage.
@@ -55,36 +56,41 @@ enum Place {
 pub struct PageDecoder {
     kind: &'static Kind,
     decode: Decode,
+    sieve: Option<Sieve>,
     buffer: BytesMut,
     place: Place,
     is_typed: bool,
     token: Option<String>,
     objects: Vec<AnyObject>,
+    /// With those that the sieve dropped.
+    items: usize,
 }
 
 impl PageDecoder {
-    pub fn new(kind: &'static Kind, decode: Decode) -> Self {
+    pub fn new(kind: &'static Kind, decode: Decode, sieve: Option<Sieve>) -> Self {
         Self {
             kind,
             decode,
+            sieve,
             buffer: BytesMut::new(),
             place: Place::Magic,
             is_typed: false,
             token: None,
             objects: Vec::new(),
+            items: 0,
         }
     }
 
     /// Returns how many objects this chunk completed.
     pub fn feed(&mut self, chunk: &[u8]) -> Result<usize> {
-        let before = self.objects.len();
+        let before = self.items;
         self.buffer.extend_from_slice(chunk);
         if self.place == Place::Magic && self.buffer.len() >= MAGIC.len() {
             ensure!(self.buffer.split_to(MAGIC.len()) == MAGIC, "it is not Kubernetes protobuf");
             self.place = Place::BeforeList;
         }
         while self.place != Place::Magic && self.take_field()? {}
-        Ok(self.objects.len() - before)
+        Ok(self.items - before)
     }
 
     /// The objects and the token of the next page. A reply that ends early is an error.
@@ -135,14 +141,25 @@ impl PageDecoder {
     fn take_list_field(&mut self, field: u64, content: Bytes) -> Result<()> {
         match field {
             1 if self.token.is_none() => self.token = Some(Third::decode(content)?.text),
-            2 => {
-                let object = detail::wanting(self.kind.depth, || (self.decode)(self.kind, content))?;
-                ensure!(!object.meta().name.is_empty(), "an item has no name");
-                self.objects.push(object);
-            }
+            2 => self.take_item(content)?,
             // Skipping it, as protobuf would, could drop an item whose tag was damaged.
             _ => bail!("the list has an unexpected field {field}"),
         }
+        Ok(())
+    }
+
+    fn take_item(&mut self, item: Bytes) -> Result<()> {
+        self.items += 1;
+        if let Some(keeps) = &self.sieve {
+            let glimpse = meta::glimpse(item.clone())?;
+            // One without a name is damaged, and is refused below.
+            if !glimpse.name.is_empty() && !keeps(&glimpse) {
+                return Ok(());
+            }
+        }
+        let object = detail::wanting(self.kind.depth, || (self.decode)(self.kind, item))?;
+        ensure!(!object.meta().name.is_empty(), "an item has no name");
+        self.objects.push(object);
         Ok(())
     }
 }
@@ -178,7 +195,7 @@ mod tests {
     }
 
     fn decode(bytes: &[u8], chunk: usize) -> Result<(Vec<String>, String)> {
-        let mut decoder = PageDecoder::new(&POD, pod::decode);
+        let mut decoder = PageDecoder::new(&POD, pod::decode, None);
         bytes.chunks(chunk).try_for_each(|chunk| decoder.feed(chunk).map(drop))?;
         let (objects, token) = decoder.finish()?;
         Ok((objects.iter().map(|object| object.meta().name.to_string()).collect(), token))

@@ -92,7 +92,7 @@ impl WireStatus {
             resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
             allocated_resources: quantities(&self.allocated_resources)?,
             nominated_node_name: detail(|| text(&self.nominated_node_name))?,
-            conditions: pod_status::boxed(conditions.collect::<Result<_>>()?),
+            conditions: conditions.collect::<Result<_>>()?,
             container_statuses: pod_status::kept_statuses(each(&self.container_statuses, WireContainerStatus::slim)?),
             init_container_statuses: pod_status::kept_statuses(each(
                 &self.init_container_statuses,

@@ -91,7 +91,11 @@ macro_rules! workload_decoder {
                 template: Template { node_name: text(&own.template.spec.node_name)?, ..Template::default() },
                 ..WorkloadSpec::default()
             };
-            Ok(Arc::new(Workload { metadata: wire.metadata.slim(kind)?, spec, status: status(kind, wire.status)? }))
+            Ok(Arc::new(Workload {
+                metadata: wire.metadata.slim(kind)?,
+                spec,
+                status: status(kind, wire.status)?.into(),
+            }))
         }
     };
 }

@@ -89,7 +89,7 @@ impl<'a> Explainer<'a> {
         for lock in question.objects(&LOCK) {
             let (mut explanation, decision) = question.begin(LOCK.handle(&lock));
             let pods = self.books.cluster.within(&POD, lock.metadata.namespace);
-            let promised = pods.filter(|pod| self.books.is_promised(pod)).map(|pod| pod.metadata.name.clone());
+            let promised = pods.filter(|pod| self.books.is_promised(pod)).map(|pod| pod.metadata.name);
             explanation.say(format!("Gated pods that it promises quota to: {}", some_of(promised, MOST_NAMED)));
             let remedy = "a pass takes it to release pods, and clears it once no pod stays promised";
             explanations.push(explanation.ending(decision, remedy));

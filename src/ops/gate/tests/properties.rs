@@ -95,7 +95,7 @@ impl World {
             Given { namespace: self.only_first.then_some("n0"), max_changes: self.max_changes, ..Given::default() };
         let decisions = plan_given(&Gate { discipline, ..by_jobs() }, &self.objects(), given);
         let reason_of =
-            |index| decisions.iter().find(|it| it.subject.meta().name == format!("p{index}")).map_or("", reason);
+            |index| decisions.iter().find(|it| *it.subject.meta().name == format!("p{index}")).map_or("", reason);
         self.pods.iter().enumerate().map(|(index, pod)| (pod, reason_of(index))).collect()
     }
 }

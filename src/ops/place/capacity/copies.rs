@@ -84,7 +84,7 @@ pub fn decide(
         Sample::Requests(requests) => {
             let resources = Resources { requests: requests.clone(), ..Resources::default() };
             let containers = List::from_iter([Container { resources, ..Container::default() }]);
-            let metadata = Meta { namespace: scope.namespace.unwrap_or("default".into()), ..Meta::default() };
+            let metadata = Meta::named(scope.namespace.unwrap_or("default".into()), "");
             let pod = Pod { metadata, spec: Shape { containers, ..Shape::default() }.into(), ..Pod::default() };
             let name: Vec<String> =
                 requests.iter().map(|(resource, amount)| format!("{resource}={}", amount.0)).collect();

@@ -9,7 +9,7 @@ use crate::scheduling::objection::{Objection, Tally};
 /// Nothing where the two agree, or the scheduler has said nothing.
 pub fn compare(pod: &Pod, ruling: &Ruling, nodes: usize) -> Vec<String> {
     let condition = pod.condition("PodScheduled").filter(|it| !it.message.is_empty() && it.reason != "SchedulingGated");
-    let Some(theirs) = condition.map(|condition| condition.message.trim()) else { return Vec::new() };
+    let Some(theirs) = condition.map(|condition| condition.message.as_str().trim()) else { return Vec::new() };
     let Ruling::Judged(judgement) = ruling else { return vec![format!("The scheduler last said: {theirs}")] };
     let (tally, feasible) = (judgement.tally(), judgement.feasible.len());
     if feasible == 0 && agrees(theirs, &tally) {

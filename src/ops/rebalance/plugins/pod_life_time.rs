@@ -120,8 +120,8 @@ impl PodLifeTime {
             found.push(Cause::new(state.to_string(), format!("it is in the state {state}")));
         }
         if !args.conditions.is_empty() {
-            let is_listed = |condition: &&PodCondition| args.conditions.iter().any(|it| it.matches(condition, now));
-            let condition = pod.status.conditions.iter().find(is_listed).ok_or("it has none of the conditions")?;
+            let is_listed = |condition: &PodCondition| args.conditions.iter().any(|it| it.matches(condition, now));
+            let condition = pod.status.conditions().find(is_listed).ok_or("it has none of the conditions")?;
             let since = condition.last_transition_time.map(|since| format!(" for {}", Span::between(since, now)));
             let brief = format!("{}={}{}", condition.r#type, condition.status, since.unwrap_or_default());
             found.push(Cause::new(brief.clone(), format!("it has had the condition {brief}")));

@@ -45,8 +45,7 @@ pub fn bindings_on(turn: Turn<'_>, node: NodeId) -> Vec<(Claim, Option<Volume>)>
         let (mut volume, meta) = (volume.clone(), &delayed.claim.metadata);
         claim.spec.volume_name = volume.metadata.name.as_str().into();
         claim.metadata.annotations.set(BIND_COMPLETED, "yes");
-        let reference =
-            ClaimReference { namespace: meta.namespace, name: meta.name.as_str().into(), uid: meta.uid.clone() };
+        let reference = ClaimReference { namespace: meta.namespace, name: meta.name.as_str().into(), uid: meta.uid };
         (volume.spec.claim_ref, volume.status.phase) = (Some(reference.into()), "Bound".into());
         (claim, Some(volume))
     };
