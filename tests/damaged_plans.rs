@@ -64,3 +64,17 @@ fn a_yaml_plan_from_before_the_end_marker_still_opens() {
     assert_eq!(approving(&old).ok().actions().len(), 1);
     approving(&old[..old.find("  facts:").unwrap()]).exits(1).says("missing field");
 }
+
+#[test]
+fn a_json_plan_says_one_thing_only() {
+    let whole = spread("").ok().out;
+    let hidden = whole.replace("\"endMarker\"", "\"decisions\": [], \"endMarker\"");
+    assert_eq!(approving(hidden).exits(1).says("a key is repeated").out, "");
+    assert_eq!(approving(whole.repeat(2)).exits(1).says("several documents").out, "");
+}
+
+#[test]
+fn a_newer_format_is_named_rather_than_the_decisions_that_it_changed() {
+    let newer = spread("").ok().json().with(json!({"apiVersion": "kubectl-sched/v2", "decisions": [{"about": "web"}]}));
+    approving(newer).exits(1).says("upgrade it");
+}

@@ -195,6 +195,10 @@ impl Action {
         self.body
     }
 
+    pub(super) fn without_values(&self) -> Self {
+        Self { body: Text::default(), ..self.clone() }
+    }
+
     /// False for bookkeeping on another object, such as a lock that is taken on the way.
     pub fn concerns(&self, subject: &Handle) -> bool {
         !self.bookkeeping || self.target.key() == subject.key()

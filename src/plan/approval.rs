@@ -1,13 +1,14 @@
 //! A reviewed plan as an upper bound on what a pass may write.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::saved::SavedDecision;
-use super::{Action, ActionResult, Decision, Reference};
-use crate::model::Handle;
+use super::{Action, ActionResult, Change, Decision, Reference};
+use crate::model::{Handle, Text};
 
 /// Fields that differ between two plans of the same change.
 const INCIDENTAL: [&str; 4] = ["resourceVersion", "lastTransitionTime", "lastUpdateTime", "observedGeneration"];
@@ -20,16 +21,25 @@ pub struct Unneeded {
     pub target: Option<Reference>,
 }
 
-/// The approved changes by subject, each as the text that equal changes share.
+/// The approved changes by subject.
 #[derive(Clone, Default)]
-pub struct Approval(BTreeMap<Reference, Vec<String>>);
+pub struct Approval(BTreeMap<Reference, Vec<Fingerprint>>);
+
+/// The same for two actions exactly when they make the same change to the same object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    frame: Arc<str>,
+    /// A new object is compared whole: its template may use any word as a key.
+    object: Text,
+}
 
 impl Approval {
     pub fn from_saved(decisions: Vec<SavedDecision>) -> Self {
         let mut approval = Self::default();
         for mut decision in decisions {
             for action in decision.take_approved() {
-                approval.0.entry(decision.subject.clone()).or_default().push(essence(&decision.subject_uid, action));
+                let change = Fingerprint::new(&decision.subject_uid, action.frame(), action.object);
+                approval.0.entry(decision.subject.clone()).or_default().push(change);
             }
         }
         approval
@@ -39,7 +49,11 @@ impl Approval {
         let mut approval = Self::default();
         for decision in decisions {
             for action in decision.actions.iter().filter(|action| !action.bookkeeping) {
-                approval.0.entry((&decision.subject).into()).or_default().push(fingerprint(&decision.subject, action));
+                approval
+                    .0
+                    .entry((&decision.subject).into())
+                    .or_default()
+                    .push(Fingerprint::of(&decision.subject, action));
             }
         }
         approval
@@ -57,13 +71,13 @@ impl Approval {
 
     pub fn allows(&self, subject: &Handle, action: &Action) -> bool {
         action.bookkeeping
-            || self.0.get(&subject.into()).is_some_and(|changes| changes.contains(&fingerprint(subject, action)))
+            || self.0.get(&subject.into()).is_some_and(|changes| changes.contains(&Fingerprint::of(subject, action)))
     }
 
     /// Uses up the approval of one action; false if there was none.
     pub fn take(&mut self, subject: &Handle, action: &Action) -> bool {
         let Some(changes) = self.0.get_mut(&subject.into()) else { return false };
-        let wanted = fingerprint(subject, action);
+        let wanted = Fingerprint::of(subject, action);
         changes.iter().position(|change| *change == wanted).map(|index| changes.remove(index)).is_some()
     }
 
@@ -84,7 +98,7 @@ impl Approval {
             .into_iter()
             .flat_map(|(subject, changes)| changes.into_iter().map(move |change| (subject.clone(), change)));
         left.filter_map(|(subject, change)| {
-            let mut change: Value = serde_json::from_str(&change).ok()?;
+            let mut change: Value = serde_json::from_str(&change.frame).ok()?;
             change["subject"] = json!(subject);
             serde_json::from_value(change).ok()
         })
@@ -92,24 +106,28 @@ impl Approval {
     }
 }
 
-/// The same for two actions exactly when they make the same change to the same object.
-pub fn fingerprint(subject: &Handle, action: &Action) -> String {
-    essence(&subject.meta().uid.text(), json!(action))
-}
-
-fn essence(subject_uid: &str, mut action: Value) -> String {
-    if let Value::Object(fields) = &mut action {
-        fields.retain(|name, _| {
-            ["verb", "target", "subresource", "patch", "object", "preconditions", "gracePeriodSeconds"]
-                .contains(&name.as_str())
-        });
-        fields.insert("subjectUid".to_owned(), subject_uid.into());
-        // A new object is compared whole: its template may use any word as a key.
-        for name in ["patch", "preconditions"] {
-            fields.get_mut(name).map(drop_incidental);
+impl Fingerprint {
+    pub fn of(subject: &Handle, action: &Action) -> Self {
+        let subject_uid = subject.meta().uid.text();
+        match action.change {
+            Change::Create => Self::new(&subject_uid, json!(action.without_values()), action.values()),
+            Change::Patch | Change::Delete | Change::Evict => Self::new(&subject_uid, json!(action), Text::default()),
         }
     }
-    action.to_string()
+
+    fn new(subject_uid: &str, mut frame: Value, object: Text) -> Self {
+        if let Value::Object(fields) = &mut frame {
+            fields.retain(|name, _| {
+                ["verb", "target", "subresource", "patch", "preconditions", "gracePeriodSeconds"]
+                    .contains(&name.as_str())
+            });
+            fields.insert("subjectUid".to_owned(), subject_uid.into());
+            for name in ["patch", "preconditions"] {
+                fields.get_mut(name).map(drop_incidental);
+            }
+        }
+        Self { frame: frame.to_string().into(), object }
+    }
 }
 
 fn drop_incidental(value: &mut Value) {

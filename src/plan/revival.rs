@@ -39,7 +39,7 @@ impl Revival {
             (self.handle(&saved.subject, Map::new()), view.as_mut().and_then(|view| view.before.take()));
         let mut actions = Vec::new();
         for action in saved.take_approved() {
-            actions.push(self.action(&action, &saved.subject, before.as_ref())?);
+            actions.push(self.action(&action.whole(), &saved.subject, before.as_ref())?);
         }
         let columns = self.tables.iter().find(|shape| shape.takes(&subject)).map_or(&[][..], |shape| shape.columns);
         // No row's own verdict may hide that something is approved.

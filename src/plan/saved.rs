@@ -1,10 +1,11 @@
 //! A plan as it is read back, for `--approved` and for `show`. Both go by the same actions.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::{API_VERSION, Change, Conclusion, Outcome, Provenance, Reference};
+use crate::model::Text;
 
 /// All that a plan always has is required, so that a damaged one is never taken for a shorter one.
 #[derive(Deserialize)]
@@ -22,9 +23,9 @@ pub struct SavedPlan<Views> {
     /// Nor had they an end marker.
     #[serde(default)]
     has_end_marker: bool,
-    /// `Some(None)` where a reviewer struck every decision from YAML.
+    /// Those that were not read on the way. `Some(None)` where a reviewer struck every decision from YAML.
     #[serde(default, deserialize_with = "present")]
-    decisions: Option<Option<Vec<SavedDecision>>>,
+    decisions: Option<Option<Vec<Value>>>,
     pub conclusion: Option<Conclusion>,
     /// Approval passes over them.
     pub views: Option<Views>,
@@ -44,7 +45,43 @@ pub struct SavedDecision {
     #[serde(default)]
     pub message: Value,
     #[serde(deserialize_with = "Option::deserialize")]
-    actions: Option<Vec<Map<String, Value>>>,
+    actions: Option<Vec<SavedAction>>,
+}
+
+/// As text, since a tree for each of 50,000 would take gigabytes.
+#[derive(Deserialize)]
+#[serde(from = "Map<String, Value>")]
+pub struct SavedAction {
+    /// All but `object`.
+    frame: Box<str>,
+    /// What it creates, which the creates of one decision share. Otherwise empty.
+    pub object: Text,
+    is_bookkeeping: bool,
+    damage: Option<String>,
+}
+
+impl From<Map<String, Value>> for SavedAction {
+    fn from(mut action: Map<String, Value>) -> Self {
+        let damage = check_shape(&action).err().map(|why| format!("{why:#}"));
+        let is_bookkeeping = field(&action, "bookkeeping") == true;
+        let compact = |value: Value| serde_json::to_string(&value).unwrap_or_default();
+        let object = action.remove(Change::Create.body_field()).map(compact).unwrap_or_default().into();
+        Self { frame: compact(action.into()).as_str().into(), object, is_bookkeeping, damage }
+    }
+}
+
+impl SavedAction {
+    pub fn frame(&self) -> Value {
+        serde_json::from_str(&self.frame).unwrap_or_default()
+    }
+
+    pub fn whole(&self) -> Value {
+        let mut whole = self.frame();
+        if let Ok(object) = serde_json::from_str(&self.object) {
+            whole[Change::Create.body_field()] = object;
+        }
+        whole
+    }
 }
 
 fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
@@ -52,8 +89,8 @@ fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> R
 }
 
 impl<Views> SavedPlan<Views> {
-    /// Refuses a plan that is not whole.
-    pub fn take_decisions(&mut self) -> Result<Vec<SavedDecision>> {
+    /// Refuses a plan that is not whole. `taken` are the decisions that were read on the way.
+    pub fn take_decisions(&mut self, taken: Result<Vec<SavedDecision>>) -> Result<Vec<SavedDecision>> {
         ensure!(self.kind == "Plan", "it is not a plan");
         ensure!(
             self.api_version == API_VERSION,
@@ -64,11 +101,14 @@ impl<Views> SavedPlan<Views> {
             self.end_marker || !self.has_end_marker,
             "it is cut off: the line endMarker, which follows the decisions, is missing"
         );
-        let decisions = self.decisions.take().context("it is cut off: it has no decisions")?.unwrap_or_default();
+        let mut decisions = taken?;
+        for aliased in self.decisions.take().context("it is cut off: it has no decisions")?.unwrap_or_default() {
+            decisions.push(serde_path_to_error::deserialize(aliased).context("a decision is damaged")?);
+        }
         ensure!(self.stopped.is_none() || !decisions.is_empty(), "its pass was stopped before it had decided anything");
         for decision in &decisions {
-            for action in decision.actions.iter().flatten() {
-                check_shape(action).with_context(|| format!("an action on {} is damaged", decision.subject))?;
+            if let Some(why) = decision.actions.iter().flatten().find_map(|action| action.damage.as_ref()) {
+                bail!("an action on {} is damaged: {why}", decision.subject);
             }
         }
         Ok(decisions)
@@ -94,7 +134,7 @@ impl SavedDecision {
     }
 
     pub fn bookkeeping(&self) -> usize {
-        self.actions.iter().flatten().filter(|action| field(action, "bookkeeping") == true).count()
+        self.actions.iter().flatten().filter(|action| action.is_bookkeeping).count()
     }
 
     /// Whether a reviewer has taken its changes out, by editing its outcome or by deleting its actions.
@@ -104,8 +144,8 @@ impl SavedDecision {
     }
 
     /// The changes that it approves. A reviewer may strike them out by editing its outcome.
-    pub fn take_approved(&mut self) -> Vec<Value> {
+    pub fn take_approved(&mut self) -> Vec<SavedAction> {
         let actions = self.actions.take().filter(|_| self.outcome == Outcome::Act.name()).unwrap_or_default();
-        actions.into_iter().map(Value::Object).filter(|action| action["bookkeeping"] != true).collect()
+        actions.into_iter().filter(|action| !action.is_bookkeeping).collect()
     }
 }

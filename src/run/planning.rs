@@ -8,7 +8,7 @@ use tracing::{debug, warn};
 
 use super::{Session, omissions};
 use crate::model::{Key, Time};
-use crate::plan::approval::fingerprint;
+use crate::plan::approval::Fingerprint;
 use crate::plan::{Appendix, Conclusion, Decision, Earlier, Limits, Pass, Planner, Snapshot, WhatIf};
 use crate::report::{Dropped, log};
 
@@ -54,7 +54,7 @@ pub async fn plan(session: &Session, pass: &dyn Pass, now: Time, limits: &Limits
         decided.warnings.push(format!("without the overlay there is no plan: {error:#}"));
         Vec::new()
     });
-    let dropped = mark_differences(&mut decided.decisions, without);
+    let dropped = mark_differences(&mut decided.decisions, &without);
     Ok(Planned { snapshot, decided, dropped })
 }
 
@@ -70,18 +70,18 @@ pub fn decide(pass: &dyn Pass, snapshot: &Snapshot, mut planner: Planner<'_>) ->
     Ok(Decided { decisions, conclusion, advice, appendices, warnings, errors, misses })
 }
 
-fn mark_differences(decisions: &mut [Decision], without: Vec<Decision>) -> Vec<Dropped> {
+fn mark_differences(decisions: &mut [Decision], without: &[Decision]) -> Vec<Dropped> {
     // A lock that moves to another pod's decision is no difference to either pod.
-    let changes = |decision: &Decision| -> Vec<String> {
-        decision.own_actions().map(|action| fingerprint(&decision.subject, action)).collect()
+    let changes = |decision: &Decision| -> Vec<Fingerprint> {
+        decision.own_actions().map(|action| Fingerprint::of(&decision.subject, action)).collect()
     };
-    let mut without: BTreeMap<Key, Decision> =
-        without.into_iter().map(|decision| (decision.subject.key(), decision)).collect();
+    let mut without: BTreeMap<Key, &Decision> =
+        without.iter().map(|decision| (decision.subject.key(), decision)).collect();
     for decision in decisions {
         let real = without.remove(&decision.subject.key());
-        if real.as_ref().is_none_or(|real| real.verdict != decision.verdict || changes(real) != changes(decision)) {
+        if real.is_none_or(|real| real.verdict != decision.verdict || changes(real) != changes(decision)) {
             decision.what_if = Some(Box::new(WhatIf { was: real.map(|real| real.verdict) }));
         }
     }
-    without.into_values().map(|real| Dropped { subject: real.subject, was: real.verdict }).collect()
+    without.into_values().map(|real| Dropped { subject: real.subject.clone(), was: real.verdict }).collect()
 }

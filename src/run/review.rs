@@ -4,27 +4,21 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::{Map, Value};
 use tracing::warn;
 
 use super::Flags;
 use crate::error::{hinted, usage};
-use crate::model::yaml::Stream;
 use crate::plan::approval::Approval;
 use crate::plan::revival::Revival;
 use crate::plan::saved::{SavedDecision, SavedPlan};
-use crate::plan::view::View;
 use crate::plan::{Mode, Provenance, TableShape};
 use crate::report::output::{self, Out};
 use crate::report::{Form, Format, Reading, Report, plan, summary};
-use crate::source::input::{self, Input};
-
-const VIEWS: &str = "views";
+use crate::source::{input, plans};
 
 pub fn load(path: &Path, pass: &str) -> Result<(Approval, Option<Provenance>)> {
     let load = || -> Result<(Approval, Option<Provenance>)> {
-        let (plan, decisions) = read::<IgnoredAny>(path, Some(VIEWS))?;
+        let (plan, decisions) = plans::for_approval(path)?;
         ensure!(plan.pass == pass, "it is a plan of {:?}, not of {pass}", plan.pass);
         Ok((Approval::from_saved(decisions), plan.provenance))
     };
@@ -56,7 +50,7 @@ pub fn compare(own: &Provenance, approved: &Provenance, flags: &Flags) -> Result
 /// Prints what the plan would approve. `tables_of` knows each pass's tables.
 pub fn show(path: &Path, form: Form, tables_of: impl Fn(&str) -> Option<&'static [TableShape]>) -> Result<()> {
     let open = || -> Result<Report> {
-        let (plan, saved) = read::<Vec<View>>(path, None)?;
+        let (plan, saved) = plans::with_views(path)?;
         let tables = tables_of(&plan.pass).with_context(|| format!("no pass here is called {:?}", plan.pass))?;
         let now = serde_json::from_value(plan.now).context("now")?;
         let reading = Reading::Saved { bookkeeping: saved.iter().map(SavedDecision::bookkeeping).sum() };
@@ -78,35 +72,6 @@ pub fn show(path: &Path, form: Form, tables_of: impl Fn(&str) -> Option<&'static
         hinted(format!("cannot show {}: {error:#}", input::label(path)), "save a plan with `PASS --dry-run -o json`")
     })?;
     output::to_stdout_in(form, |out| plan::print(out, &report))
-}
-
-/// `unread` is a list that is not kept.
-fn read<Views: DeserializeOwned>(path: &Path, unread: Option<&str>) -> Result<(SavedPlan<Views>, Vec<SavedDecision>)> {
-    let mut input = Input::open_plan(path)?;
-    let plan = if input.is_at_json()? {
-        serde_json::from_reader(io::BufReader::new(input)).map_err(Into::into)
-    } else {
-        from_yaml(input, unread)
-    };
-    let mut plan: SavedPlan<Views> = plan.context("it is damaged, cut off or no plan")?;
-    let decisions = plan.take_decisions()?;
-    Ok((plan, decisions))
-}
-
-fn from_yaml<Views: DeserializeOwned>(input: Input, unread: Option<&str>) -> Result<SavedPlan<Views>> {
-    let (mut reader, mut decisions) = (input.into_yaml(), Vec::new());
-    let mut take = |mut decision: Value, _: &Map<String, Value>| {
-        // Most of a large plan, and nothing here reads them.
-        decision.as_object_mut().map(|fields| fields.remove("facts"));
-        decisions.push(decision);
-        Ok(())
-    };
-    let mut plan = reader.document(Some(Stream { field: "decisions", take: &mut take, unread }))?.unwrap_or_default();
-    if let Some(Value::Array(left_out)) = plan.get_mut("decisions") {
-        left_out.extend(decisions);
-    }
-    ensure!(reader.document(None)?.is_none_or(|more| more.is_null()), "it holds several documents");
-    Ok(serde_path_to_error::deserialize(plan)?)
 }
 
 pub fn require_terminal() -> Result<()> {

@@ -268,6 +268,11 @@ fn number(word: &str) -> Option<Number> {
     whole.or_else(|| Number::from_f64(word.parse().ok()?))
 }
 
+/// Roughly, in bytes.
+pub fn size_in_memory(value: &Value) -> usize {
+    Size::of(value).bytes
+}
+
 #[derive(Clone, Copy)]
 struct Size {
     /// Roughly, in memory.

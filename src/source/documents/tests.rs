@@ -86,6 +86,27 @@ fn errors_name_the_place_and_quote_nothing() {
 }
 
 #[test]
+fn a_refusal_does_not_wait_for_a_pipe_to_close() {
+    let (pipe, mut writer) = std::io::pipe().unwrap();
+    let text = format!("[{}", format!("{POD},").repeat(40_000));
+    let writing = std::thread::spawn(move || (std::io::Write::write_all(&mut writer, text.as_bytes()), writer));
+    // So late that the other thread is by then waiting for more.
+    let mut left = 0..32_999;
+    let mut sink = |_: Found<'_>| left.next().map(drop).context("no");
+    let refusal = read(Input::new(pipe), &mut sink, &mut Contents::default()).unwrap_err();
+    assert_eq!(format!("{refusal:#}"), "document 1, item 33000: no");
+    drop(writing.join());
+}
+
+#[test]
+fn objects_before_a_fault_are_taken_first() {
+    let mut contents = Contents::default();
+    let text = std::io::Cursor::new(format!("{POD}\n---\n{POD}\n---\na: b\n  c: d"));
+    assert!(read(Input::new(text), &mut |_| Ok(()), &mut contents).is_err());
+    assert_eq!(contents.objects, 2);
+}
+
+#[test]
 fn refuses_beyond_the_limits() {
     assert!(
         error(format!(r#"{{"kind": "Pod", "x": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000)))

@@ -1,7 +1,7 @@
 //! The order of a run, its limits and budgets, and what one plugin leaves for the next.
 
 use super::*;
-use crate::plan::approval::fingerprint;
+use crate::plan::approval::Fingerprint;
 
 fn all_old() -> Value {
     policy(&[old_age()])
@@ -150,7 +150,7 @@ fn the_grace_period_is_part_of_the_change() {
     };
     let (plain, quick) = (eviction(Value::Null), eviction(json!(0)));
     assert_eq!([&plain, &quick].map(|it| json!(it.actions[0])["gracePeriodSeconds"].take()), [Value::Null, json!(0)]);
-    assert_ne!(fingerprint(&plain.subject, &plain.actions[0]), fingerprint(&quick.subject, &quick.actions[0]));
+    assert_ne!(Fingerprint::of(&plain.subject, &plain.actions[0]), Fingerprint::of(&quick.subject, &quick.actions[0]));
 }
 
 #[test]
