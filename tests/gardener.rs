@@ -62,3 +62,19 @@ fn planning_again_counts_what_the_first_round_assigned() {
         ["NoSeed", "Stale", "status"]
     );
 }
+
+#[test]
+fn no_seed_facts_leaves_out_the_verdicts_and_nothing_else() {
+    let plan = |more: &str| sched(&Example::of("assign-seed").line(&format!("-f examples/assign-seed {more}"))).ok();
+    let mut full = plan("").json();
+    for decision in full["decisions"].as_array_mut().unwrap() {
+        let seeds = decision["facts"].as_object_mut().unwrap().remove("seeds");
+        assert_eq!(seeds.is_some(), ["Scheduled", "NoSeed"].contains(&decision["reason"].as_str().unwrap()));
+    }
+    assert_eq!(plan("--no-seed-facts").json(), full);
+    assert!(plan("-o wide").out.contains("chosen: ") && !plan("-o wide --no-seed-facts").out.contains("chosen: "));
+
+    let scratch = Scratch::new();
+    let approved = plan(&format!("--approved {}", scratch.write("plan", full)));
+    assert_eq!((approved.actions(), approved.err.as_str()), (plan("").actions(), ""));
+}

@@ -67,7 +67,7 @@ ownLabels:
 passes:
   assign-seed:
     args: --request-timeout=1m
-    extraFlags: --scheduler-name --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
+    extraFlags: --scheduler-name --no-seed-facts --selector --output --no-headers --max-changes --exit-code --now --save-snapshot --approved --ignore-cluster --concurrency --metrics-file --pushgateway --kubeconfig --context --request-timeout --chunk-size --disable-compression --cluster --user --server --certificate-authority --client-certificate --client-key --tls-server-name --insecure-skip-tls-verify --verbose --log-format
     refusals:
     - because: "the following required arguments were not provided: --as <USER>"
       when:

@@ -32,6 +32,11 @@ pub struct Command {
     /// Take the strategy from this SchedulerConfiguration of Gardener's
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     scheduler_config: Option<PathBuf>,
+
+    /// Leave out the verdict on each seed, which is most of a large plan in -o json, yaml and wide
+    #[arg(long)]
+    no_seed_facts: bool,
+
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -61,7 +66,8 @@ pub struct Rules {
 
 impl Command {
     pub fn pass(&self) -> Result<AssignSeed> {
-        self.rules.pass(&Configurations::read(self.scheduler_config.as_slice(), &[OF_GARDENER])?)
+        let pass = self.rules.pass(&Configurations::read(self.scheduler_config.as_slice(), &[OF_GARDENER])?)?;
+        Ok(AssignSeed { lists_seeds: !self.no_seed_facts, ..pass })
     }
 }
 
@@ -77,6 +83,7 @@ impl Rules {
             strategy,
             garden_namespace: self.garden_namespace,
             scheduler_name: self.scheduler_name.clone(),
+            lists_seeds: true,
         })
     }
 }

@@ -20,6 +20,7 @@ type TableLookup = Result<Option<Arc<RegionTable>>, String>;
 pub struct Garden<'a> {
     cluster: Cluster<'a>,
     strategy: Rule,
+    lists_seeds: bool,
     /// By name.
     seeds: Arc<[Candidate]>,
     usage: Vec<i64>,
@@ -31,7 +32,7 @@ pub struct Garden<'a> {
 }
 
 impl<'a> Garden<'a> {
-    pub fn new(cluster: Cluster<'a>, strategy: Rule) -> Self {
+    pub fn new(cluster: Cluster<'a>, strategy: Rule, lists_seeds: bool) -> Self {
         let mut hosted: HashMap<Text, i64> = HashMap::new();
         for shoot in cluster.all(&SHOOT) {
             // A migrating shoot is on two seeds.
@@ -48,7 +49,16 @@ impl<'a> Garden<'a> {
         for project in cluster.all(&PROJECT) {
             projects.entry(project.spec.namespace).or_insert_with(|| project.metadata.name.to_string());
         }
-        Self { cluster, strategy, seeds, usage, projects, tables: HashMap::new(), name_distances: HashMap::new() }
+        Self {
+            cluster,
+            strategy,
+            lists_seeds,
+            seeds,
+            usage,
+            projects,
+            tables: HashMap::new(),
+            name_distances: HashMap::new(),
+        }
     }
 
     pub fn funnel(&mut self, shoot: &Arc<Shoot>) -> Result<Funnel, Obstacle> {
@@ -80,6 +90,7 @@ impl<'a> Garden<'a> {
             seeds: self.seeds.clone(),
             standings: standings.into(),
             by_table,
+            lists_seeds: self.lists_seeds,
             choice: best.map(|(.., index)| index),
         })
     }

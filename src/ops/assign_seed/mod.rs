@@ -32,6 +32,7 @@ pub struct AssignSeed {
     pub strategy: Rule,
     pub garden_namespace: Text,
     pub scheduler_name: String,
+    pub lists_seeds: bool,
 }
 
 impl Reader for AssignSeed {
@@ -81,7 +82,7 @@ impl Pass for AssignSeed {
 
     fn decide(&self, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
         let (cluster, now) = (snapshot.cluster(), planner.now);
-        let mut garden = Garden::new(cluster, self.strategy);
+        let mut garden = Garden::new(cluster, self.strategy, self.lists_seeds);
         for decision in planner.earlier.unconfirmed() {
             let meta = decision.subject.meta();
             if let Some(shoot) = cluster.get(&SHOOT, &meta.namespace, &meta.name)

@@ -34,6 +34,8 @@ pub struct Funnel {
     /// Whether the region table gave the distances.
     pub by_table: bool,
     pub choice: Option<usize>,
+    /// Whether reports give the verdict on each seed.
+    pub lists_seeds: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -149,7 +151,9 @@ impl Serialize for Funnel {
         {
             map.serialize_entry("regionConfig", &table.source)?;
         }
-        map.serialize_entry("seeds", &Vec::from_iter((0..self.seeds.len()).map(|seed| self.verdict(seed))))?;
+        if self.lists_seeds {
+            map.serialize_entry("seeds", &Vec::from_iter((0..self.seeds.len()).map(|seed| self.verdict(seed))))?;
+        }
         map.end()
     }
 }
@@ -168,6 +172,9 @@ impl Facts for Funnel {
     }
 
     fn details(&self) -> Vec<String> {
+        if !self.lists_seeds {
+            return Vec::new();
+        }
         let width = (0..self.seeds.len()).map(|seed| self.name(seed).chars().count()).max().unwrap_or(0).min(64);
         let line = |seed: usize| {
             let verdict = match self.standings[seed] {

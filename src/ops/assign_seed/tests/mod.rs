@@ -18,7 +18,12 @@ use crate::testing::*;
 const FITS: &str = "fits";
 
 fn assign_seed(strategy: Rule, garden_namespace: &str, scheduler_name: &str) -> Box<dyn Pass> {
-    Box::new(AssignSeed { strategy, garden_namespace: garden_namespace.into(), scheduler_name: scheduler_name.into() })
+    Box::new(AssignSeed {
+        strategy,
+        garden_namespace: garden_namespace.into(),
+        scheduler_name: scheduler_name.into(),
+        lists_seeds: true,
+    })
 }
 
 fn same_region() -> Box<dyn Pass> {
