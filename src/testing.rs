@@ -145,7 +145,7 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     {
         let said = in_member().find_map(|o| o["estimator"].get(asked)).unwrap();
         let estimate = json!({"metadata": {"name": query.name}, "replicas": said.as_u64(), "failure": said.as_str()});
-        return Listing::Found(query.kind, [ESTIMATE.decode(&estimate.to_string()).unwrap()].into());
+        return Listing::of(query.kind, [ESTIMATE.decode(&estimate.to_string()).unwrap()]);
     }
     let is_of_kind = |o: &&Value| {
         let kind = o["kind"].as_str().unwrap_or("");
@@ -163,7 +163,7 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     let passes = |json: &String| sieve.is_none_or(|keeps| keeps(&Glimpse::of_json(json.as_bytes()).unwrap()));
     let decoded =
         found.iter().map(ToString::to_string).filter(passes).map(|it| salvage::decode(query.kind, &it).unwrap());
-    Listing::Found(query.kind, decoded.filter(|object| selects(object.meta())).collect())
+    Listing::of(query.kind, decoded.filter(|object| selects(object.meta())))
 }
 
 /// The flags that all passes share.

@@ -15,7 +15,7 @@ pub mod tls;
 mod transport;
 mod url;
 
-pub use api::{Api, Destination, Identity, JSON, METADATA_ONLY, Request};
+pub use api::{Api, Destination, Identity, JSON, METADATA_ONLY, Reply, Request};
 pub use connection::{Connection, Overrides, ServiceAccount};
 pub use failure::{Failure, Status, causes};
 pub use kubeconfig::{Section, holds_pem};

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use super::{Estimators, Query};
 use crate::model::{AnyObject, Field, Handle, Key, Kind, Object, Text, Typed};
 
+/// Not a shared slice, which could be neither made nor sorted without a copy.
+type Objects = Arc<Vec<AnyObject>>;
+
 /// The answer to one read.
 #[derive(Clone)]
 pub enum Listing {
     /// With the kind as the source knows it, which matters for one that the user named.
-    Found(&'static Kind, Arc<[AnyObject]>),
+    Found(&'static Kind, Objects),
     /// The server has no such kind.
     Unserved,
     /// A member could not be read, and why.
@@ -20,6 +23,12 @@ pub enum Listing {
     NotSaved,
     /// The server forbids this read, which the pass can do without.
     Forbidden,
+}
+
+impl Listing {
+    pub fn of(kind: &'static Kind, objects: impl IntoIterator<Item = AnyObject>) -> Self {
+        Self::Found(kind, Arc::new(objects.into_iter().collect()))
+    }
 }
 
 /// What `--with` and `--without` did to the objects.
@@ -51,7 +60,7 @@ pub struct Snapshot {
     pub server_version: Option<Text>,
     answers: BTreeMap<Query, Listing>,
     /// By member and kind; sorted by namespace and name.
-    objects: BTreeMap<(Text, &'static Kind), Arc<[AnyObject]>>,
+    objects: BTreeMap<(Text, &'static Kind), Objects>,
 }
 
 impl Snapshot {
@@ -60,7 +69,7 @@ impl Snapshot {
     }
 
     pub fn extend(&mut self, answers: Vec<(Query, Listing)>) {
-        let mut additions: BTreeMap<(Text, &'static Kind), Vec<Arc<[AnyObject]>>> = BTreeMap::new();
+        let mut additions: BTreeMap<(Text, &'static Kind), Vec<Objects>> = BTreeMap::new();
         for (query, mut listing) in answers {
             if let Listing::Found(_, found) = &mut listing {
                 *found = in_order(std::mem::take(found));
@@ -73,7 +82,7 @@ impl Snapshot {
             // Most kinds are read once, and then their list is not held twice. Where reads overlap, the later wins.
             *all = match &lists[..] {
                 [only] if all.is_empty() => only.clone(),
-                _ => in_order(all.iter().chain(lists.iter().flat_map(|list| list.iter())).cloned().collect()),
+                _ => in_order(Arc::new(all.iter().chain(lists.iter().flat_map(|list| list.iter())).cloned().collect())),
             };
         }
     }
@@ -130,7 +139,7 @@ impl Snapshot {
     }
 
     pub fn by_kind(&self) -> impl Iterator<Item = (Text, &'static Kind, &[AnyObject])> {
-        self.objects.iter().map(|((member, kind), objects)| (*member, *kind, &**objects))
+        self.objects.iter().map(|((member, kind), objects)| (*member, *kind, objects.as_slice()))
     }
 
     /// The cluster that the pass runs against.
@@ -144,12 +153,12 @@ impl Snapshot {
 }
 
 /// By namespace and name, with the last copy of each.
-fn in_order(objects: Arc<[AnyObject]>) -> Arc<[AnyObject]> {
+fn in_order(objects: Objects) -> Objects {
     if objects.is_sorted_by(|a, b| a.meta().place() < b.meta().place()) {
         return objects;
     }
-    let mut sorted: Vec<AnyObject> = objects.iter().rev().cloned().collect();
-    drop(objects);
+    let mut sorted: Vec<AnyObject> = Arc::unwrap_or_clone(objects);
+    sorted.reverse();
     sorted.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
     sorted.dedup_by(|a, b| a.meta().place() == b.meta().place());
     sorted.into()
@@ -175,6 +184,12 @@ impl<'a> Cluster<'a> {
         let objects = self.objects(kind);
         let start = objects.partition_point(|object| object.meta().namespace < namespace);
         objects[start..].iter().take_while(move |object| object.meta().namespace == namespace).filter_map(typed)
+    }
+
+    /// Those that have an object of this kind.
+    pub fn namespaces_of(self, kind: &'static Kind) -> BTreeSet<Text> {
+        let runs = self.objects(kind).chunk_by(|a, b| a.meta().namespace == b.meta().namespace);
+        runs.map(|objects| objects[0].meta().namespace).collect()
     }
 
     pub fn get<T: Object>(self, kind: &'static Typed<T>, namespace: &str, name: &str) -> Option<Arc<T>> {

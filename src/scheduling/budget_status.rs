@@ -44,7 +44,7 @@ pub fn complete(snapshot: &mut Snapshot) {
     let answers = snapshot.answers().filter_map(|(query, listing)| match listing {
         Listing::Found(kind, objects) if *kind == BUDGET.kind() => {
             let objects = objects.iter().map(|object| completed(object).unwrap_or_else(|| object.clone()));
-            Some((*query, Listing::Found(kind, objects.collect())))
+            Some((*query, Listing::of(kind, objects)))
         }
         _ => None,
     });

@@ -15,7 +15,7 @@ pub async fn answer(api: &Api, query: &Query, reads: &Reads) -> Result<Listing, 
     if let Some(name) = query.name_to_get() {
         let found = get(api, kind, namespace, &name).await?;
         let objects = found.iter().map(|object| list::decode_json(kind, object.to_string().as_bytes()));
-        return Ok(Listing::Found(kind, objects.collect::<Result<_, _>>()?));
+        return Ok(Listing::of(kind, objects.collect::<Result<Vec<_>, _>>()?));
     }
     let encoding = protobuf::decoder_for(kind, &reads.fields).map_or(Encoding::Json, Encoding::Protobuf);
     let fields = query.name.map(|name| by_name(&name)).or_else(|| reads.field_selectors.get(query.kind).cloned());

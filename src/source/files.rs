@@ -1,7 +1,7 @@
 //! Answers reads from files, keeping only the kinds that will be asked for.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub struct Wanted {
     /// For hand-written objects without one.
     pub namespace: Text,
     /// Objects of these names are also kept whole, for an overlay to be merged over.
-    pub whole: BTreeSet<Text>,
+    pub whole: HashSet<&'static str>,
 }
 
 impl Wanted {
@@ -93,8 +93,10 @@ pub struct Files {
 #[derive(Default)]
 struct Shelf {
     resolved: Option<&'static Kind>,
-    objects: Vec<AnyObject>,
-    whole: BTreeMap<(Text, Text), Value>,
+    /// Shared with the answer to a read of them all.
+    objects: Arc<Vec<AnyObject>>,
+    /// JSON text, by name and namespace.
+    whole: BTreeMap<(&'static str, Text), Box<str>>,
 }
 
 impl Files {
@@ -116,7 +118,10 @@ impl Files {
         }
         for ((_, kind), shelf) in &mut files.shelves {
             shelf.keep_later_copies(shelf.resolved.unwrap_or(kind));
-            files.snapshot.iter().for_each(|header| saved::migrate(header, kind, &mut shelf.objects));
+            files
+                .snapshot
+                .iter()
+                .for_each(|header| saved::migrate(header, kind, Arc::make_mut(&mut shelf.objects).as_mut_slice()));
         }
         if files.shelves.is_empty() && files.snapshot.is_none() {
             let paths: Vec<String> = paths.iter().map(|path| input::label(path)).collect();
@@ -137,7 +142,7 @@ impl Files {
 
     /// Those that the objects are in.
     pub fn namespaces(&self) -> BTreeSet<Text> {
-        let objects = self.shelves.values().flat_map(|shelf| &shelf.objects);
+        let objects = self.shelves.values().flat_map(|shelf| shelf.objects.iter());
         objects.map(|object| object.meta().namespace).filter(|namespace| !namespace.is_empty()).collect()
     }
 
@@ -169,33 +174,37 @@ impl Files {
             // A slip such as `Shop` would silently part an object from its quota or budget.
             warn!("{:?} is not a valid namespace name; is it misspelt?", meta.namespace);
         }
-        if let Some(name) = wanted.whole.iter().find(|name| ***name == *meta.name) {
-            shelf.whole.insert((meta.namespace, *name), whole());
+        if wanted.whole.contains(meta.name.as_str()) {
+            shelf.whole.insert((meta.name.as_str(), meta.namespace), found.json.into());
         }
-        shelf.objects.push(object);
+        Arc::make_mut(&mut shelf.objects).push(object);
         info!(objects_read = 1_u64);
         Ok(())
     }
 
     /// `member` is whose shelf to look on: a member's own file has its objects unmarked.
     pub fn answer(&self, member: Text, query: &Query) -> Result<Listing> {
-        let shelf = self.shelves.get(&(member, query.kind));
         let matches = query.filter()?;
-        let objects = shelf.iter().flat_map(|shelf| shelf.candidates(query)).filter(|object| matches(object.meta()));
-        Ok(Listing::Found(shelf.and_then(|shelf| shelf.resolved).unwrap_or(query.kind), objects.cloned().collect()))
+        let Some(shelf) = self.shelves.get(&(member, query.kind)) else { return Ok(Listing::of(query.kind, [])) };
+        let kind = shelf.resolved.unwrap_or(query.kind);
+        if shelf.objects.iter().all(|object| matches(object.meta())) {
+            return Ok(Listing::Found(kind, shelf.objects.clone()));
+        }
+        Ok(Listing::of(kind, shelf.candidates(query).iter().filter(|object| matches(object.meta())).cloned()))
     }
 
     /// The namespace of the only object of this kind and name, among those kept whole.
     pub fn namespace_of(&self, kind: &'static Kind, name: Text) -> Option<Text> {
-        let mut places = self.shelves.get(&(Text::default(), kind))?.whole.keys().filter(|(_, known)| *known == name);
+        let onwards = self.shelves.get(&(Text::default(), kind))?.whole.range((name.as_str(), Text::default())..);
+        let mut places = onwards.map(|(place, _)| place).take_while(|(known, _)| name == *known);
         match (places.next(), places.next()) {
-            (Some((namespace, _)), None) => Some(*namespace),
+            (Some((_, namespace)), None) => Some(*namespace),
             _ => None,
         }
     }
 
     pub fn fetch(&self, member: Text, kind: &'static Kind, namespace: Text, name: Text) -> Option<Value> {
-        self.shelves.get(&(member, kind))?.whole.get(&(namespace, name)).cloned()
+        serde_json::from_str(self.shelves.get(&(member, kind))?.whole.get(&(name.as_str(), namespace))?).ok()
     }
 }
 
@@ -209,10 +218,11 @@ impl Shelf {
     }
 
     fn keep_later_copies(&mut self, kind: &Kind) {
-        self.objects.reverse();
-        self.objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
+        let objects = Arc::make_mut(&mut self.objects);
+        objects.reverse();
+        objects.sort_by(|a, b| a.meta().place().cmp(&b.meta().place()));
         let mut repeated = Vec::new();
-        self.objects.dedup_by(|a, b| {
+        objects.dedup_by(|a, b| {
             let same = a.meta().place() == b.meta().place();
             // A must-gather has every pod twice, and then it does not matter which copy counts.
             let differs = || serde_json::to_value(&**a).ok() != serde_json::to_value(&**b).ok();

@@ -3,12 +3,12 @@
 use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tracing::{debug, info};
 
 use super::protobuf::{self, Decode, PageDecoder};
 use super::salvage;
-use crate::client::{Api, Failure, JSON, Request, Retries, Url};
+use crate::client::{Api, Failure, JSON, Reply, Request, Retries, Url};
 use crate::model::{AnyObject, Glimpse, Kind};
 use crate::plan::Sieve;
 
@@ -16,7 +16,7 @@ use crate::plan::Sieve;
 const PROTOBUF_PAGE: u32 = 20_000;
 /// A JSON page is held whole while it is decoded, so after the first they are sized in bytes.
 const FIRST_JSON_PAGE: u32 = 2_000;
-const JSON_PAGE_BYTES: usize = 6 << 20;
+const JSON_PAGE_BYTES: usize = 4 << 20;
 const SMALLEST_PAGE: u32 = 10;
 /// From the largest page to the smallest within the attempts that a request has.
 const SHRINKING: u32 = 8;
@@ -121,18 +121,13 @@ async fn fetch_page(
     encoding: Encoding,
     sieve: Option<&Sieve>,
 ) -> Result<(Page, String), Failure> {
-    let mut reply = api.send(request).await?;
+    let reply = api.send(request).await?;
     if let (Encoding::Protobuf(decode), true) = (encoding, reply.is_protobuf) {
-        let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
-        let mut decoder = PageDecoder::new(kind, decode, sieve.cloned());
-        while let Some(chunk) = reply.chunk().await? {
-            let objects_read = decoder.feed(&chunk).map_err(damaged)?;
-            info!(objects_read);
-        }
-        let (objects, token) = decoder.finish().map_err(damaged)?;
+        let decoder = PageDecoder::new(kind, decode, sieve.cloned());
+        let (objects, token) = beside_the_connection(decode_protobuf(reply, decoder)).await?;
         return Ok((Page::Decoded(objects), token));
     }
-    let (items, token) = split_json(&reply.bytes().await?)?;
+    let (items, token) = split_json(&beside_the_connection(reply.bytes()).await?)?;
     info!(objects_read = items.len());
     let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
     let sieve = sieve.cloned();
@@ -141,6 +136,24 @@ async fn fetch_page(
         wanted.map(|item| decode_json(kind, item)).collect()
     };
     Ok((Page::Decoding { task: tokio::task::spawn_blocking(decode), item_bytes }, token))
+}
+
+/// A reply comes in pieces of a few kB. On any thread but its connection's, each piece would cost two switches.
+async fn beside_the_connection<T: Send + 'static>(
+    reading: impl Future<Output = Result<T, Failure>> + Send + 'static,
+) -> Result<T, Failure> {
+    // A set ends its task when it is dropped.
+    let outcome = JoinSet::from_iter([reading]).join_next().await.and_then(Result::ok);
+    outcome.unwrap_or_else(|| Err(Failure::Invalid("bug: the decoder failed".into())))
+}
+
+async fn decode_protobuf(mut reply: Reply, mut decoder: PageDecoder) -> Result<(Vec<AnyObject>, String), Failure> {
+    let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
+    while let Some(chunk) = reply.chunk().await? {
+        let objects_read = decoder.feed(&chunk).map_err(damaged)?;
+        info!(objects_read);
+    }
+    decoder.finish().map_err(damaged)
 }
 
 /// By its metadata alone, which costs far less than digesting a template. What cannot be read is left for the decoder.

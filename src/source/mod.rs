@@ -143,7 +143,7 @@ impl Source {
                 Some(header) => match header.recorded(&Query { member, ..*query }) {
                     // The pass warns of a lacking answer for the room, as of a failed one.
                     Some(Listing::NotSaved) if matches!(reads.estimations.get(query), Some(Estimation::Room(_))) => {
-                        Listing::Found(query.kind, [].into())
+                        Listing::of(query.kind, [])
                     }
                     // A member's own file was saved by another pass, so no later rule can excuse it.
                     Some(Listing::NotSaved) if member != query.member => {

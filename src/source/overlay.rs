@@ -1,6 +1,6 @@
 //! What if: objects merged over the real ones, added to them, or left out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,19 +12,24 @@ use super::files::{self, Wanted};
 use super::{Source, folders};
 use crate::error::usage;
 use crate::model::words::some_of;
-use crate::model::{AnyObject, Handle, Kind, Text, Time};
+use crate::model::{AnyObject, Handle, Key, Kind, Text, Time};
 use crate::plan::{Admission, Attempt, Consequences, Declaration, Listing, Origins, Query};
 
 #[derive(Default)]
-pub struct Overlay(Vec<Edit>);
+pub struct Overlay {
+    /// In the order in which they were first named.
+    edits: Vec<Edit>,
+    /// By kind, namespace and name.
+    positions: BTreeMap<(&'static Kind, Text, Text), usize>,
+}
 
 struct Edit {
     kind: &'static Kind,
     /// Empty until `place` has run, if the user named none.
     namespace: Text,
     name: Text,
-    /// Merge patches in order; none to leave the object out.
-    patches: Vec<Value>,
+    /// Merge patches in order, as JSON text; none to leave the object out.
+    patches: Vec<Box<str>>,
     had_effect: AtomicBool,
 }
 
@@ -40,12 +45,12 @@ impl Overlay {
                 return Ok(());
             };
             let patch: Value = serde_json::from_str(found.json)?;
-            let name = files::name_of(&patch, overlay.0.len() + 1)?;
+            let name = files::name_of(&patch, overlay.edits.len() + 1)?;
             let namespace = patch["metadata"]["namespace"].as_str().unwrap_or_default().into();
-            overlay.edit(kind, namespace, &name).patches.push(patch);
+            overlay.edit(kind, namespace, &name).patches.push(found.json.into());
             Ok(())
         })?;
-        if overlay.0.is_empty() && !with.is_empty() {
+        if overlay.edits.is_empty() && !with.is_empty() {
             warn!("--with holds no object that this pass reads, so it changes nothing");
         }
         for spelling in without {
@@ -65,30 +70,29 @@ impl Overlay {
 
     fn edit(&mut self, kind: &'static Kind, namespace: Text, name: &str) -> &mut Edit {
         let (namespace, name) = (if kind.namespaced { namespace } else { Text::default() }, Text::from(name));
-        let index = self.0.iter().position(|edit| (edit.kind, edit.namespace, edit.name) == (kind, namespace, name));
-        let index = index.unwrap_or_else(|| {
-            self.0.push(Edit { kind, namespace, name, patches: Vec::new(), had_effect: AtomicBool::new(false) });
-            self.0.len() - 1
+        let index = *self.positions.entry((kind, namespace, name)).or_insert_with(|| {
+            self.edits.push(Edit { kind, namespace, name, patches: Vec::new(), had_effect: AtomicBool::new(false) });
+            self.edits.len() - 1
         });
-        &mut self.0[index]
+        &mut self.edits[index]
     }
 
     /// Gives a namespace to the edits that named none.
     pub fn place(&mut self, namespace_of: impl Fn(&'static Kind, Text) -> Text) {
-        for edit in std::mem::take(&mut self.0) {
+        for edit in std::mem::take(self).edits {
             let namespace = if edit.namespace.is_empty() { namespace_of(edit.kind, edit.name) } else { edit.namespace };
             let patches = &mut self.edit(edit.kind, namespace, &edit.name).patches;
             if edit.patches.is_empty() { patches.clear() } else { patches.extend(edit.patches) }
         }
     }
 
-    pub fn names(&self) -> BTreeSet<Text> {
-        self.0.iter().map(|edit| edit.name).collect()
+    pub fn names(&self) -> HashSet<&'static str> {
+        self.edits.iter().map(|edit| edit.name.as_str()).collect()
     }
 
     /// The objects that `--with` names.
     pub fn given(&self) -> Vec<Handle> {
-        let merged = self.0.iter().filter(|edit| !edit.patches.is_empty());
+        let merged = self.edits.iter().filter(|edit| !edit.patches.is_empty());
         merged.map(|edit| edit.kind.named(edit.namespace, &edit.name, "")).collect()
     }
 
@@ -104,7 +108,7 @@ impl Overlay {
         let applies = |edit: &&Edit| {
             edit.kind == query.kind && query.namespace.is_none_or(|namespace| namespace == edit.namespace)
         };
-        let edits: Vec<&Edit> = self.0.iter().filter(applies).collect();
+        let edits: Vec<&Edit> = self.edits.iter().filter(applies).collect();
         let (kind, mut objects): (&'static Kind, Vec<AnyObject>) = match listing {
             Listing::Found(kind, objects) if !edits.is_empty() => (kind, objects.to_vec()),
             Listing::Unserved | Listing::NotSaved | Listing::Forbidden
@@ -118,9 +122,9 @@ impl Overlay {
         // A workload stands for its pods, so its template matters, however briefly the others were read.
         let detailed = kind.detailed();
         let admission = declared.allowing(Attempt::read(query)).find_map(|access| access.admission.as_ref());
+        let mut unmet: HashSet<Key> = edits.iter().map(|edit| edit.key(kind)).collect();
+        objects.retain(|object| !unmet.remove(&kind.key(object.meta())));
         for edit in edits {
-            let before = objects.len();
-            objects.retain(|object| object.meta().place() != (&edit.namespace, &edit.name));
             if !edit.patches.is_empty() {
                 let real = match listing {
                     Listing::Forbidden => None,
@@ -131,20 +135,20 @@ impl Overlay {
                     // It may be a misspelling of one that does.
                     info!("--with adds {}, which does not exist yet", kind.named(edit.namespace, &edit.name, ""));
                 }
-                let merged = edit.merge_over(real, admission, now);
+                let merged = edit.merge_over(real, admission, now)?;
                 let object = detailed
                     .decode(&merged.to_string())
                     .with_context(|| format!("--with: {} {}", kind.name, edit.name))?;
                 objects.extend(matches(object.meta()).then_some(object));
             }
-            edit.had_effect.fetch_or(!edit.patches.is_empty() || objects.len() < before, Ordering::Relaxed);
+            edit.had_effect.fetch_or(!edit.patches.is_empty() || !unmet.contains(&edit.key(kind)), Ordering::Relaxed);
         }
         Ok(Listing::Found(kind, objects.into()))
     }
 
     /// A misspelt name would otherwise read as "it makes no difference".
     pub fn warn_of_idle_edits(&self) {
-        for edit in self.0.iter().filter(|edit| !edit.had_effect.load(Ordering::Relaxed)) {
+        for edit in self.edits.iter().filter(|edit| !edit.had_effect.load(Ordering::Relaxed)) {
             let flag = if edit.patches.is_empty() { "--without" } else { "--with" };
             let object = edit.kind.named(edit.namespace, &edit.name, "");
             warn!("{flag}: {object} is not among what the pass read, so it changes nothing");
@@ -166,22 +170,28 @@ pub fn followed_by(consequences: &Consequences, query: &Query, listing: &Listing
         _ => (query.kind, &[][..]),
     };
     let staying = objects.iter().filter(|object| !consequences.gone.contains(&kind.key(object.meta())));
-    Ok(Listing::Found(kind, staying.cloned().chain(made).collect()))
+    Ok(Listing::of(kind, staying.cloned().chain(made)))
 }
 
 impl Edit {
-    fn merge_over(&self, real: Option<Value>, admission: Option<&Admission>, now: Time) -> Value {
+    fn key(&self, resolved: &Kind) -> Key {
+        Key { kind: resolved.name, namespace: self.namespace, name: self.name.into() }
+    }
+
+    fn merge_over(&self, real: Option<Value>, admission: Option<&Admission>, now: Time) -> Result<Value> {
+        let patches: Vec<Value> =
+            self.patches.iter().map(|text| serde_json::from_str(text)).collect::<Result<_, _>>()?;
         let mut object = real.clone().unwrap_or_else(|| json!({}));
-        self.patches.iter().for_each(|patch| json_patch::merge(&mut object, patch));
+        patches.iter().for_each(|patch| json_patch::merge(&mut object, patch));
         json_patch::merge(&mut object, &json!({"metadata": {"name": self.name, "namespace": self.namespace}}));
         if real.is_none() && object["metadata"]["creationTimestamp"].is_null() {
             object["metadata"]["creationTimestamp"] = json!(now);
         }
         if let Some(admit) = admission {
-            for warning in admit(&mut object, Origins { real: real.as_ref(), patches: &self.patches }) {
+            for warning in admit(&mut object, Origins { real: real.as_ref(), patches: &patches }) {
                 warn!("--with: {}: {warning}", self.kind.named(self.namespace, &self.name, ""));
             }
         }
-        object
+        Ok(object)
     }
 }

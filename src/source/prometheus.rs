@@ -28,7 +28,7 @@ pub async fn answer(api: &Api, declared: &Declaration, probe: &Probe, now: Time)
         Ok(samples) => Measurement { metadata, samples, failure: None },
         Err(error) => Measurement { metadata, samples: Vec::new(), failure: Some(format!("{error:#}")) },
     };
-    Listing::Found(&MEASUREMENT, [Arc::new(measurement) as AnyObject].into())
+    Listing::of(&MEASUREMENT, [Arc::new(measurement) as AnyObject])
 }
 
 async fn measure(api: &Api, declared: &Declaration, probe: &Probe, now: Time) -> Result<Vec<Sample>> {

@@ -45,7 +45,7 @@ impl EstimatorPool {
             (Err(error), Estimation::Stuck { .. }) if error.fault != Fault::Declined => bail!(error.words),
             (Err(error), _) => Estimate { metadata, replicas: 0, failure: Some(error.words) },
         };
-        Ok(Listing::Found(&ESTIMATE, [Arc::new(estimate) as AnyObject].into()))
+        Ok(Listing::of(&ESTIMATE, [Arc::new(estimate) as AnyObject]))
     }
 
     pub async fn ask(&self, member: Text, estimation: &Estimation) -> Result<u32, CallError> {
