@@ -1,10 +1,14 @@
 //! The built-in controllers of pods, which all but one fit one slim type, and Services.
 
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
 use super::condition::{LooseRemark, Remark};
 use super::selector::LabelSelector;
 use super::storage::Claim;
 use super::template::Template;
-use super::{Labels, List, Meta, Shared, Text, Typed, objects, slim};
+use super::{Fields, Labels, List, Meta, Shared, Text, Typed, objects, slim};
 
 /// Its digest is taken of the JSON form, which is slower to read than protobuf.
 pub const TEMPLATE: &str = "spec.template";
@@ -47,7 +51,8 @@ slim! {
         succeeded: i32 = detail,
     }
 
-    pub struct WorkloadSpec {
+    /// A workload's spec as Kubernetes writes it. [`WorkloadSpec`] shares all of it but `selector`.
+    pub struct Blueprint {
         replicas: Option<i32>,
         min_ready_seconds: i32,
         selector: Option<LabelSelector>,
@@ -96,6 +101,39 @@ slim! {
 }
 
 objects!(Workload, Selecting);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Blueprint", into = "Blueprint")]
+pub struct WorkloadSpec {
+    pub selector: Option<LabelSelector>,
+    blueprint: Shared<Blueprint>,
+}
+
+impl From<Blueprint> for WorkloadSpec {
+    fn from(mut blueprint: Blueprint) -> Self {
+        Self { selector: blueprint.selector.take(), blueprint: blueprint.into() }
+    }
+}
+
+impl From<WorkloadSpec> for Blueprint {
+    fn from(WorkloadSpec { selector, blueprint }: WorkloadSpec) -> Self {
+        Self { selector, ..Self::clone(&blueprint) }
+    }
+}
+
+impl Fields for WorkloadSpec {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        Blueprint::paths(path, all);
+    }
+}
+
+impl Deref for WorkloadSpec {
+    type Target = Blueprint;
+
+    fn deref(&self) -> &Blueprint {
+        &self.blueprint
+    }
+}
 
 impl Workload {
     pub fn selects(&self, labels: &Labels) -> bool {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::Coverage;
 use super::workloads::{set_of, workload_of};
 use crate::model::budget::{BUDGET, Budget, Spec, Status};
 use crate::model::pod::{POD, Pod};
 use crate::model::workload::{DAEMON_SET, DEPLOYMENT, JOB};
-use crate::model::{AnyObject, Handle, Text};
+use crate::model::{AnyObject, Handle, Key, Text};
 use crate::plan::{Cluster, Listing, Origins, Snapshot};
 
 const GOALS: [&str; 2] = ["minAvailable", "maxUnavailable"];
@@ -36,9 +37,11 @@ pub fn complete(snapshot: &mut Snapshot) {
     if !is_awaited(snapshot.cluster()) {
         return;
     }
+    let covered = covered_pods(snapshot.cluster());
     let completed = |object: &AnyObject| -> Option<AnyObject> {
         let budget = Handle { kind: &BUDGET, object: object.clone() }.downcast::<Budget>()?;
-        let status = budget.awaits_status().then(|| status_of(snapshot.cluster(), &budget))?;
+        let pods = covered.get(&BUDGET.key(&budget.metadata)).map_or(&[][..], Vec::as_slice);
+        let status = budget.awaits_status().then(|| status_of(snapshot.cluster(), &budget, pods))?;
         Some(Arc::new(Budget { status: Some(status), ..Budget::clone(&budget) }))
     };
     let answers = snapshot.answers().filter_map(|(query, listing)| match listing {
@@ -51,11 +54,20 @@ pub fn complete(snapshot: &mut Snapshot) {
     snapshot.extend(answers.collect());
 }
 
+fn covered_pods(cluster: Cluster<'_>) -> HashMap<Key, Vec<Arc<Pod>>> {
+    let (coverage, mut covered) = (Coverage::new(cluster), HashMap::<Key, Vec<Arc<Pod>>>::new());
+    for pod in cluster.all(&POD) {
+        for budget in coverage.of(&pod) {
+            covered.entry(BUDGET.key(&budget.metadata)).or_default().push(pod.clone());
+        }
+    }
+    covered
+}
+
 /// Where the controller would fail, it allows no eviction.
-fn status_of(cluster: Cluster<'_>, Budget { metadata, spec, .. }: &Budget) -> Status {
-    let pods: Vec<Arc<Pod>> = cluster.within(&POD, metadata.namespace).filter(|pod| spec.covers(pod)).collect();
+fn status_of(cluster: Cluster<'_>, Budget { metadata, spec, .. }: &Budget, pods: &[Arc<Pod>]) -> Status {
     let healthy = pods.iter().filter(|pod| pod.is_ready() && !pod.metadata.is_deleting()).count() as i32;
-    let (expected, desired) = expected_and_desired(cluster, spec, &pods).unwrap_or_default();
+    let (expected, desired) = expected_and_desired(cluster, spec, pods).unwrap_or_default();
     Status {
         observed_generation: metadata.generation,
         disruptions_allowed: if expected > 0 { (healthy - desired).max(0) } else { 0 },

@@ -7,7 +7,7 @@ use super::budget_status;
 use crate::model::budget::{BUDGET, Budget};
 use crate::model::pod::Pod;
 use crate::model::words::some_of;
-use crate::plan::{Access, Cluster, reasons};
+use crate::plan::{Access, reasons};
 
 /// The API server refuses evictions once a budget lists more disrupted pods than this.
 const MOST_DISRUPTED_PODS: i64 = 2000;
@@ -24,11 +24,6 @@ reasons! {
 /// What a pass declares that minds budgets.
 pub fn access() -> Access {
     Access::list(&BUDGET).admitting(budget_status::admit)
-}
-
-/// By name.
-pub fn covering(cluster: Cluster<'_>, pod: &Pod) -> Vec<Arc<Budget>> {
-    cluster.within(&BUDGET, pod.metadata.namespace).filter(|budget| budget.spec.covers(pod)).collect()
 }
 
 /// Whether the server evicts a pod without asking these budgets, or charging them.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::filters;
-use super::index::{Index, NodeId, PodId, Presence, Resident};
+use super::index::{Index, NodeId, Presence, Resident};
 use super::judgement::Judgement;
 use super::profile::Profiles;
 use super::reads::Unread;
@@ -32,6 +32,13 @@ impl Ruling {
             Self::OtherScheduler | Self::Gated | Self::NotModelled(_) => None,
         }
     }
+}
+
+/// What becomes of the pods that are leaving, by the time that a replacement's own predecessor is gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Others {
+    Stay,
+    Leave,
 }
 
 pub struct Scheduler<'a> {
@@ -120,11 +127,11 @@ impl<'a> Scheduler<'a> {
     /// Lets `look` see the ruling on a pod's replacement, in the cluster that it would meet, and then undoes all.
     ///
     /// Most controllers create it while the old pod terminates. If it fits nowhere then, it is judged again once that
-    /// pod is gone, and with it those that were `leaving` before. A StatefulSet and a DaemonSet wait for that anyway.
+    /// pod is gone, and the `others` that are leaving. A StatefulSet and a DaemonSet wait for that anyway.
     pub fn with_replacement<T>(
         &mut self,
         pod: &Pod,
-        leaving: &[PodId],
+        others: Others,
         look: impl FnOnce(&mut Self, &Subject, Ruling) -> T,
     ) -> T {
         let (mark, replacement, own) = (self.index.mark(), self.replacement(pod), self.index.id_of(pod));
@@ -134,7 +141,10 @@ impl<'a> Scheduler<'a> {
             early = Some(self.judge(&replacement)).filter(|ruling| ruling.node().is_some());
         }
         let ruling = early.unwrap_or_else(|| {
-            leaving.iter().chain(&own).for_each(|id| self.index.forget(*id));
+            own.into_iter().for_each(|id| self.index.forget(id));
+            if others == Others::Leave {
+                self.index.let_leaving_go();
+            }
             self.judge(&replacement)
         });
         let seen = look(self, &replacement, ruling);

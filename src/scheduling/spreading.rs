@@ -7,7 +7,7 @@ use super::turn::Turn;
 use crate::model::Text;
 use crate::model::affinity::SpreadConstraint;
 use crate::model::selector::{LabelSelector, Requirement, includes};
-use crate::model::workload::{REPLICA_SET, REPLICATION_CONTROLLER, SERVICE, STATEFUL_SET};
+use crate::model::workload::{REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET};
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const STRICT: &str = "DoNotSchedule";
@@ -82,7 +82,7 @@ impl Constraint {
 fn default_selector(turn: Turn<'_>) -> LabelSelector {
     let (cluster, meta) = (turn.index.cluster, &turn.pod().metadata);
     let mut joined = LabelSelector::default();
-    for service in cluster.within(&SERVICE, meta.namespace).filter(|it| includes(&meta.labels, &it.spec.selector)) {
+    for service in turn.index.services.candidates(meta).filter(|it| includes(&meta.labels, &it.spec.selector)) {
         joined.match_labels = joined.match_labels.or(&service.spec.selector);
     }
     let Some(owner) = meta.controller() else { return joined };

@@ -15,7 +15,8 @@ use crate::model::pod::{POD, Pod};
 use crate::model::selector::Selector;
 use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Planner, Verdict, reasons};
-use crate::scheduling::budgets::{self, Ledger};
+use crate::scheduling::Coverage;
+use crate::scheduling::budgets::Ledger;
 use crate::scheduling::index::{Index, NodeId, PodId};
 use crate::scheduling::{Ruling, Scheduler};
 
@@ -44,7 +45,9 @@ impl Drain {
             });
         }
         scheduler.place_pending();
-        let mut evictions = Evictions { scheduler, per_node, ledger: Ledger::default(), tally: Tally::default() };
+        let coverage = Coverage::new(scheduler.index.cluster);
+        let mut evictions =
+            Evictions { scheduler, per_node, coverage, ledger: Ledger::default(), tally: Tally::default() };
         for (id, pod) in live_pods(&evictions.scheduler.index, &nodes, planner.scope) {
             planner.push(evictions.evict(id, &pod));
         }
@@ -74,6 +77,7 @@ impl Drain {
 struct Evictions<'s, 'a> {
     scheduler: &'s mut Scheduler<'a>,
     per_node: bool,
+    coverage: Coverage,
     ledger: Ledger,
     tally: Tally,
 }
@@ -110,7 +114,7 @@ impl Evictions<'_, '_> {
                 format!("it has no controller, so the drain would lose it{loss}"),
             );
         }
-        let covering = budgets::covering(scheduler.index.cluster, pod);
+        let covering = self.coverage.of(pod);
         if let Some((block, why)) = ledger.objection(&covering) {
             tally.blocking += 1;
             return unmoved(block.into(), format!("the drain would hang here: {why}{loss}"));

@@ -4,24 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::scene::{Host, Scene};
-use crate::model::affinity::{NodeSelector, PodTerm, Taint, Toleration};
+use crate::model::Text;
+use crate::model::affinity::{PodTerm, Taint};
 use crate::model::pod::{Pod, Shape};
-use crate::model::{Labels, List, Text};
 use crate::scheduling::wants;
-
-/// Equal for pods that suit and tolerate the same nodes.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Placement {
-    pub wishes: (Labels, Option<NodeSelector>),
-    pub tolerations: List<Toleration>,
-}
-
-impl Placement {
-    pub fn of(shape: &Shape) -> Self {
-        let wishes = (shape.node_selector.clone(), shape.affinity.required_nodes().cloned());
-        Self { wishes, tolerations: shape.tolerations.clone() }
-    }
-}
 
 /// The descheduler knows `Gt` and `Lt`, which the modelled scheduler does not.
 pub fn tolerates(shape: &Shape, taint: &Taint) -> bool {

@@ -12,6 +12,7 @@ use crate::model::requests::{self, Side};
 use crate::model::selector::Selector;
 use crate::model::{Labels, Meta, Owner, Shared, Text, Time};
 use crate::plan::Cluster;
+use crate::scheduling::Coverage;
 
 /// A ready node.
 pub struct Host {
@@ -41,6 +42,7 @@ type OwnerId = [Text; 3];
 pub struct Scene<'a> {
     /// For the kinds other than pods and nodes.
     pub cluster: Cluster<'a>,
+    pub coverage: Coverage,
     /// By name.
     pub hosts: Vec<Host>,
     numbers: HashMap<Text, usize>,
@@ -72,7 +74,7 @@ impl<'a> Scene<'a> {
             host.pods.sort_by(|a, b| a.metadata.place().cmp(&b.metadata.place()));
         }
         let (requests, replicas, flaws) = Default::default();
-        Self { cluster, hosts, numbers, others, requests, replicas, flaws }
+        Self { cluster, coverage: Coverage::new(cluster), hosts, numbers, others, requests, replicas, flaws }
     }
 
     /// Those that the policy is about.

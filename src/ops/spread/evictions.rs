@@ -21,18 +21,23 @@ use crate::scheduling::index::Site;
 
 pub fn decide(spread: &Spread, snapshot: &Snapshot, planner: &mut Planner<'_>) -> Result<()> {
     let cluster = snapshot.cluster();
-    let mut groups = spread.groups(cluster, planner.scope)?;
-    if planner.scope.focus.is_some() {
-        groups.retain(|group| planner.scope.has_group(group.id()));
-    }
     let domains = Domains::new(cluster, spread.topology_key);
-    warn_of_pods_outside(spread, &groups, &domains, planner);
     let harmless = match spread.goal {
         Goal::AtMost(most) => most,
         Goal::Even => LEAST_GAP - 1,
     };
-    // The model of a large cluster can use the memory of the others.
-    groups.retain(|group| group.most_in_a_domain(&domains) > harmless);
+    let (scope, mut outside) = (planner.scope, BTreeSet::new());
+    let groups = spread.groups(cluster, scope, |group| {
+        if scope.focus.is_some() && !scope.has_group(group.id()) {
+            return false;
+        }
+        let without_domain = group.pods.iter().filter(|pod| pod.is_bound() && domains.of(pod).is_none());
+        outside.extend(without_domain.map(|pod| pod.spec.node_name));
+        group.most_in_a_domain(&domains) > harmless
+    })?;
+    if let Some(key) = spread.topology_key.filter(|_| !outside.is_empty()) {
+        planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(outside, 5)));
+    }
     let (evicted, receipts) = earlier_evictions(&planner.earlier.changes);
     let mut evictor = Evictor::new(&spread.evictor, snapshot, &receipts, planner);
     for group in &groups {
@@ -62,15 +67,6 @@ fn earlier_evictions(changes: &[Decision]) -> (HashMap<Group, Vec<Evicted>>, Vec
         }
     }
     (by_group, receipts)
-}
-
-fn warn_of_pods_outside(spread: &Spread, groups: &[PodGroup], domains: &Domains<'_>, planner: &mut Planner<'_>) {
-    let Some(key) = spread.topology_key else { return };
-    let outside = groups.iter().flat_map(|group| &group.pods).filter(|pod| pod.is_bound() && domains.of(pod).is_none());
-    let nodes: BTreeSet<Text> = outside.map(|pod| pod.spec.node_name).collect();
-    if !nodes.is_empty() {
-        planner.warn(format!("pods on nodes without the label {key} are left alone: {}", some_of(nodes, 5)));
-    }
 }
 
 fn say_landings_are_unchecked(spread: &Spread, planner: &mut Planner<'_>) {
@@ -156,7 +152,7 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
                     PodReason::Newest,
                     format!("{}, but the newest stays", candidate.why),
                 );
-                self.push(&candidate, kept, Findings::on(self.cluster, pod), None);
+                self.push(&candidate, kept, self.evictor.findings_on(pod), None);
             } else if let Some(counts) = &mut counts {
                 let no_room = (counts.lowest(self.domains) >= most).then(|| {
                     format!(
@@ -229,8 +225,8 @@ impl<'t, 'a, 'p> Turn<'t, 'a, 'p> {
     }
 
     /// `room` is `None` where it is not checked.
-    fn offer_for_a_place(&mut self, candidate: &Candidate<'_>, room: Option<&mut Room<'_>>) {
-        let place = room.as_ref().map(|room| room.find(candidate.pod)).transpose();
+    fn offer_for_a_place(&mut self, candidate: &Candidate<'_>, mut room: Option<&mut Room<'_>>) {
+        let place = room.as_mut().map(|room| room.find(candidate.pod)).transpose();
         let (mut decision, findings) = self.offer(candidate, place.clone().err(), &|_| true);
         let free_domain = place.ok().flatten().filter(|_| decision.outcome() == Outcome::Act);
         if let Some((room, domain)) = room.zip(free_domain) {

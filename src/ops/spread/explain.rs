@@ -1,6 +1,6 @@
 //! Why a pod, or a workload's pods, stay or go.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,9 +12,9 @@ use super::view::{PodReason, Sharing};
 use super::{Goal, Spread};
 use crate::model::pod::{POD, Pod};
 use crate::model::words::{count, some_of};
-use crate::model::{Handle, Text};
+use crate::model::{Handle, Key, Text};
 use crate::plan::{Decision, Explanation, Question};
-use crate::scheduling::budgets;
+use crate::scheduling::Coverage;
 use crate::scheduling::evictor::{self, Stay};
 
 const NO_DOMAINS: &str = "No decision: there are no Nodes, so --even has no domains to level";
@@ -28,7 +28,7 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
         return Ok(vec![explanation.ending(None, "the operator's spec.managementState being Managed")]);
     }
     let cluster = question.snapshot.cluster();
-    let groups = spread.groups(cluster, question.scope)?;
+    let groups = spread.groups(cluster, question.scope, |_| true)?;
     let explainer = Explainer { spread, question, domains: Domains::new(cluster, spread.topology_key) };
     let mut explanations = Vec::new();
     // A gated pod is `gate`'s to explain.
@@ -124,7 +124,8 @@ impl Explainer<'_> {
 
     fn workload(&self, group: &PodGroup, about: Handle) -> Explanation {
         let (mut explanation, _) = self.question.begin(about);
-        let is_member = |decision: &Decision| group.pods.iter().any(|pod| decision.subject.is(&POD, &pod.metadata));
+        let members: HashSet<Key> = group.pods.iter().map(|pod| POD.key(&pod.metadata)).collect();
+        let is_member = |decision: &Decision| members.contains(&decision.subject.key());
         explanation.decisions =
             (0..self.question.decisions.len()).filter(|index| is_member(&self.question.decisions[*index])).collect();
         let decisions: Vec<&Decision> =
@@ -169,7 +170,8 @@ impl Explainer<'_> {
         pod: &Arc<Pod>,
         decision: Option<&Decision>,
     ) {
-        let budgets: BTreeSet<String> = budgets::covering(self.question.snapshot.cluster(), pod)
+        let budgets: BTreeSet<String> = Coverage::new(self.question.snapshot.cluster())
+            .of(pod)
             .iter()
             .map(|budget| {
                 format!(

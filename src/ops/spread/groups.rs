@@ -11,7 +11,7 @@ use super::domains::Domains;
 use crate::error::hinted;
 use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
-use crate::model::{Text, Time, Typed};
+use crate::model::{Meta, Text, Time, Typed};
 use crate::plan::{Cluster, Group, Scope};
 use crate::scheduling::workloads::workload_of;
 
@@ -56,42 +56,61 @@ impl PodGroup {
 type Id = (Text, Text, Text);
 
 impl Spread {
-    /// The groups in scope, by namespace, kind and name.
-    pub(super) fn groups(&self, cluster: Cluster<'_>, scope: &Scope) -> Result<Vec<PodGroup>> {
-        let in_scope =
-            |namespace: Text| scope.has_namespace(namespace) && !self.excluded_namespaces.contains(&namespace);
-        let mut members: BTreeMap<Id, Vec<Arc<Pod>>> = BTreeMap::new();
-        let mut assign = |id_of: &dyn Fn(&Pod) -> Option<Id>| {
-            for pod in cluster.all(&POD).filter(|pod| in_scope(pod.metadata.namespace)) {
-                if let Some(id) = id_of(&pod) {
-                    members.entry(id).or_default().push(pod);
-                }
-            }
+    /// The groups in scope that are `wanted`, by namespace, kind and name. They are made one namespace at a time, since
+    /// most need nothing and so need not be held.
+    pub(super) fn groups(
+        &self,
+        cluster: Cluster<'_>,
+        scope: &Scope,
+        mut wanted: impl FnMut(&PodGroup) -> bool,
+    ) -> Result<Vec<PodGroup>> {
+        let named = match &self.grouping {
+            Grouping::Workloads(named) => find_workloads(cluster, scope, named)?,
+            Grouping::Selector | Grouping::ByOwner => BTreeMap::new(),
         };
+        let mut namespaces = cluster.namespaces_of(&POD);
+        namespaces.extend(named.keys().map(|(namespace, ..)| *namespace));
+        namespaces.retain(|name| scope.has_namespace(*name) && !self.excluded_namespaces.contains(name));
+        let mut groups = Vec::new();
+        for namespace in namespaces {
+            let members = self.members(cluster, scope, namespace, &named);
+            groups.extend(members.into_iter().map(|(id, pods)| self.group(cluster, id, pods)).filter(&mut wanted));
+        }
+        Ok(groups)
+    }
+
+    fn members(
+        &self,
+        cluster: Cluster<'_>,
+        scope: &Scope,
+        namespace: Text,
+        named: &BTreeMap<Id, Arc<Workload>>,
+    ) -> BTreeMap<Id, Vec<Arc<Pod>>> {
+        let (pods, mut members) = (|| cluster.within(&POD, namespace), BTreeMap::<Id, Vec<Arc<Pod>>>::new());
         match &self.grouping {
             Grouping::Selector => {
-                assign(&|pod| {
-                    scope
-                        .selector
-                        .matches(&pod.metadata.labels)
-                        .then(|| (pod.metadata.namespace, Text::default(), scope.selector.text))
-                });
+                for pod in pods().filter(|pod| scope.selector.matches(&pod.metadata.labels)) {
+                    members.entry((namespace, Text::default(), scope.selector.text)).or_default().push(pod);
+                }
             }
             Grouping::ByOwner => {
-                assign(&|pod| owner_of(cluster, pod).map(|(kind, name)| (pod.metadata.namespace, kind, name)))
+                let pods: Vec<Arc<Pod>> = pods().collect();
+                for replicas in pods.chunk_by(|a, b| have_one_owner(&a.metadata, &b.metadata)) {
+                    if let Some((kind, name)) = owner_of(cluster, &replicas[0]) {
+                        members.entry((namespace, kind, name)).or_default().extend_from_slice(replicas);
+                    }
+                }
             }
-            Grouping::Workloads(named) => {
+            Grouping::Workloads(_) => {
                 let mut taken = HashSet::new();
-                for (id, workload) in find_workloads(cluster, scope, named)?
-                    .into_iter()
-                    .filter(|((namespace, ..), _)| in_scope(*namespace))
-                {
-                    let selected = cluster.within(&POD, id.0).filter(|pod| workload.selects(&pod.metadata.labels));
-                    members.insert(id, selected.filter(|pod| taken.insert(Arc::as_ptr(pod))).collect());
+                let onwards = named.range((namespace, Text::default(), Text::default())..);
+                for (id, workload) in onwards.take_while(|(id, _)| id.0 == namespace) {
+                    let selected = pods().filter(|pod| workload.selects(&pod.metadata.labels));
+                    members.insert(*id, selected.filter(|pod| taken.insert(Arc::as_ptr(pod))).collect());
                 }
             }
         }
-        Ok(members.into_iter().map(|(id, pods)| self.group(cluster, id, pods)).collect())
+        members
     }
 
     fn group(&self, cluster: Cluster<'_>, (namespace, kind, name): Id, mut pods: Vec<Arc<Pod>>) -> PodGroup {
@@ -130,6 +149,11 @@ fn find_workloads(
         );
     }
     Ok(found)
+}
+
+/// Whether they are equal in all that [`owner_of`] looks at.
+fn have_one_owner(a: &Meta, b: &Meta) -> bool {
+    (&a.owner_references, &a.labels, &a.annotations) == (&b.owner_references, &b.labels, &b.annotations)
 }
 
 /// The kind and name of what a pod's replacement would come from; `None` for pods to leave alone.

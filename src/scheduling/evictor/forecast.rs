@@ -12,7 +12,7 @@ use crate::plan::Snapshot;
 use crate::scheduling::index::{Index, Mark, PodId, Presence, Resident};
 use crate::scheduling::profile::Profiles;
 use crate::scheduling::workloads::pinned_node;
-use crate::scheduling::{Ruling, Scheduler};
+use crate::scheduling::{Others, Ruling, Scheduler};
 
 /// With the UID, since a StatefulSet's replacement takes the name.
 type Identity = (Key, Uid);
@@ -99,7 +99,9 @@ impl<'a> Forecast<'a> {
         }
         expected.into_iter().for_each(|Move { pod, to, .. }| self.replace(pod, *to));
         // A pod whose eviction was denied or is in doubt keeps its landing, but may never give up its room.
-        self.leaving.retain(|id| self.scheduler.index.resident(*id).pod.metadata.is_deleting());
+        let index = &mut self.scheduler.index;
+        let staying = Vec::from_iter(self.leaving.extract_if(.., |id| !index.resident(*id).pod.metadata.is_deleting()));
+        staying.into_iter().for_each(|id| index.set_presence(id, Presence::Terminating));
     }
 
     /// The nodes whose room is unknown, in words.
@@ -128,7 +130,7 @@ impl<'a> Forecast<'a> {
         if let Some(node) = pinned_node(index.cluster, pod) {
             return Ok(Landing::by_template(index, pod, node, helps));
         }
-        self.scheduler.with_replacement(pod, &self.leaving, |scheduler, replacement, ruling| match ruling {
+        self.scheduler.with_replacement(pod, Others::Leave, |scheduler, replacement, ruling| match ruling {
             Ruling::Judged(judgement) => Ok(Landing::judged(scheduler, pod, replacement, &judgement, helps)),
             Ruling::OtherScheduler => Err(Unknown::OtherScheduler),
             Ruling::Gated => Err(Unknown::NotModelled("it would wait at a scheduling gate".to_owned())),
@@ -141,7 +143,7 @@ impl<'a> Forecast<'a> {
         landing.node.is_some()
             && landing.is_after_departures
             && !self.leaving.is_empty()
-            && self.scheduler.with_replacement(pod, &[], |_, _, ruling| ruling.node().is_none())
+            && self.scheduler.with_replacement(pod, Others::Stay, |_, _, ruling| ruling.node().is_none())
     }
 
     /// A claim of the pod's that only one node can mount, and another live pod that keeps it on the pod's node.
@@ -185,7 +187,7 @@ impl<'a> Forecast<'a> {
     /// A move, as far as later landings depend on it.
     pub fn shift(&mut self, pod: &Pod, to: Option<Text>) {
         if let Some(id) = self.scheduler.index.id_of(pod) {
-            self.scheduler.index.set_presence(id, Presence::Terminating);
+            self.scheduler.index.set_presence(id, Presence::Leaving);
             self.leaving.push(id);
         }
         if let Some(node) = to.and_then(|name| self.scheduler.index.node_named(name)) {

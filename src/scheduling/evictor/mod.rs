@@ -26,16 +26,17 @@ pub use self::pace::Share;
 pub use self::protection::Protection;
 pub use self::reason::{Stay, remedy};
 pub use self::rules::{Guard, Rules};
+use super::Coverage;
 use super::budgets::{self, Ledger};
 use super::index::Index;
 use crate::model::budget::Budget;
 use crate::model::pod::{POD, Pod};
 use crate::model::{Text, Time};
-use crate::plan::{Action, Cluster, Decision, Planner, Role, Snapshot, Verdict};
+use crate::plan::{Action, Decision, Planner, Role, Snapshot, Verdict};
 
 pub struct Evictor<'a> {
     rules: &'a Rules,
-    cluster: Cluster<'a>,
+    coverage: Coverage,
     census: Census<'a>,
     memory: Memory,
     /// Only where landings are checked.
@@ -50,7 +51,7 @@ impl<'a> Evictor<'a> {
         let cluster = snapshot.cluster();
         let mut evictor = Self {
             rules,
-            cluster,
+            coverage: Coverage::new(cluster),
             census: Census::new(cluster),
             memory: Memory::new(cluster),
             forecast: None,
@@ -98,10 +99,15 @@ impl<'a> Evictor<'a> {
         self.forecast.as_ref().map_or(&[], Forecast::moves)
     }
 
+    /// For a pod that is not offered.
+    pub fn findings_on(&self, pod: &Pod) -> Findings {
+        Findings::under(&self.coverage.of(pod))
+    }
+
     /// The decision comes without facts and groups, which are the pass's to add.
     pub fn offer(&mut self, offer: &Offer<'_>, planner: &mut Planner<'_>) -> (Decision, Findings) {
         let (pod, subject) = (offer.pod, POD.handle(offer.pod));
-        let covering = budgets::covering(self.cluster, pod);
+        let covering = self.coverage.of(pod);
         let (binding, mut findings) = (self.binding(&covering, pod), Findings::under(&covering));
         let stay = self
             .check_pod(offer, &mut findings, planner.now)
@@ -146,7 +152,7 @@ impl<'a> Evictor<'a> {
     }
 
     fn try_move(&mut self, offer: &Offer<'_>, now: Time) -> Result<(), String> {
-        let (covering, mut findings) = (budgets::covering(self.cluster, offer.pod), Findings::default());
+        let (covering, mut findings) = (self.coverage.of(offer.pod), Findings::default());
         self.check_pod(offer, &mut findings, now).map_err(|(_, why)| why)?;
         if let Some((_, why)) = self.budgets.objection(self.binding(&covering, offer.pod)) {
             return Err(why);

@@ -10,7 +10,6 @@ use super::pace;
 use crate::model::budget::Budget;
 use crate::model::pod::{POD, Pod};
 use crate::plan::{Cluster, Earlier, Group, Limit, Verdict};
-use crate::scheduling::budgets;
 
 /// A pod that a pass wants gone.
 pub struct Offer<'o> {
@@ -79,11 +78,6 @@ impl Receipt {
 }
 
 impl Findings {
-    /// For a pod that is not offered.
-    pub fn on(cluster: Cluster<'_>, pod: &Pod) -> Self {
-        Self::under(&budgets::covering(cluster, pod))
-    }
-
     pub(super) fn under(covering: &[Arc<Budget>]) -> Self {
         Self { budgets: covering.iter().map(|budget| budget.metadata.name.to_string()).collect(), ..Self::default() }
     }

@@ -19,7 +19,7 @@ pub fn prepare(turn: Turn<'_>) -> Prepared<'_> {
 
 impl NodePorts<'_> {
     fn clash<'n>(&'n self, node: NodeId, nominees: Nominees<'n>) -> Option<(&'n Port, &'n Pod)> {
-        if self.turn.site(node).host_ports == 0 && nominees.is_empty() {
+        if self.turn.site(node).sums.host_ports == 0 && nominees.is_empty() {
             return None;
         }
         self.turn.neighbours(node, nominees).find_map(|pod| {

@@ -19,7 +19,7 @@ pub fn prepare(turn: Turn<'_>) -> Prepared<'_> {
 
 impl NodeResourcesFit<'_> {
     fn pods(&self, node: NodeId, nominees: Nominees<'_>) -> Units {
-        Units::from(self.turn.site(node).pods) + nominees.len() as Units
+        Units::from(self.turn.site(node).sums.pods) + nominees.len() as Units
     }
 
     fn free(&self, node: NodeId, nominees: Nominees<'_>, resource: Resource) -> Units {
@@ -46,7 +46,7 @@ impl Filter for NodeResourcesFit<'_> {
 
     fn miss(&self, node: NodeId, nominees: Nominees<'_>, objection: Objection) -> Miss {
         let site = self.turn.site(node);
-        let terminating = self.turn.index.residents_of(node).find(|it| it.presence == Presence::Terminating);
+        let terminating = self.turn.index.residents_of(node).find(|it| it.presence != Presence::Live);
         let kept = match (nominees.first(), terminating) {
             (Some(nominee), _) => format!(", with room kept for pod {}", self.turn.name_of(&nominee.pod)),
             (None, Some(leaving)) => format!(", with pod {} still terminating", self.turn.name_of(&leaving.pod)),

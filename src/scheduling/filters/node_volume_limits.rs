@@ -79,7 +79,7 @@ impl NodeVolumeLimits<'_> {
     fn excess(&self, node: NodeId, nominees: Nominees<'_>) -> Option<Excess> {
         let (site, storage) = (self.turn.site(node), &self.turn.index.storage);
         let attached = storage.attached.get(&site.name).map_or(&[][..], Vec::as_slice);
-        let at_most = site.volumes as usize + attached.len() + self.own.len();
+        let at_most = site.sums.volumes as usize + attached.len() + self.own.len();
         storage.drivers.get(&site.name)?.iter().find_map(|known| {
             let (driver, limit) = (known.name.as_str(), known.allocatable.count?.max(0) as usize);
             if at_most <= limit && nominees.is_empty() || self.own.iter().all(|(own, _)| *own != driver) {

@@ -52,9 +52,13 @@ impl Crowds {
 
     /// The members of each crowd that matches.
     pub fn matching(&self, selector: &LabelSelector, namespace: Option<Text>) -> Vec<&[PodId]> {
-        let in_namespace = namespace.map(|namespace| self.by_namespace.get(&namespace).cloned().unwrap_or_default());
-        let fewest = anchors_of(selector).map(|anchor| self.having(anchor)).chain(in_namespace).min_by_key(Vec::len);
-        let candidates = fewest.unwrap_or_else(|| (0..self.all.len() as u32).collect());
+        let in_namespace = namespace.map(|namespace| self.by_namespace.get(&namespace).map_or(&[][..], Vec::as_slice));
+        let narrowest = anchors_of(selector).map(|anchor| (self.with(anchor, count_of), anchor)).min_by_key(|it| it.0);
+        let candidates = match (narrowest, in_namespace) {
+            (Some((count, anchor)), _) if in_namespace.is_none_or(|all| count < all.len()) => self.with(anchor, merged),
+            (_, Some(all)) => all.to_vec(),
+            (_, None) => (0..self.all.len() as u32).collect(),
+        };
         let crowds = candidates.into_iter().map(|number| &self.all[number as usize]);
         crowds
             .filter(|crowd| namespace.is_none_or(|only| only == crowd.namespace) && selector.matches(&crowd.labels))
@@ -62,7 +66,8 @@ impl Crowds {
             .collect()
     }
 
-    fn having(&self, (key, values): Anchor<'_>) -> Vec<u32> {
+    /// Lets `look` see the crowds that have each of the anchor's values.
+    fn with<T>(&self, (key, values): Anchor<'_>, look: fn(&[&[u32]]) -> T) -> T {
         let mut by_label = self.by_label.borrow_mut();
         let by_value = by_label.entry(key).or_insert_with(|| {
             let mut by_value = ByValue::new();
@@ -73,9 +78,17 @@ impl Crowds {
             }
             by_value
         });
-        let mut numbers: Vec<u32> = values.iter().filter_map(|value| by_value.get(value)).flatten().copied().collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
+        look(&Vec::from_iter(values.iter().filter_map(|value| by_value.get(value)).map(Vec::as_slice)))
     }
+}
+
+fn count_of(lists: &[&[u32]]) -> usize {
+    lists.iter().map(|list| list.len()).sum()
+}
+
+fn merged(lists: &[&[u32]]) -> Vec<u32> {
+    let mut numbers = lists.concat();
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
 }

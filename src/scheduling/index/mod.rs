@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub use self::crowds::Crowds;
 pub use self::domains::Domains;
 use self::images::Images;
+use self::lookup::{Selectors, anchors_among};
 use self::memo::Memo;
 pub use self::node_set::NodeSet;
 pub use self::site::{Offer, Site};
@@ -33,7 +34,7 @@ use crate::model::node::{NAMESPACE, NODE, automatic_labels};
 use crate::model::pod::Pod;
 use crate::model::selector::LabelSelector;
 use crate::model::storage::{Claim, Volume};
-use crate::model::workload::Workload;
+use crate::model::workload::{SERVICE, Selecting, Workload};
 use crate::model::{Labels, Text};
 use crate::plan::Cluster;
 
@@ -46,6 +47,8 @@ pub enum Presence {
     Live,
     /// It holds its requests, ports and affinity, but is no peer for spreading.
     Terminating,
+    /// Terminating, and gone after [`Index::let_leaving_go`].
+    Leaving,
     Gone,
 }
 
@@ -67,6 +70,7 @@ impl Resident {
 /// What undoes one change.
 enum Undo {
     Arrival,
+    Departure,
     Presence(PodId, Presence),
     Offer(NodeId, Box<Offer>),
     Nominees(NodeId, Vec<Subject>),
@@ -85,11 +89,13 @@ pub struct Index<'a> {
     pub names: Arc<[Text]>,
     pub images: Images,
     pub memo: Memo,
+    pub services: Selectors<Selecting>,
     pub storage: Storage<'a>,
     /// One that a Deployment would create for pods that are rehearsed.
     pub new_replica_set: Option<Arc<Workload>>,
     numbers: HashMap<Text, NodeId>,
     residents: Vec<Resident>,
+    have_left: bool,
     crowds: Crowds,
     terms: Terms,
     domains: RefCell<HashMap<Text, Rc<Domains>>>,
@@ -101,17 +107,20 @@ impl<'a> Index<'a> {
     /// Of `pods`, which must be unfinished, those on known nodes count.
     pub fn new(cluster: Cluster<'a>, pods: impl Iterator<Item = Subject>) -> Self {
         let sites: Vec<Site> = cluster.all(&NODE).map(Site::new).collect();
+        let services = cluster.all(&SERVICE).filter(|service| !service.spec.selector.is_empty());
         let mut index = Self {
             cluster,
             names: sites.iter().map(|site| site.name).collect(),
             numbers: sites.iter().enumerate().map(|(node, site)| (site.name, node)).collect(),
             images: Images::new(&sites),
             memo: Memo::new(sites.len()),
+            services: Selectors::new(services, |service| anchors_among(&service.spec.selector).collect()),
             storage: Storage::new(cluster),
             sites,
             new_replica_set: None,
             // With room for those that arrive, since growing it would leave a copy's worth of memory behind.
             residents: Vec::with_capacity(2 * pods.size_hint().1.unwrap_or(0)),
+            have_left: false,
             crowds: Crowds::default(),
             terms: Terms::default(),
             domains: RefCell::default(),
@@ -139,7 +148,15 @@ impl<'a> Index<'a> {
     }
 
     fn present<'s>(&'s self, ids: &'s [PodId]) -> impl Iterator<Item = &'s Resident> {
-        ids.iter().map(|id| self.resident(*id)).filter(|resident| resident.presence != Presence::Gone)
+        ids.iter().map(|id| self.resident(*id)).filter(|resident| self.counts(resident.presence))
+    }
+
+    fn counts(&self, presence: Presence) -> bool {
+        match presence {
+            Presence::Live | Presence::Terminating => true,
+            Presence::Leaving => !self.have_left,
+            Presence::Gone => false,
+        }
     }
 
     pub fn residents_of(&self, node: NodeId) -> impl Iterator<Item = &Resident> {
@@ -218,6 +235,24 @@ impl<'a> Index<'a> {
         self.change_presence(id, presence);
     }
 
+    /// Node by node, so that a plan's thousandth eviction costs no more than its first.
+    pub fn let_leaving_go(&mut self) {
+        if !self.have_left {
+            self.journal.push(Undo::Departure);
+            self.set_have_left(true);
+        }
+    }
+
+    fn set_have_left(&mut self, have_left: bool) {
+        self.have_left = have_left;
+        for node in self.nodes() {
+            if self.sites[node].leaving.pods > 0 {
+                let Site { sums, leaving, .. } = self.changing(node);
+                sums.add(leaving, if have_left { -1 } else { 1 });
+            }
+        }
+    }
+
     pub fn edit_node(&mut self, node: NodeId, edit: impl FnOnce(&mut Offer)) {
         self.journal.push(Undo::Offer(node, self.sites[node].offer.clone().into()));
         edit(&mut self.changing(node).offer);
@@ -237,6 +272,7 @@ impl<'a> Index<'a> {
         for undo in self.journal.split_off(mark.0).into_iter().rev() {
             match undo {
                 Undo::Arrival => self.unsettle_last(),
+                Undo::Departure => self.set_have_left(false),
                 Undo::Presence(id, presence) => self.change_presence(id, presence),
                 Undo::Offer(node, offer) => self.changing(node).offer = *offer,
                 Undo::Nominees(node, nominees) => self.sites[node].nominees = nominees,
@@ -258,7 +294,7 @@ impl<'a> Index<'a> {
         self.terms.push(&pod, id);
         self.storage.push_user(&pod, id);
         self.sites[node].residents.push(id);
-        self.changing(node).count(&pod, &needs, 1);
+        self.changing(node).sums.count(&pod, &needs, 1);
         let presence = if pod.metadata.is_deleting() { Presence::Terminating } else { Presence::Live };
         self.residents.push(Resident { pod, needs, id, node: node as u32, presence });
         id
@@ -270,14 +306,17 @@ impl<'a> Index<'a> {
         self.terms.pop(&last.pod);
         self.storage.pop_user(&last.pod, last.id);
         self.sites[last.node()].residents.pop();
-        self.changing(last.node()).count(&last.pod, &last.needs, -1);
+        self.changing(last.node()).sums.count(&last.pod, &last.needs, -1);
     }
 
     fn change_presence(&mut self, id: PodId, presence: Presence) {
         let resident = &mut self.residents[id as usize];
-        let times = i32::from(presence != Presence::Gone) - i32::from(resident.presence != Presence::Gone);
-        resident.presence = presence;
+        let before = std::mem::replace(&mut resident.presence, presence);
         let (node, pod, needs) = (resident.node(), resident.pod.clone(), resident.needs.clone());
-        self.changing(node).count(&pod, &needs, times);
+        let counted = i32::from(self.counts(presence)) - i32::from(self.counts(before));
+        let leaving = i32::from(presence == Presence::Leaving) - i32::from(before == Presence::Leaving);
+        let site = self.changing(node);
+        site.sums.count(&pod, &needs, counted);
+        site.leaving.count(&pod, &needs, leaving);
     }
 }

@@ -21,19 +21,27 @@ pub struct Offer {
     pub most_pods: Units,
 }
 
-pub struct Site {
-    pub node: Arc<Node>,
-    pub name: Text,
-    pub labels: Labels,
-    pub offer: Offer,
+#[derive(Debug, Default)]
+pub struct Sums {
     pub requested: Load,
     pub padded: Load,
     pub pods: i32,
     /// With `volumes`, it spares most nodes a look at each of their pods.
     pub host_ports: i32,
     pub volumes: i32,
-    /// How many of its pods have requests that cannot be read.
-    pub flawed_pods: i32,
+    /// How many pods have requests that cannot be read.
+    flawed_pods: i32,
+}
+
+pub struct Site {
+    pub node: Arc<Node>,
+    pub name: Text,
+    pub labels: Labels,
+    pub offer: Offer,
+    /// Of the pods that count here.
+    pub sums: Sums,
+    /// Of those that are leaving, whether or not they still count.
+    pub(super) leaving: Sums,
     /// Why `allocatable` is empty.
     pub flaw: Option<Text>,
     /// The pending pods for which the scheduler keeps room here.
@@ -56,12 +64,8 @@ impl Site {
                 allocatable,
                 most_pods,
             },
-            requested: Load::default(),
-            padded: Load::default(),
-            pods: 0,
-            host_ports: 0,
-            volumes: 0,
-            flawed_pods: 0,
+            sums: Sums::default(),
+            leaving: Sums::default(),
             flaw: parsed.err().map(|why| format!("{why:#}").into()),
             nominees: Vec::new(),
             residents: Vec::new(),
@@ -71,7 +75,7 @@ impl Site {
 
     /// Negative where the node is overcommitted.
     pub fn free(&self, resource: Resource) -> Units {
-        self.offer.allocatable.get(resource) - self.requested.get(resource)
+        self.offer.allocatable.get(resource) - self.sums.requested.get(resource)
     }
 
     /// With the number of pods.
@@ -83,13 +87,24 @@ impl Site {
 
     /// With the number of pods.
     pub fn all_requested(&self) -> Load {
-        let mut all = self.requested.clone();
-        all.set(Resource::pods(), self.pods.into());
+        let mut all = self.sums.requested.clone();
+        all.set(Resource::pods(), self.sums.pods.into());
         all
     }
 
     pub fn is_unreadable(&self) -> bool {
-        self.flaw.is_some() || self.flawed_pods > 0
+        self.flaw.is_some() || self.sums.flawed_pods > 0
+    }
+}
+
+impl Sums {
+    pub(super) fn add(&mut self, other: &Self, times: i32) {
+        self.requested.add(&other.requested, times.into());
+        self.padded.add(&other.padded, times.into());
+        self.pods += times * other.pods;
+        self.host_ports += times * other.host_ports;
+        self.volumes += times * other.volumes;
+        self.flawed_pods += times * other.flawed_pods;
     }
 
     /// `times` is negative for a pod that leaves.

@@ -51,7 +51,7 @@ impl Terms {
         for (term, role) in Role::of_terms(pod) {
             let Some(selector) = &term.label_selector else { continue };
             let number = *self.numbers.entry((namespace, term.clone(), role)).or_insert_with(|| {
-                self.lookup.file(self.all.len(), anchors_of(selector).last());
+                self.lookup.file(self.all.len(), anchors_of(selector));
                 self.all.push(Held { namespace, term: term.clone(), role, holders: Vec::new() });
                 self.all.len() - 1
             });
@@ -68,8 +68,14 @@ impl Terms {
         }
     }
 
-    /// At least those whose selectors match.
+    /// At least those whose selectors match. Their order decides which pod an explanation names, so it must not
+    /// depend on where they were filed.
     pub fn candidates<'s>(&'s self, labels: &'s Labels) -> impl Iterator<Item = &'s Held> {
-        self.lookup.candidates(labels).flatten().map(|number| &self.all[*number])
+        let mut all: Vec<&Held> = self.lookup.in_order(labels).into_iter().map(|number| &self.all[number]).collect();
+        all.sort_by_key(|held| {
+            let key = held.term.label_selector.iter().flat_map(anchors_of).last().map(|(key, _)| key);
+            (key.is_none(), key)
+        });
+        all.into_iter()
     }
 }

@@ -18,7 +18,7 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
         let site = turn.site(node);
         fractions.clear();
         for (resource, request) in &resources {
-            let used = usage(site.requested.get(*resource) + request, site.offer.allocatable.get(*resource));
+            let used = usage(site.sums.requested.get(*resource) + request, site.offer.allocatable.get(*resource));
             fractions.extend(used.map(|(used, allocatable)| used as f64 / allocatable as f64));
         }
         ((1.0 - deviation(&fractions)) * BEST as f64) as i64

@@ -16,7 +16,7 @@ pub fn score(turn: Turn<'_>, feasible: &[NodeId]) -> Scores {
     let score = |node: NodeId| {
         let (site, mut sum, mut weights) = (turn.site(node), 0, 0);
         for (resource, weight, request) in &resources {
-            let used = usage(site.padded.get(*resource) + request, site.offer.allocatable.get(*resource));
+            let used = usage(site.sums.padded.get(*resource) + request, site.offer.allocatable.get(*resource));
             let Some((used, allocatable)) = used else { continue };
             let score = match &arguments.strategy {
                 Strategy::LeastAllocated => BEST * (allocatable - used) / allocatable,

@@ -77,7 +77,7 @@ fn state(scheduler: &Scheduler<'_>) -> Vec<String> {
         let residents =
             scheduler.index.residents_of(node).map(|it| format!("{} {:?}", it.pod.metadata.name, it.presence));
         let nominees = site.nominees.iter().map(|it| &it.pod.metadata.name);
-        let sums = (&site.offer, &site.requested, &site.padded, site.pods, site.host_ports, site.volumes);
+        let sums = (&site.offer, &site.sums);
         lines.push(format!("{sums:?} with {} and {}", joined(residents), joined(nominees)));
     }
     for subject in &scheduler.pending {
@@ -96,6 +96,8 @@ fn disturb(scheduler: &mut Scheduler<'_>, (action, pod, node): (u8, usize, usize
         (2, _) => _ = scheduler.index.assume(&subject, node),
         (3, _) => scheduler.index.edit_node(node, |offer| offer.is_cordoned = true),
         (4, _) => Change::FreeUp(node, Resource::Cpu, 3000).apply(&mut scheduler.index, &mut subject),
+        (5, Some(id)) => scheduler.index.set_presence(id, Presence::Leaving),
+        (6, _) => scheduler.index.let_leaving_go(),
         _ => drop(scheduler.place(&subject)),
     }
 }
@@ -128,7 +130,7 @@ proptest! {
     fn undoing_restores_the_index_at_every_mark(
         old in sketches(5),
         new in sketches(6),
-        steps in vec((0..9_u8, 0..6_usize, 0..3_usize), 1..12),
+        steps in vec((0..11_u8, 0..6_usize, 0..3_usize), 1..12),
     ) {
         with_scheduler(world(&old, &new), |scheduler| {
             // The second time round would show what the first left behind.
@@ -144,6 +146,18 @@ proptest! {
                 }
             }
         });
+    }
+
+    #[test]
+    fn letting_the_leaving_go_is_forgetting_each(old in sketches(6), new in sketches(4), chosen in any::<[bool; 6]>()) {
+        let after = |presence| with_scheduler(world(&old, &new), |scheduler| {
+            let index = &mut scheduler.index;
+            let ids = Vec::from_iter(index.nodes().flat_map(|node| index.residents_of(node)).map(|it| it.id));
+            ids.iter().zip(chosen).filter(|(_, is_chosen)| *is_chosen).for_each(|(id, _)| index.set_presence(*id, presence));
+            index.let_leaving_go();
+            state(scheduler)
+        });
+        prop_assert_eq!(after(Presence::Leaving), after(Presence::Gone));
     }
 
     #[test]

@@ -62,7 +62,7 @@ pub fn consequences(
         let (namespace, name) = (handle.meta().namespace, &handle.meta().name);
         let Some(workload) = snapshot.cluster().get(kind, &namespace, name) else { continue };
         // Where a dump is given whole, a Deployment speaks for its ReplicaSets.
-        let key_of = |owner: &Owner| Key { kind: owner.kind.as_str(), namespace, name: owner.name.as_str().into() };
+        let key_of = |owner: &Owner| Key { kind: owner.kind.as_str(), namespace, name: owner.name.into() };
         if workload.metadata.controller().is_none_or(|owner| !named.contains(&key_of(owner))) {
             expansion.add(kind, handle, &workload)?;
         }

@@ -22,7 +22,7 @@ const PLACING: [&str; 8] = [
 /// Fields of a container that the model does not read, and that the server does not default.
 const SETTINGS: [&str; 5] = ["command", "args", "env", "envFrom", "volumeMounts"];
 
-/// Sets `WorkloadSpec::rolls_out`, and warns where merging does not do what `kubectl apply` would.
+/// Sets `Blueprint::rolls_out`, and warns where merging does not do what `kubectl apply` would.
 pub fn admit(merged: &mut Value, origins: Origins<'_>) -> Vec<String> {
     let Some(real) = origins.real else { return Vec::new() };
     let template_of = |workload: &Value| workload.pointer("/spec/template").cloned().unwrap_or_default();

@@ -201,6 +201,17 @@ mod tests {
         Ok((objects.iter().map(|object| object.meta().name.to_string()).collect(), token))
     }
 
+    #[test]
+    fn a_sieve_drops_items_but_not_damage() {
+        let sifted = |names: &[&str]| {
+            let mut decoder = PageDecoder::new(&POD, pod::decode, Some(std::sync::Arc::new(|it| it.name == "b")));
+            let read = decoder.feed(&reply(&Vec::from_iter(names.iter().map(ToString::to_string)), ""))?;
+            anyhow::Ok((read, Vec::from_iter(decoder.finish()?.0.iter().map(|object| object.meta().name.as_str()))))
+        };
+        assert_eq!(sifted(&["a", "b", "c"]).unwrap(), (3, vec!["b"]));
+        assert!(sifted(&["a", ""]).is_err());
+    }
+
     fn names() -> impl Strategy<Value = Vec<String>> {
         prop::collection::vec("[a-z]{1,200}", 0..6)
     }

@@ -9,7 +9,7 @@ use prost::Message;
 use super::meta::{WireMeta, WireSelector, list, selector, str, text};
 use crate::model::condition::Remark;
 use crate::model::template::Template;
-use crate::model::workload::{REPLICA_FAILURE, STATEFUL_SET, Workload, WorkloadSpec, WorkloadStatus};
+use crate::model::workload::{Blueprint, REPLICA_FAILURE, STATEFUL_SET, Workload, WorkloadStatus};
 use crate::model::{AnyObject, Kind};
 
 #[derive(Message)]
@@ -84,16 +84,16 @@ macro_rules! workload_decoder {
             }
             let wire = WireWorkload::decode(bytes)?;
             let own = WireSpec::decode(wire.spec)?;
-            let spec = WorkloadSpec {
+            let spec = Blueprint {
                 replicas: own.replicas,
                 min_ready_seconds: own.min_ready_seconds,
                 selector: selector(own.selector.as_ref())?,
                 template: Template { node_name: text(&own.template.spec.node_name)?, ..Template::default() },
-                ..WorkloadSpec::default()
+                ..Blueprint::default()
             };
             Ok(Arc::new(Workload {
                 metadata: wire.metadata.slim(kind)?,
-                spec,
+                spec: spec.into(),
                 status: status(kind, wire.status)?.into(),
             }))
         }

@@ -119,7 +119,7 @@ fn largest_pod(sites: &[&Site]) -> Option<Largest> {
         let [cpu, memory] = scales.map(|(resource, scale)| site.free(resource).max(0) as f64 / scale as f64);
         (cpu.min(memory), cpu.max(memory))
     };
-    let open = sites.iter().filter(|site| !site.offer.is_cordoned && i128::from(site.pods) < site.offer.most_pods);
+    let open = sites.iter().filter(|site| !site.offer.is_cordoned && i128::from(site.sums.pods) < site.offer.most_pods);
     let site = open.reduce(|best, other| if size(other) > size(best) { other } else { best })?;
     let mut free = Load::default();
     site.offer.allocatable.iter().for_each(|(resource, _)| free.set(resource, site.free(resource).max(0)));

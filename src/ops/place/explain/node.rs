@@ -69,14 +69,14 @@ fn verdict(scheduler: &Scheduler<'_>, subject: &Subject, node: NodeId) -> Option
 
 fn describe(index: &Index<'_>, node: NodeId, explanation: &mut Explanation) {
     let site = &index.sites[node];
-    let mut state = vec![format!("It holds {}", count(site.pods, "pod"))];
+    let mut state = vec![format!("It holds {}", count(site.sums.pods, "pod"))];
     state.extend(site.offer.is_cordoned.then(|| "it is cordoned".to_owned()));
     state.extend((!site.offer.taints.is_empty()).then(|| format!("taints: {}", some_of(site.offer.taints.iter(), 5))));
     explanation.say(state.join("; "));
     let usage = Usage::of([site]);
     let rows = usage.rows().map(|(_, cells)| cells.into()).collect();
     explanation.show(Grid { header: vec!["RESOURCE", "ALLOCATABLE", "REQUESTED", "FREE", "USE"], rows });
-    for (resource, _) in site.requested.iter() {
+    for (resource, _) in site.sums.requested.iter() {
         explanation.say(format!("{resource} goes to: {}", holders(index, node, resource)));
     }
 }

@@ -11,7 +11,7 @@ use crate::scheduling::diagnosis::fact_on;
 use crate::scheduling::index::NodeId;
 use crate::scheduling::judgement::{Judgement, Lead};
 use crate::scheduling::workloads::pinned_node;
-use crate::scheduling::{Ruling, Scheduler, Subject};
+use crate::scheduling::{Others, Ruling, Scheduler, Subject};
 
 pub fn explain(scheduler: &mut Scheduler<'_>, pod: &Arc<Pod>, per_node: bool, explanation: &mut Explanation) {
     let home = pod.spec.node_name;
@@ -44,7 +44,7 @@ pub fn explain(scheduler: &mut Scheduler<'_>, pod: &Arc<Pod>, per_node: bool, ex
         return;
     }
     let it = if pod.metadata.controller().is_some() { "A replacement" } else { "Nothing would replace it, but a copy" };
-    scheduler.with_replacement(pod, &[], |scheduler, replacement, ruling| {
+    scheduler.with_replacement(pod, Others::Stay, |scheduler, replacement, ruling| {
         let Ruling::Judged(judgement) = ruling else {
             explanation.say(format!(
                 "{it} cannot be judged: {}",

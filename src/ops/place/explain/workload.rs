@@ -11,7 +11,7 @@ use crate::model::{Key, Typed};
 use crate::ops::place::placement;
 use crate::plan::Explanation;
 use crate::scheduling::workloads::Members;
-use crate::scheduling::{Ruling, Scheduler};
+use crate::scheduling::{Others, Ruling, Scheduler};
 
 /// Of pods that fit nowhere for different reasons.
 const MOST_DIAGNOSES: usize = 3;
@@ -107,8 +107,8 @@ fn explain_pending<'a>(
 fn explain_placed(scheduler: &mut Scheduler<'_>, pods: &[&Arc<Pod>], explanation: &mut Explanation) {
     let mut folded = Folded::default();
     for pod in pods.iter().take(MOST_REPLACEMENTS) {
-        let answer =
-            scheduler.with_replacement(pod, &[], |scheduler, replacement, ruling| match (ruling.node(), &ruling) {
+        let answer = scheduler.with_replacement(pod, Others::Stay, |scheduler, replacement, ruling| {
+            match (ruling.node(), &ruling) {
                 (Some(node), _) if scheduler.index.names[node] == pod.spec.node_name => {
                     "would return to the same node".to_owned()
                 }
@@ -117,7 +117,8 @@ fn explain_placed(scheduler: &mut Scheduler<'_>, pods: &[&Arc<Pod>], explanation
                 (None, _) => {
                     format!("cannot be judged: {}", placement::in_words(&scheduler.index, replacement, &ruling).1)
                 }
-            });
+            }
+        });
         folded.add(answer, format!("{} ({})", pod.metadata.name, pod.spec.node_name));
     }
     folded.0.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));

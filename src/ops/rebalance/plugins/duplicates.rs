@@ -13,11 +13,12 @@ use crate::model::words::count;
 use crate::model::{List, Owner, Text, slim};
 use crate::ops::rebalance::arguments::strictly;
 use crate::ops::rebalance::case::{Case, Cause};
-use crate::ops::rebalance::fit::{self, Placement};
+use crate::ops::rebalance::fit;
 use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::scene::Scene;
 use crate::ops::rebalance::selection::{Choice, Selection, owner_among};
 use crate::ops::rebalance::turn::Turn;
+use crate::scheduling::Placement;
 use crate::scheduling::index::{Index, Presence, Site};
 
 slim! {

@@ -15,12 +15,13 @@ use crate::model::{List, Text, slim};
 use crate::ops::rebalance::arguments::{all_among, strictly};
 use crate::ops::rebalance::case::{Case, Cause};
 use crate::ops::rebalance::default_evictor::Objection;
-use crate::ops::rebalance::fit::{self, Placement};
+use crate::ops::rebalance::fit;
 use crate::ops::rebalance::lookup::Lookup;
 use crate::ops::rebalance::plugin::Plugin;
 use crate::ops::rebalance::scene::{Host, Scene};
 use crate::ops::rebalance::selection::{Choice, Selection};
 use crate::ops::rebalance::turn::Turn;
+use crate::scheduling::Placement;
 use crate::scheduling::index::{Index, Presence, Site};
 use crate::scheduling::{LENIENT, STRICT};
 

@@ -131,3 +131,17 @@ fn no_room_counts_the_nodes_for_each_objection() {
     let message = decision_on(&decide("--topology-key zone", &objects), "web-1")["message"].to_string();
     assert!(message.contains("(1 node cordoned, 2 nodes not ready, 3 nodes taken by its group)"), "{message}");
 }
+
+#[test]
+fn each_sort_of_pod_has_its_own_search_and_a_refusal_counts_the_places_taken_since() {
+    let wanting = |host: &str| at("spec.nodeSelector.host", host);
+    let objects = cluster("a b c d", "web-1@a web-2@a web-3@a web-4@a web-5@a")
+        .set("web-1", wanting("none"))
+        .set("web-2", wanting("d"))
+        .set("web-4", wanting("none"));
+    let decisions = decide("", &objects);
+    assert_says(&decisions[0].message, &["3 nodes outside its node selector", "1 node taken"]);
+    assert_says(&decisions[1].message, &["d has room"]);
+    assert_says(&decisions[2].message, &["b has room"]);
+    assert_says(&decisions[3].message, &["1 node outside its node selector", "3 nodes taken"]);
+}

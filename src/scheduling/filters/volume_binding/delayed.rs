@@ -163,7 +163,7 @@ fn pools_for(turn: Turn<'_>, class: &StorageClass, size: Option<Units>) -> Optio
     for pool in cluster.all(&CSI_CAPACITY).filter(|pool| *pool.storage_class_name == *class.metadata.name) {
         let largest = pool.maximum_volume_size.or(pool.capacity).and_then(|largest| largest.amount().ok());
         if let Some(topology) = pool.node_topology.as_ref().filter(|_| largest.is_some_and(|it| it.ceil() >= size)) {
-            lookup.file(pools.len(), anchors_of(topology).next());
+            lookup.file(pools.len(), anchors_of(topology));
             pools.push(topology.clone());
         }
     }
