@@ -33,6 +33,10 @@ impl Annotations {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries().iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.entries().iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }

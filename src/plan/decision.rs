@@ -8,7 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Action, ActionResult, Held, Outcome, Reason, Verdict};
-use crate::model::{Handle, Meta, Present, Text};
+use crate::model::{Handle, List, Meta, Present, Text};
 
 /// Writes of one group are sent in order, and are planned again together in a later round.
 /// Different groups are independent.
@@ -99,7 +99,7 @@ pub struct Decision {
     pub facts: Option<Arc<dyn Facts>>,
     pub actions: Vec<Action>,
     /// Empty when the subject is a group by itself.
-    pub groups: Box<[Group]>,
+    pub groups: List<Group>,
     /// Whether it counts towards `--max-changes`.
     pub counted: bool,
     /// Whether a limit held back some of its actions.
@@ -111,7 +111,7 @@ pub struct Decision {
 
 impl Decision {
     pub fn new(subject: Handle, reason: impl Into<Verdict>, message: impl Into<Cow<'static, str>>) -> Self {
-        let (verdict, message, groups) = (reason.into(), message.into(), Box::default());
+        let (verdict, message, groups) = (reason.into(), message.into(), List::default());
         Self {
             subject,
             verdict,

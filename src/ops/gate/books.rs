@@ -1,10 +1,12 @@
 //! How things stand before any pod is judged: the settings, the gangs, the promises, and what each quota holds.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::controller::Controller;
+use super::demand::Excess;
 use super::gangs::{Gang, GangName, Gangs};
 use super::kinds::Settings;
 use super::ledger::Ledger;
@@ -28,6 +30,8 @@ pub struct Books<'a> {
     pub ledger: Ledger,
     pub locks: Locks,
     pub meter: Meter,
+    /// Those of the last turn, which the next most often shares.
+    pub last_exceeded: Arc<[Excess]>,
     /// Pods whose release an earlier round had rejected, with their gangs. They go last, and keep their promise only
     /// if nobody else needs the quota.
     yielding: HashSet<Key>,
@@ -50,6 +54,7 @@ impl<'a> Books<'a> {
             ledger: Ledger::open(cluster, scope),
             locks: Locks::new(cluster, settings.cluster_quotas),
             meter: Meter::new(cluster, settings.calculator, now),
+            last_exceeded: Arc::default(),
             yielding: HashSet::new(),
             unconfirmed: earlier.unconfirmed().map(|decision| decision.subject.key()).collect(),
         };

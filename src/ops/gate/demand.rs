@@ -65,6 +65,13 @@ impl Demand {
     }
 }
 
+impl PartialEq for Excess {
+    fn eq(&self, other: &Self) -> bool {
+        let figures = |it: &Self| (it.account, it.resource, it.requested, it.used, it.hard);
+        figures(self) == figures(other)
+    }
+}
+
 impl Excess {
     /// Requested, used and hard.
     pub fn figures(&self) -> [String; 3] {

@@ -17,6 +17,7 @@ mod meter;
 mod precedence;
 mod queue;
 mod reach;
+mod selectors;
 mod setup;
 mod sight;
 pub mod standalone;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::kinds::{AAQ, CLUSTER_QUOTA, Calculator, ClusterQuota, LOCK, NamespaceSelector, QUOTA, Settings};
+use super::kinds::{AAQ, CLUSTER_QUOTA, Calculator, ClusterQuota, LOCK, QUOTA, Settings};
 use super::kubevirt::{KUBEVIRT, MIGRATION, VMI};
 use super::machines;
+use super::selectors::NamespaceSelectors;
 use crate::model::node::NAMESPACE;
 use crate::model::pod::POD;
 use crate::model::selector::is_dns_label;
@@ -37,31 +38,28 @@ impl Shared {
 
 /// The cluster quotas that cover some selected namespace, or may do so.
 pub fn shared_quotas(cluster: Cluster<'_>, scope: &Scope) -> Vec<Shared> {
-    let mut shared = Vec::new();
-    let mut known = None;
-    for quota in cluster.all(&CLUSTER_QUOTA) {
-        let selector =
-            NamespaceSelector { labels: quota.spec.selector.labels.valid_part(), ..quota.spec.selector.clone() };
-        // Files may lack a Namespace, which then counts as unlabelled.
-        let selects = |name: &Text| match cluster.get(&NAMESPACE, "", name) {
-            Some(found) => selector.selects(&found.metadata),
-            None => selector.selects(&Meta::default()),
-        };
-        let namespaces: BTreeSet<Text> =
-            known.get_or_insert_with(|| known_namespaces(cluster)).iter().copied().filter(selects).collect();
-        if namespaces.iter().any(|namespace| is_selected(scope, *namespace)) {
-            shared.push(Shared { quota, namespaces });
+    let unshared = |quota: Arc<ClusterQuota>| Shared { quota, namespaces: BTreeSet::new() };
+    let mut shared: Vec<Shared> = cluster.all(&CLUSTER_QUOTA).map(unshared).collect();
+    if shared.is_empty() {
+        return shared;
+    }
+    let selectors = NamespaceSelectors::new(shared.iter().map(|shared| &shared.quota.spec.selector));
+    // Files may lack a Namespace, which then counts as unlabelled.
+    let unlabelled = selectors.selecting(&Meta::default());
+    for name in known_namespaces(cluster) {
+        let found = cluster.get(&NAMESPACE, "", &name).map(|found| selectors.selecting(&found.metadata));
+        for number in found.as_ref().unwrap_or(&unlabelled) {
+            shared[*number].namespaces.insert(name);
         }
     }
+    shared.retain(|shared| shared.namespaces.iter().any(|namespace| is_selected(scope, *namespace)));
     shared
 }
 
 fn known_namespaces(cluster: Cluster<'_>) -> BTreeSet<Text> {
     let mut known: BTreeSet<Text> =
         cluster.all(&NAMESPACE).map(|namespace| namespace.metadata.name.as_str().into()).collect();
-    known.extend(cluster.all(&POD).map(|pod| pod.metadata.namespace));
-    known.extend(cluster.all(&QUOTA).map(|quota| quota.metadata.namespace));
-    known.extend(cluster.all(&LOCK).map(|lock| lock.metadata.namespace));
+    known.extend([POD.kind(), QUOTA.kind(), LOCK.kind()].into_iter().flat_map(|kind| cluster.namespaces_of(kind)));
     known
 }
 

@@ -9,10 +9,10 @@ use super::demand::Demand;
 use super::precedence::Precedence;
 use super::reach;
 use super::view::{self, Standing};
-use crate::model::Handle;
 use crate::model::pod::{POD, Pod};
 use crate::model::quantity::Amounts;
 use crate::model::words::{count, some_of};
+use crate::model::{Handle, Text};
 use crate::plan::{Action, Decision, Group, Outcome, Planner, reasons};
 
 reasons! {
@@ -100,7 +100,8 @@ impl<'a, 'b> Turn<'a, 'b> {
     }
 
     fn decision(&self, reason: PodReason, message: impl Into<String>) -> Decision {
-        Decision::new(self.subject(), reason, message.into())
+        // Shared, since the pods of a queue wait in the same words.
+        Decision::new(self.subject(), reason, Text::from(message.into()).as_str())
     }
 
     /// What decides before any usage is measured.
@@ -134,7 +135,11 @@ impl<'a, 'b> Turn<'a, 'b> {
             return wait;
         }
         self.usages = usages;
-        self.standing.exceeded = demand.excesses(&self.books.ledger).into();
+        let exceeded = demand.excesses(&self.books.ledger);
+        if *self.books.last_exceeded != exceeded {
+            self.books.last_exceeded = exceeded.into();
+        }
+        self.standing.exceeded = self.books.last_exceeded.clone();
         if !self.standing.exceeded.is_empty() {
             if !self.standing.never_fits() {
                 self.precedence.claim(&self.subject(), &demand, &self.standing.exceeded);
