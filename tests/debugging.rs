@@ -1,5 +1,6 @@
 //! `explain`, what-if and approval, for every pass against a real server.
 
+use crate::support::api::objects_in;
 use crate::support::examples::NOW;
 use crate::support::run::source;
 use crate::support::terminal::Terminal;
@@ -22,6 +23,17 @@ fn explain_agrees_with_the_pass() {
         }
         assert!(lab.proxy.saw_only_reads());
     }
+}
+
+#[test]
+fn explain_lists_the_pods_once_for_all_its_passes() {
+    let lab = Lab::new();
+    lab.store(objects_in(&source("examples/place/cluster.yaml")));
+    let lists = || lab.proxy.seen().iter().filter(|seen| seen.path.starts_with("/api/v1/pods?")).count();
+    lab.sched("explain pod/web-5c8d-b4xkp -A").ok().shows("as place sees it").shows("as rebalance sees it");
+    assert_eq!(lists(), 1);
+    lab.sched("explain pod/train-7 -n ml").ok().shows("as place sees it");
+    assert_eq!(lists(), 2);
 }
 
 #[test]

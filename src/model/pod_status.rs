@@ -175,3 +175,24 @@ fn kept_conditions(all: Vec<PodCondition>) -> Vec<PodCondition> {
     let keep = |c: &PodCondition| kept_condition(&c.r#type, &c.status, &c.reason, &c.message, c.last_transition_time);
     all.iter().filter_map(keep).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{ago, from_json};
+
+    #[test]
+    fn each_condition_keeps_its_own_time() {
+        let all = [
+            json!({"type": "Ready", "status": "False", "lastTransitionTime": ago(5)}),
+            json!({"type": "PodResizePending", "status": "True"}),
+            json!({"type": "PodScheduled", "status": "False", "lastTransitionTime": ago(9)}),
+        ];
+        for number in 1..=all.len() {
+            let written = json!({"phase": "Pending", "conditions": all[..number], "startTime": ago(7)});
+            assert_eq!(json!(from_json::<PodStatus>(written.clone())), written);
+        }
+    }
+}

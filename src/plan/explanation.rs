@@ -55,6 +55,8 @@ pub struct Explanation {
     /// The object goes nowhere until this pass lets it, so it is no news that other passes could not run.
     #[serde(skip)]
     pub is_sufficient: bool,
+    /// No later pass has anything to add, so none need be run.
+    pub is_last_word: bool,
 }
 
 fn without_positions<S: Serializer>(tables: &[(usize, Grid)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -64,7 +66,7 @@ fn without_positions<S: Serializer>(tables: &[(usize, Grid)], serializer: S) -> 
 impl Explanation {
     pub fn of(about: Handle) -> Self {
         let (lines, tables, remedy, decisions) = Default::default();
-        Self { about, lines, tables, remedy, decisions, is_minor: false, is_sufficient: false }
+        Self { about, lines, tables, remedy, decisions, is_minor: false, is_sufficient: false, is_last_word: false }
     }
 
     pub fn show(&mut self, grid: Grid) {

@@ -11,10 +11,10 @@ use crate::apply::Stop;
 use crate::client::clock;
 use crate::error::{hint_of, hinted};
 use crate::model::{Key, Kind, Text, Time};
-use crate::plan::{Conclusion, Decision, Limits, Mode, Pass, Question};
+use crate::plan::{Access, Conclusion, Decision, Limits, Mode, Pass, Question};
 use crate::report::explain::{Answer, Section};
 use crate::report::{Form, Report, log, output};
-use crate::source::{MemberSources, Unserved};
+use crate::source::{MemberSources, Recall, Unserved};
 
 const MOST_DIFFERENCES: usize = 3;
 
@@ -85,6 +85,14 @@ impl<'a> Inquiry<'a> {
         self.judges.iter().find(|(judge, _)| std::ptr::addr_eq(*judge, pass)).map(|(_, kind)| *kind)
     }
 
+    /// With `-A`, several objects may have the name.
+    fn is_closed(&self) -> bool {
+        let about = |(_, section): &(usize, Section)| section.explanation.about.key();
+        let last_words = self.sections.iter().filter(|(_, section)| section.explanation.is_last_word);
+        let closed: HashSet<Key> = last_words.map(about).collect();
+        !closed.is_empty() && self.sections.iter().all(|section| closed.contains(&about(section)))
+    }
+
     fn would_hear(&self, pass: &dyn Pass) -> bool {
         self.kind_for(pass).is_some() && !self.sections.iter().any(|(_, section)| section.explanation.is_sufficient)
     }
@@ -137,9 +145,11 @@ async fn ask(
 ) -> Result<(Answer, bool)> {
     let is_asked = |pass: &&dyn Pass| inquiries.iter().any(|inquiry| inquiry.kind_for(*pass).is_some());
     let mut judges: Vec<&dyn Pass> = passes.iter().map(AsRef::as_ref).filter(is_asked).collect();
-    let declared = judges.iter().flat_map(|pass| pass.access()).collect();
+    let declared: Vec<Access> = judges.iter().flat_map(|pass| pass.access()).collect();
     let limits = Limits { max_changes: flags.max_changes, approval: None };
-    let session = Session::open(flags, "explain", declared, members).await?;
+    let recall = Recall::new(&declared);
+    let mut session = Session::open(flags, "explain", declared, members).await?;
+    session.source.recall = Some(recall);
     let now = session.now();
     // A snapshot holds what one pass read, so it cannot speak for another.
     let saved_by = session.source.saved().map(|header| header.pass.as_str());
@@ -148,6 +158,9 @@ async fn ask(
 
     let (mut plans, mut failures) = (Vec::new(), Vec::new());
     for pass in judges {
+        if inquiries.iter().all(|inquiry| inquiry.kind_for(pass).is_none() || inquiry.is_closed()) {
+            continue;
+        }
         let planned = match planning::plan(&session, pass, now, &limits).await {
             Ok(planned) => planned,
             Err(error) => {

@@ -55,7 +55,7 @@ impl Session {
             Some(api) => Origin::Cluster(api),
             None => Origin::Files(Files::load(&flags.files, &all)?),
         };
-        let source = Source { origin, members, now: flags.now };
+        let source = Source { origin, members, now: flags.now, recall: None };
 
         let saved = source.saved();
         let default_namespace =

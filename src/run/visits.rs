@@ -45,7 +45,8 @@ impl Visitor<'_> {
     }
 
     async fn read_control_plane(&self, snapshot: &mut Snapshot) -> Result<()> {
-        let source = Source { origin: Origin::Cluster(self.api.clone()), members: Members::default(), now: None };
+        let source =
+            Source { origin: Origin::Cluster(self.api.clone()), members: Members::default(), now: None, recall: None };
         let declared = Declaration { entries: self.reader.access(), scope: self.scope.namespace };
         loop {
             let mut reads = self.reader.reads(snapshot, self.scope)?;

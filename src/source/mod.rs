@@ -28,7 +28,8 @@ use serde_json::Value;
 pub use self::estimator::EstimatorSettings;
 use self::files::Files;
 pub use self::members::{MemberSources, Members};
-use crate::client::{Api, clock};
+pub use self::recall::Recall;
+use crate::client::{Api, Failure, clock};
 use crate::model::estimate::ESTIMATE;
 use crate::model::{Kind, Text, Time};
 use crate::plan::{Attempt, Declaration, Estimation, Estimators, Listing, Query, Reads};
@@ -45,6 +46,8 @@ pub struct Source {
     pub members: Members,
     /// The time to ask Prometheus about, if not the present.
     pub now: Option<Time>,
+    /// Never in a run that writes, whose later rounds must see what has changed.
+    pub recall: Option<Recall>,
 }
 
 /// The server lacks a kind that the pass cannot do without.
@@ -134,7 +137,7 @@ impl Source {
             return self.members.pool.answer(query, estimation).await;
         }
         let listing = match self.place_of(query).await? {
-            Place::Server(api) => match cluster::answer(&api, query, reads).await {
+            Place::Server(api) => match self.ask_server(&api, query, reads).await {
                 Err(failure) if access.dispensable && failure.code() == Some(403) => Listing::Forbidden,
                 Err(failure) if access.may_be_down && failure.code() == Some(503) => Listing::Unserved,
                 answer => answer.map_err(|failure| api.explain(&failure, &format!("{verb} {query}"), access.hint))?,
@@ -164,6 +167,14 @@ impl Source {
             return Err(Unserved(query.kind).into());
         }
         Ok(listing)
+    }
+
+    async fn ask_server(&self, api: &Api, query: &Query, reads: &Reads) -> Result<Listing, Failure> {
+        let read = async |query: &Query| cluster::answer(api, query, reads).await;
+        match &self.recall {
+            Some(recall) => recall.answer(query, reads, read).await,
+            None => read(query).await,
+        }
     }
 
     /// The major and minor version of the server, or of the one that a snapshot was saved from.

@@ -103,6 +103,7 @@ impl<'a> Explainer<'a> {
             explanation.lines.extend(ahead.in_words().filter(|_| pod.is_live()));
         }
         let is_up_to_the_scheduler = pod.is_pending() && !pod.is_gated();
+        explanation.is_last_word = is_up_to_the_scheduler && !self.question.snapshot.lacks(&Query::all(&NODE));
         if self.has_a_say(pod.is_gated()) || is_up_to_the_scheduler { explanation } else { explanation.minor() }
     }
 }
