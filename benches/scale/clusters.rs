@@ -1,6 +1,8 @@
 //! Generated clusters, one for each system, whose right answer is known.
 
 use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
 use crate::support::api::With;
 
@@ -30,20 +32,21 @@ pub const CLUSTERS: [(&str, Generator); 8] = [
 
 const NAMESPACES: usize = 211;
 
-fn object(kind: &str, namespace: Option<usize>, name: &str, rest: Value) -> Value {
-    let uid = format!("{:0>36}", format!("{}-{name}", namespace.unwrap_or(0)));
+pub fn object(kind: &str, namespace: Option<usize>, name: &str, rest: Value) -> Value {
+    let digest = Sha256::digest(format!("{kind} {namespace:?} {name}"));
+    let uid = Uuid::from_slice(&digest[..16]).unwrap().to_string();
     let metadata =
         json!({"name": name, "uid": uid}).with(json!({"namespace": namespace.map(|number| format!("ns-{number}"))}));
     json!({"kind": kind, "metadata": metadata}).with(rest)
 }
 
-fn owned_by(owner: &Value) -> Value {
+pub fn owned_by(owner: &Value) -> Value {
     let meta = &owner["metadata"];
     let reference = json!({"apiVersion": "apps/v1", "kind": owner["kind"], "name": meta["name"], "uid": meta["uid"], "controller": true});
     json!({"metadata": {"ownerReferences": [reference]}})
 }
 
-fn condition(name: &str) -> Value {
+pub fn condition(name: &str) -> Value {
     json!({"type": name, "status": "True", "lastTransitionTime": "2025-01-01T00:01:00Z"})
 }
 
@@ -120,7 +123,7 @@ fn spread(pods: usize) -> Cluster {
     }
 }
 
-fn host_and_zone(number: usize) -> Value {
+pub fn host_and_zone(number: usize) -> Value {
     json!({"kubernetes.io/hostname": format!("node-{number}"), "topology.kubernetes.io/zone": format!("zone-{}", number % 3)})
 }
 
