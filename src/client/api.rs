@@ -340,8 +340,11 @@ impl Reply {
         Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
     }
 
-    pub async fn bytes(mut self) -> Result<Bytes, Failure> {
-        let mut whole = Vec::new();
+    pub async fn bytes(self) -> Result<Bytes, Failure> {
+        self.bytes_in(Vec::new()).await
+    }
+
+    pub async fn bytes_in(mut self, mut whole: Vec<u8>) -> Result<Bytes, Failure> {
         while let Some(chunk) = self.chunk().await? {
             whole.extend_from_slice(&chunk);
         }

@@ -17,6 +17,8 @@ const PROTOBUF_PAGE: u32 = 20_000;
 /// A JSON page is held whole while it is decoded, so after the first they are sized in bytes.
 const FIRST_JSON_PAGE: u32 = 2_000;
 const JSON_PAGE_BYTES: usize = 4 << 20;
+/// Only what is filled costs memory. glibc returns a block of this size to the system, and keeps smaller ones.
+const JSON_PAGE_ROOM: usize = 33 << 20;
 const SMALLEST_PAGE: u32 = 10;
 /// From the largest page to the smallest within the attempts that a request has.
 const SHRINKING: u32 = 8;
@@ -127,7 +129,8 @@ async fn fetch_page(
         let (objects, token) = beside_the_connection(decode_protobuf(reply, decoder)).await?;
         return Ok((Page::Decoded(objects), token));
     }
-    let (items, token) = split_json(&beside_the_connection(reply.bytes()).await?)?;
+    let body = beside_the_connection(reply.bytes_in(Vec::with_capacity(JSON_PAGE_ROOM))).await?;
+    let (items, token) = split_json(&body)?;
     info!(objects_read = items.len());
     let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
     let sieve = sieve.cloned();

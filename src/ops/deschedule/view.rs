@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
@@ -82,8 +82,13 @@ pub fn exempt(binding: &Arc<Binding>, exemption: Exemption) -> Decision {
         }
         Exemption::SchedulerBehind => "karmada-scheduler has not yet placed the binding's last change".into(),
     };
-    let findings = Findings { unplaced: unplaced.map(|(number, _)| number), ..Findings::default() };
-    Decision::new(BINDING.handle(binding), exemption, message).with_facts(findings)
+    // Nearly all bindings are exempt.
+    static NONE: LazyLock<Arc<Findings>> = LazyLock::new(Arc::default);
+    let decision = Decision::new(BINDING.handle(binding), exemption, message);
+    match unplaced {
+        Some((number, _)) => decision.with_facts(Findings { unplaced: Some(number), ..Findings::default() }),
+        None => Decision { facts: Some(NONE.clone()), ..decision },
+    }
 }
 
 /// Names the members in the deciding state, what would come of a cut, and every unavailable member.
