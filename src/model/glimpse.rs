@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::slim;
+use super::{Uid, slim};
 
 slim! {
     pub struct Glimpse {
@@ -11,7 +11,7 @@ slim! {
     }
 
     pub struct GlimpsedOwner {
-        uid: CompactString,
+        uid: Uid,
         controller: bool,
     }
 
@@ -25,7 +25,7 @@ impl Glimpse {
         serde_json::from_slice(object).ok().map(|object: Glimpsed| object.metadata)
     }
 
-    pub fn controller_uid(&self) -> Option<&str> {
-        self.owner_references.iter().find(|owner| owner.controller).map(|owner| owner.uid.as_str())
+    pub fn controller_uid(&self) -> Option<&Uid> {
+        self.owner_references.iter().find(|owner| owner.controller).map(|owner| &owner.uid)
     }
 }

@@ -13,9 +13,10 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::annotations::Kept;
 use super::detail::Depth;
 use super::fields::{annotation_key, annotation_path};
-use super::{Bare, FLAW_ANNOTATION, Fields, Meta, Name, Text, WrittenMeta, detail};
+use super::{Bare, Fields, Keep, Meta, Name, Text, WrittenMeta, detail};
 
 /// A later path of every kind.
 pub const FINALIZERS: &str = "metadata.finalizers";
@@ -29,14 +30,6 @@ pub trait Object: Any + Send + Sync + erased_serde::Serialize {
 erased_serde::serialize_trait_object!(Object);
 
 pub type AnyObject = Arc<dyn Object>;
-
-/// Which annotations survive reading. The rest may hold whole manifests, secrets included.
-#[derive(Clone, Copy, Debug)]
-pub enum Keep {
-    Only(&'static [&'static str]),
-    /// Rules may select by any key. A snapshot still keeps only the keys that a pass requested.
-    All,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
@@ -131,11 +124,12 @@ impl Kind {
     }
 
     pub fn keeps_annotation(&self, key: &str) -> bool {
-        match self.annotations {
-            _ if key == FLAW_ANNOTATION => self.is_salvageable,
-            Keep::Only(keys) => keys.contains(&key) || self.is_detailed() && self.detail_annotations.contains(&key),
-            Keep::All => true,
-        }
+        self.kept_annotations().has(key)
+    }
+
+    fn kept_annotations(&self) -> Kept {
+        let further_keys = if self.is_detailed() { self.detail_annotations } else { &[] };
+        Kept { keys: self.annotations, further_keys, flaw: self.is_salvageable }
     }
 
     pub fn field(&'static self, path: &str) -> Field {
@@ -170,7 +164,7 @@ impl Kind {
 
     /// Reduces one JSON object to this kind's slim type.
     pub fn decode(&self, json: &str) -> Result<AnyObject> {
-        detail::wanting(self.depth, || (self.decode)(self, json))
+        detail::wanting(self.depth, || self.kept_annotations().during(|| (self.decode)(self, json)))
     }
 
     /// Points at an object that was not read, and may not exist.
@@ -211,10 +205,8 @@ impl Ord for Kind {
 
 fn decode_as<T: Object + DeserializeOwned>(kind: &Kind, json: &str) -> Result<AnyObject> {
     let mut object: T = serde_json::from_str(json).map_err(|error| fault_in::<T>(json).unwrap_or(error.into()))?;
-    let meta = object.meta_mut();
-    meta.annotations.retain(|key| kind.keeps_annotation(key));
     if !kind.namespaced {
-        meta.edit_common(|common| common.namespace = Text::default());
+        object.meta_mut().edit(|meta| meta.namespace = Text::default());
     }
     Ok(Arc::new(object))
 }

@@ -6,12 +6,8 @@ use std::ops::Deref;
 use compact_str::{CompactString, ToCompactString};
 use serde::{Deserialize, Serialize};
 
-use super::annotations::Annotations;
+use super::annotations::{Annotations, FLAW_ANNOTATION};
 use super::{Fields, Labels, List, Name, Shared, Text, Time, Uid, objects, slim};
-
-/// Marks an object of which some fields could not be read, and says why. As an annotation, it costs other
-/// objects nothing, and survives in a snapshot.
-pub const FLAW_ANNOTATION: &str = "kubectl-sched/unreadable";
 
 slim! {
     /// Metadata as Kubernetes writes it. [`Meta`] keeps it in less room.
@@ -34,7 +30,7 @@ slim! {
         api_version: Text,
         kind: Text,
         name: Text,
-        uid: Text,
+        uid: Uid,
         controller: bool,
     }
 
@@ -59,18 +55,24 @@ pub struct Meta {
     pub name: Name,
     pub uid: Uid,
     pub creation_timestamp: Option<Time>,
+    /// The resource version, where it is a number.
+    version: Option<NonZeroU64>,
+    lineage: Shared<Lineage>,
+}
+
+/// The metadata in which replicas are alike.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lineage {
+    pub namespace: Text,
     pub labels: Labels,
     pub annotations: Annotations,
     pub owner_references: List<Owner>,
-    /// The resource version, where it is a number.
-    version: Option<NonZeroU64>,
-    common: Shared<Common>,
+    lifecycle: Shared<Lifecycle>,
 }
 
-/// The metadata in which most objects of a namespace are alike.
+/// The metadata in which nearly all objects are alike.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Common {
-    pub namespace: Text,
+pub struct Lifecycle {
     pub generation: i64,
     pub deletion_timestamp: Option<Time>,
     pub deletion_grace_period_seconds: Option<i64>,
@@ -83,16 +85,17 @@ impl From<WrittenMeta> for Meta {
     fn from(written: WrittenMeta) -> Self {
         let spelt = written.resource_version.as_str();
         let version = spelt.parse().ok().filter(|_| !spelt.starts_with(['0', '+']));
-        let common = Common {
-            namespace: written.namespace,
+        let lifecycle = Lifecycle {
             generation: written.generation,
             deletion_timestamp: written.deletion_timestamp,
             deletion_grace_period_seconds: written.deletion_grace_period_seconds,
             finalizers: written.finalizers,
             opaque_version: if version.is_some() { Text::default() } else { spelt.into() },
         };
-        let WrittenMeta { name, uid, creation_timestamp, labels, annotations, owner_references, .. } = written;
-        Self { name, uid, creation_timestamp, labels, annotations, owner_references, version, common: common.into() }
+        let WrittenMeta { name, uid, creation_timestamp, namespace, labels, annotations, owner_references, .. } =
+            written;
+        let lineage = Lineage { namespace, labels, annotations, owner_references, lifecycle: lifecycle.into() };
+        Self { name, uid, creation_timestamp, version, lineage: lineage.into() }
     }
 }
 
@@ -101,16 +104,16 @@ impl From<Meta> for WrittenMeta {
         Self {
             name: meta.name,
             namespace: meta.namespace,
-            uid: meta.uid,
             resource_version: meta.resource_version(),
             generation: meta.generation,
             creation_timestamp: meta.creation_timestamp,
             deletion_timestamp: meta.deletion_timestamp,
             deletion_grace_period_seconds: meta.deletion_grace_period_seconds,
             finalizers: meta.finalizers.clone(),
-            labels: meta.labels,
-            annotations: meta.annotations,
-            owner_references: meta.owner_references,
+            labels: meta.labels.clone(),
+            annotations: meta.annotations.clone(),
+            owner_references: meta.owner_references.clone(),
+            uid: meta.uid,
         }
     }
 }
@@ -122,17 +125,25 @@ impl Fields for Meta {
 }
 
 impl Deref for Meta {
-    type Target = Common;
+    type Target = Lineage;
 
-    fn deref(&self) -> &Common {
-        &self.common
+    fn deref(&self) -> &Lineage {
+        &self.lineage
+    }
+}
+
+impl Deref for Lineage {
+    type Target = Lifecycle;
+
+    fn deref(&self) -> &Lifecycle {
+        &self.lifecycle
     }
 }
 
 impl Owner {
     /// By UID. Hand-written manifests have none, and then the name stands in.
     pub fn refers_to(&self, meta: &Meta) -> bool {
-        meta.uid.is(&self.uid) && (!self.uid.is_empty() || *self.name == *meta.name)
+        self.uid == meta.uid && (!self.uid.is_empty() || *self.name == *meta.name)
     }
 }
 
@@ -141,10 +152,21 @@ impl Meta {
         WrittenMeta { namespace, name: name.into(), ..WrittenMeta::default() }.into()
     }
 
-    pub fn edit_common(&mut self, edit: impl FnOnce(&mut Common)) {
-        let mut common = Common::clone(self);
-        edit(&mut common);
-        self.common = common.into();
+    /// The way to change what is shared.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut WrittenMeta)) {
+        let mut written = WrittenMeta::from(self.clone());
+        edit(&mut written);
+        *self = written.into();
+    }
+
+    /// `None` removes the annotation.
+    pub fn annotate(&mut self, key: &str, value: Option<&str>) {
+        self.edit(|meta| meta.annotations = meta.annotations.with(key, value));
+    }
+
+    /// Whether they differ at most in their names, UIDs, versions and ages.
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        self.lineage == other.lineage
     }
 
     /// Empty for a manifest.

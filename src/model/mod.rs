@@ -31,11 +31,12 @@ pub mod words;
 pub mod workload;
 pub mod yaml;
 
+pub use annotations::{FLAW_ANNOTATION, Keep};
 pub use fields::Fields;
 pub use glimpse::{Glimpse, GlimpsedOwner};
-pub use kind::{AnyObject, FINALIZERS, Field, Handle, Keep, Key, Kind, Object, Typed, from_value};
+pub use kind::{AnyObject, FINALIZERS, Field, Handle, Key, Kind, Object, Typed, from_value};
 pub(crate) use macros::{objects, slim};
-pub use meta::{Bare, FLAW_ANNOTATION, Meta, Named, Owner, Present, WrittenMeta};
+pub use meta::{Bare, Meta, Named, Owner, Present, WrittenMeta};
 pub use name::{Name, Uid};
 pub use shared::{Labels, List, Map, Shareable, Shared, Text};
 pub use time::{Time, duration};

@@ -1,4 +1,4 @@
-//! What no two objects share: names and UIDs. They lie end to end in an arena, which lives until the process ends.
+//! What no two objects share: names and UIDs, kept without an allocation each.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,6 +16,7 @@ thread_local! {
     static ARENA: &'static Bump = Box::leak(Box::default());
 }
 
+/// Names lie end to end in an arena, which lives until the process ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Name(&'static str);
 
@@ -72,11 +73,11 @@ impl<'de> Deserialize<'de> for Name {
 impl Fields for Name {}
 
 /// Empty for a manifest that no server has stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Uid {
     /// Only one that is spelt as an API server does, so that every UID comes back as it was written.
     Packed(Uuid),
-    Verbatim(Name),
+    Verbatim(CompactString),
 }
 
 fn packed(text: &str) -> Option<Uuid> {
@@ -89,14 +90,7 @@ impl Uid {
         *self == Self::default()
     }
 
-    pub fn is(&self, text: &str) -> bool {
-        match self {
-            Self::Packed(uuid) => packed(text) == Some(*uuid),
-            Self::Verbatim(own) => *own == text,
-        }
-    }
-
-    pub fn text(&self) -> Cow<'static, str> {
+    pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Packed(uuid) => uuid.to_string().into(),
             Self::Verbatim(text) => text.as_str().into(),
@@ -106,7 +100,7 @@ impl Uid {
 
 impl Default for Uid {
     fn default() -> Self {
-        Self::Verbatim(Name::default())
+        Self::Verbatim(CompactString::default())
     }
 }
 
@@ -143,7 +137,7 @@ mod tests {
         assert!(matches!(Uid::from(UUID), Uid::Packed(_)));
         for other in [UUID.to_uppercase(), UUID.replace('-', ""), format!("{{{UUID}}}"), format!("urn:uuid:{UUID}")] {
             assert!(matches!(Uid::from(other.as_str()), Uid::Verbatim(_)), "{other}");
-            assert!(!Uid::from(UUID).is(&other) && !Uid::from(other.as_str()).is(UUID), "{other}");
+            assert_ne!(Uid::from(other.as_str()), Uid::from(UUID));
         }
         assert!(Uid::from("").is_empty());
         assert!(!Uid::from("00000000-0000-0000-0000-000000000000").is_empty());
@@ -156,7 +150,6 @@ mod tests {
         fn a_uid_comes_back_as_it_was_written(text in "[0-9a-f]{7}[0-9a-gA-F](-[0-9a-f]{4}){3}-[0-9a-f]{11,13}|.{0,40}") {
             let uid = Uid::from(text.as_str());
             prop_assert_eq!(uid.text(), text.as_str());
-            prop_assert!(uid.is(&text));
         }
     }
 }

@@ -63,19 +63,20 @@ slim! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Standing", into = "Standing")]
 pub struct PodStatus {
-    pub start_time: Option<Time>,
-    transitions: Transitions,
+    times: Times,
     standing: Shared<Standing>,
 }
 
-/// When each condition last changed. Nearly every pod has one that is kept, and so needs no allocation.
+/// When the pod started, and when each condition last changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Transitions {
+enum Times {
+    /// That of the only condition. Without detail, nearly every pod has no other, and so needs no allocation.
     One(Option<Time>),
+    /// The start comes first.
     Several(Box<[Option<Time>]>),
 }
 
-impl Default for Transitions {
+impl Default for Times {
     fn default() -> Self {
         Self::One(None)
     }
@@ -84,18 +85,18 @@ impl Default for Transitions {
 impl From<Standing> for PodStatus {
     fn from(mut standing: Standing) -> Self {
         let take_time = |condition: &mut PodCondition| condition.last_transition_time.take();
-        let transitions = match &mut standing.conditions[..] {
-            [] => Transitions::default(),
-            [only] => Transitions::One(take_time(only)),
-            several => Transitions::Several(several.iter_mut().map(take_time).collect()),
+        let times = match (standing.start_time.take(), &mut standing.conditions[..]) {
+            (None, []) => Times::default(),
+            (None, [only]) => Times::One(take_time(only)),
+            (start, all) => Times::Several(std::iter::once(start).chain(all.iter_mut().map(take_time)).collect()),
         };
-        Self { start_time: standing.start_time.take(), transitions, standing: standing.into() }
+        Self { times, standing: standing.into() }
     }
 }
 
 impl From<PodStatus> for Standing {
     fn from(status: PodStatus) -> Self {
-        Self { conditions: status.conditions().collect(), start_time: status.start_time, ..Self::clone(&status) }
+        Self { conditions: status.conditions().collect(), start_time: status.start_time(), ..Self::clone(&status) }
     }
 }
 
@@ -119,12 +120,20 @@ impl Deref for PodStatus {
 impl PodStatus {
     /// With their times, which the shared ones lack.
     pub fn conditions(&self) -> impl Iterator<Item = PodCondition> {
-        let times = match &self.transitions {
-            Transitions::One(time) => std::slice::from_ref(time),
-            Transitions::Several(times) => times,
+        let times = match &self.times {
+            Times::One(time) => std::slice::from_ref(time),
+            Times::Several(times) => &times[1..],
         };
         let timeless = self.standing.conditions.iter();
         timeless.zip(times).map(|(condition, time)| PodCondition { last_transition_time: *time, ..*condition })
+    }
+
+    /// The shared field of this name is always empty.
+    pub fn start_time(&self) -> Option<Time> {
+        match &self.times {
+            Times::One(_) => None,
+            Times::Several(times) => times[0],
+        }
     }
 
     pub fn drop_container_statuses(&mut self) {
@@ -181,7 +190,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::{ago, from_json};
+    use crate::testing::{With, ago, from_json};
 
     #[test]
     fn each_condition_keeps_its_own_time() {
@@ -192,7 +201,9 @@ mod tests {
         ];
         for number in 1..=all.len() {
             let written = json!({"phase": "Pending", "conditions": all[..number], "startTime": ago(7)});
-            assert_eq!(json!(from_json::<PodStatus>(written.clone())), written);
+            for written in [written.clone().with(json!({"startTime": null})), written] {
+                assert_eq!(json!(from_json::<PodStatus>(written.clone())), written);
+            }
         }
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Intake<'a> {
             shape.drop_ephemeral_volumes();
         });
         copy.status = PodStatus::default();
-        copy.metadata.edit_common(|common| common.deletion_timestamp = None);
+        copy.metadata.edit(|meta| meta.deletion_timestamp = None);
         self.subject(&Arc::new(copy))
     }
 }

@@ -168,7 +168,7 @@ impl Files {
             meta.name = name_of(&whole(), shelf.objects.len() + 1)?.into();
         }
         if kind.namespaced && meta.namespace.is_empty() {
-            meta.edit_common(|common| common.namespace = wanted.namespace);
+            meta.edit(|meta| meta.namespace = wanted.namespace);
         }
         if kind.namespaced && !is_dns_label(&meta.namespace) {
             // A slip such as `Shop` would silently part an object from its quota or budget.

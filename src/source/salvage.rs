@@ -33,7 +33,7 @@ fn unmarked(mut object: AnyObject) -> AnyObject {
     if object.meta().flaw().is_some()
         && let Some(object) = Arc::get_mut(&mut object)
     {
-        object.meta_mut().annotations.retain(|key| key != FLAW_ANNOTATION);
+        object.meta_mut().annotate(FLAW_ANNOTATION, None);
     }
     object
 }

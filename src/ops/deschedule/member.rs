@@ -11,7 +11,7 @@ use crate::model::pod::{POD, Pod};
 use crate::model::pod_status::PodCondition;
 use crate::model::words::some_of;
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, Workload};
-use crate::model::{Meta, Object, Text, Time, Typed};
+use crate::model::{Meta, Object, Text, Time, Typed, Uid};
 use crate::plan::{Cluster, Snapshot};
 
 const RETAIN_REPLICAS: &str = "resourcetemplate.karmada.io/retain-replicas";
@@ -86,7 +86,7 @@ impl<'a> Members<'a> {
 }
 
 /// Objects by their namespace and their controller's UID.
-type ByController<T> = HashMap<(Text, Text), Vec<Arc<T>>>;
+type ByController<T> = HashMap<(Text, Uid), Vec<Arc<T>>>;
 
 struct Member<'a> {
     cluster: Cluster<'a>,
@@ -135,7 +135,7 @@ pub fn unschedulable(pod: &Pod) -> Option<PodCondition> {
 fn by_controller<T: Object>(cluster: Cluster<'_>, kind: &'static Typed<T>) -> ByController<T> {
     let mut index = ByController::new();
     for object in cluster.all(kind) {
-        if let Some(uid) = object.meta().controller().map(|owner| owner.uid) {
+        if let Some(uid) = object.meta().controller().map(|owner| owner.uid.clone()) {
             index.entry((object.meta().namespace, uid)).or_default().push(object);
         }
     }
@@ -143,6 +143,6 @@ fn by_controller<T: Object>(cluster: Cluster<'_>, kind: &'static Typed<T>) -> By
 }
 
 fn controlled_by<'a, T: Object>(index: &'a ByController<T>, owner: &'a Meta) -> impl Iterator<Item = &'a Arc<T>> {
-    let candidates = index.get(&(owner.namespace, Text::from(&*owner.uid.text()))).into_iter().flatten();
+    let candidates = index.get(&(owner.namespace, owner.uid.clone())).into_iter().flatten();
     candidates.filter(|object| object.meta().controller().is_some_and(|controller| controller.refers_to(owner)))
 }

@@ -1,6 +1,5 @@
 //! What `deschedule` reads: the bindings, then the Clusters and the members that are short, then the estimators' room.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +16,7 @@ use super::state::Figures;
 use crate::model::event::EVENT;
 use crate::model::pod::POD;
 use crate::model::workload::{CONDITIONS, DEPLOYMENT, REPLICA_SET, TEMPLATE};
-use crate::model::{Kind, Text, Time};
+use crate::model::{Kind, Text, Time, Uid};
 use crate::plan::{Access, Cluster, Estimation, Query, Reach, Reader, Reads, Roster, Scope, Sieve, Snapshot};
 
 static MEMBER_KINDS: [&Kind; 3] = [DEPLOYMENT.kind(), REPLICA_SET.kind(), POD.kind()];
@@ -120,7 +119,7 @@ fn sieve(kind: &Kind, member: Cluster<'_>, bindings: &[Arc<Binding>]) -> Sieve {
         return Arc::new(move |object| names.contains(object.name.as_str()));
     }
     let above = if *kind == *POD { &REPLICA_SET } else { &DEPLOYMENT };
-    let owners: HashSet<Cow<'_, str>> = member.all(above).map(|owner| owner.metadata.uid.text()).collect();
+    let owners: HashSet<Uid> = member.all(above).map(|owner| owner.metadata.uid.clone()).collect();
     Arc::new(move |object| object.controller_uid().is_some_and(|uid| owners.contains(uid)))
 }
 

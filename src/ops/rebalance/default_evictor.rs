@@ -252,7 +252,7 @@ impl DefaultEvictor {
             [only] if args.min_replicas > 1 => scene.replicas_of(meta.namespace, only) < args.min_replicas,
             _ => false,
         };
-        let is_young = |least: i128| status.start_time.is_none_or(|start| now.micros() - start.micros() < least);
+        let is_young = |least: i128| status.start_time().is_none_or(|start| now.micros() - start.micros() < least);
         let all = [
             (
                 Objection::NoEviction,

@@ -10,7 +10,7 @@ use crate::model::pod::{Pod, Shape};
 use crate::model::quantity::{Amount, Amounts};
 use crate::model::requests::{self, Side};
 use crate::model::selector::Selector;
-use crate::model::{Labels, Meta, Owner, Shared, Text, Time};
+use crate::model::{Labels, Meta, Owner, Shared, Text, Time, Uid};
 use crate::plan::Cluster;
 use crate::scheduling::Coverage;
 
@@ -37,7 +37,7 @@ impl Host {
 }
 
 /// An owner's UID. Hand-written manifests have none, and then its namespace and name stand in.
-type OwnerId = [Text; 3];
+type OwnerId = (Uid, Option<[Text; 2]>);
 
 pub struct Scene<'a> {
     /// For the kinds other than pods and nodes.
@@ -130,8 +130,7 @@ impl<'a> Scene<'a> {
     /// How many pods name this owner, whatever their state.
     pub fn replicas_of(&self, namespace: Text, owner: &Owner) -> u64 {
         let id = |namespace: Text, owner: &Owner| -> OwnerId {
-            let none = Text::default();
-            if owner.uid.is_empty() { [none, namespace, owner.name] } else { [owner.uid, none, none] }
+            (owner.uid.clone(), owner.uid.is_empty().then_some([namespace, owner.name]))
         };
         let count = || {
             let mut replicas = HashMap::new();
@@ -155,7 +154,7 @@ impl<'a> Scene<'a> {
             (host.usage, self.replicas) = Default::default();
         } else {
             let meta = &mut Arc::make_mut(&mut host.pods[position]).metadata;
-            meta.edit_common(|common| common.deletion_timestamp = common.deletion_timestamp.or(Some(now)));
+            meta.edit(|meta| meta.deletion_timestamp = meta.deletion_timestamp.or(Some(now)));
         }
     }
 }

@@ -11,7 +11,7 @@ use super::domains::Domains;
 use crate::error::hinted;
 use crate::model::pod::{MIRROR_ANNOTATION, POD, Pod};
 use crate::model::workload::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET, Workload};
-use crate::model::{Meta, Text, Time, Typed};
+use crate::model::{Text, Time, Typed};
 use crate::plan::{Cluster, Group, Scope};
 use crate::scheduling::workloads::workload_of;
 
@@ -95,7 +95,7 @@ impl Spread {
             }
             Grouping::ByOwner => {
                 let pods: Vec<Arc<Pod>> = pods().collect();
-                for replicas in pods.chunk_by(|a, b| have_one_owner(&a.metadata, &b.metadata)) {
+                for replicas in pods.chunk_by(|a, b| a.metadata.is_sibling_of(&b.metadata)) {
                     if let Some((kind, name)) = owner_of(cluster, &replicas[0]) {
                         members.entry((namespace, kind, name)).or_default().extend_from_slice(replicas);
                     }
@@ -149,11 +149,6 @@ fn find_workloads(
         );
     }
     Ok(found)
-}
-
-/// Whether they are equal in all that [`owner_of`] looks at.
-fn have_one_owner(a: &Meta, b: &Meta) -> bool {
-    (&a.owner_references, &a.labels, &a.annotations) == (&b.owner_references, &b.labels, &b.annotations)
 }
 
 /// The kind and name of what a pod's replacement would come from; `None` for pods to leave alone.

@@ -18,7 +18,7 @@ use crate::scheduling::{Others, Ruling, Scheduler};
 type Identity = (Key, Uid);
 
 fn identity(pod: &Pod) -> Identity {
-    (POD.key(&pod.metadata), pod.metadata.uid)
+    (POD.key(&pod.metadata), pod.metadata.uid.clone())
 }
 
 /// An eviction, and where its replacement was expected.

@@ -74,7 +74,7 @@ impl<'a> Maker<'a> {
 
     /// Adds the owner and the labels that the controller gives, which spreading and `matchLabelKeys` go by.
     fn mark_as_owned(&mut self) {
-        let (name, meta) = (self.workload.metadata.name.as_str(), &mut self.model.metadata);
+        let (name, mut meta) = (self.workload.metadata.name.as_str(), WrittenMeta::from(self.model.metadata.clone()));
         let newest = self.live.iter().map(|pod| &pod.metadata).max_by(|a, b| a.age_order().cmp(&b.age_order()));
         let inherited = |key: &'static str| match newest {
             Some(newest) => Vec::from_iter(newest.labels.get(key).map(|hash| (key, hash.as_str()))),
@@ -83,16 +83,17 @@ impl<'a> Maker<'a> {
         let new_name = format!("{name}-{NEW}");
         if self.kind == DEPLOYMENT.kind() {
             meta.labels = labelled(&meta.labels, &inherited(TEMPLATE_HASH));
-            if let Some(newest) = newest {
-                meta.owner_references = newest.owner_references.clone();
-                return;
-            }
-            let mut set = Workload { metadata: meta.clone(), ..Workload::default() };
-            set.metadata.name = new_name.as_str().into();
-            let selector = self.workload.spec.selector.clone().unwrap_or_default();
-            set.spec.selector = Some(selector.narrowed(&[TEMPLATE_HASH.into()], "In", &meta.labels));
-            meta.owner_references = owner(&REPLICA_SET, &new_name, "");
-            self.replica_set = Some(set);
+            meta.owner_references = match newest {
+                Some(newest) => newest.owner_references.clone(),
+                None => {
+                    let metadata = WrittenMeta { name: new_name.as_str().into(), ..meta.clone() }.into();
+                    let mut set = Workload { metadata, ..Workload::default() };
+                    let selector = self.workload.spec.selector.clone().unwrap_or_default();
+                    set.spec.selector = Some(selector.narrowed(&[TEMPLATE_HASH.into()], "In", &meta.labels));
+                    self.replica_set = Some(set);
+                    owner(&REPLICA_SET, &new_name, "")
+                }
+            };
         } else if self.kind == STATEFUL_SET.kind() || self.kind == DAEMON_SET.kind() {
             meta.labels = labelled(&meta.labels, &inherited(REVISION_HASH));
         } else if self.kind == JOB.kind() || self.kind == CRON_JOB.kind() {
@@ -102,6 +103,7 @@ impl<'a> Maker<'a> {
                 meta.owner_references = owner(&JOB, job, "");
             }
         }
+        self.model.metadata = meta.into();
     }
 
     /// The node that its template names, past the scheduler.
@@ -164,7 +166,7 @@ impl<'a> Maker<'a> {
         let mut pod = pod.reshaped(|shape| shape.volumes = volumes.into_iter().collect());
         let index = ordinal.to_string();
         let own = [("statefulset.kubernetes.io/pod-name", identity.as_str()), ("apps.kubernetes.io/pod-index", &index)];
-        pod.metadata.labels = labelled(&pod.metadata.labels, &own);
+        pod.metadata.edit(|meta| meta.labels = labelled(&meta.labels, &own));
         Made { pod, claims }
     }
 

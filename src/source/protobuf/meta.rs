@@ -158,7 +158,7 @@ impl WireMeta {
                     api_version: text(&owner.api_version)?,
                     kind: text(&owner.kind)?,
                     name: text(&owner.name)?,
-                    uid: text(&owner.uid)?,
+                    uid: str(&owner.uid)?.into(),
                     controller: owner.controller,
                 })
             })?,

@@ -19,7 +19,7 @@ pub fn migrate(header: &Header, kind: &'static Kind, objects: &mut [AnyObject]) 
     for object in objects {
         let claim = Handle { kind, object: object.clone() }.downcast::<Claim>();
         if let Some(mut claim) = claim.filter(|claim| !claim.spec.volume_name.is_empty()) {
-            Arc::make_mut(&mut claim).metadata.annotations.set(BIND_COMPLETED, "yes");
+            Arc::make_mut(&mut claim).metadata.annotate(BIND_COMPLETED, Some("yes"));
             *object = claim;
         }
     }

@@ -39,13 +39,14 @@ pub fn bindings_on(turn: Turn<'_>, node: NodeId) -> Vec<(Claim, Option<Volume>)>
     let bind = |(delayed, supply): (&Delayed<'_>, Supply<'_>)| {
         let mut claim = delayed.claim.clone();
         let Supply::Existing(volume) = supply else {
-            claim.metadata.annotations.set(SELECTED_NODE, &site.name);
+            claim.metadata.annotate(SELECTED_NODE, Some(&site.name));
             return (claim, None);
         };
         let (mut volume, meta) = (volume.clone(), &delayed.claim.metadata);
         claim.spec.volume_name = volume.metadata.name.as_str().into();
-        claim.metadata.annotations.set(BIND_COMPLETED, "yes");
-        let reference = ClaimReference { namespace: meta.namespace, name: meta.name.as_str().into(), uid: meta.uid };
+        claim.metadata.annotate(BIND_COMPLETED, Some("yes"));
+        let reference =
+            ClaimReference { namespace: meta.namespace, name: meta.name.as_str().into(), uid: meta.uid.clone() };
         (volume.spec.claim_ref, volume.status.phase) = (Some(reference.into()), "Bound".into());
         (claim, Some(volume))
     };

@@ -18,7 +18,7 @@ pub fn unusable_claim(turn: Turn<'_>) -> Option<Outright> {
 
 fn broken(turn: Turn<'_>, name: Text, is_ephemeral: bool) -> Option<Outright> {
     let meta = &turn.pod().metadata;
-    let is_owner = |claim: &Claim| claim.metadata.controller().is_some_and(|owner| meta.uid.is(&owner.uid));
+    let is_owner = |claim: &Claim| claim.metadata.controller().is_some_and(|owner| owner.uid == meta.uid);
     let (text, state, remedy) = match turn.index.storage.claim((meta.namespace, name)) {
         None => (
             format!("waiting for ephemeral volume controller to create the persistentvolumeclaim \"{name}\""),
