@@ -9,6 +9,7 @@ use std::ops::Deref;
 use compact_str::CompactString;
 use internment::Intern;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
 pub trait Shareable: Clone + Eq + Hash + Send + Sync + 'static {}
 impl<T: Clone + Eq + Hash + Send + Sync + 'static> Shareable for T {}
@@ -109,9 +110,9 @@ impl<'de, T: Shareable + Deserialize<'de>> Deserialize<'de> for Shared<T> {
     }
 }
 
-/// A shared list.
+/// A shared list. Most have one item, such as an owner, which then needs no allocation of its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct List<T: Shareable>(Option<Shared<Box<[T]>>>);
+pub struct List<T: Shareable>(Option<Shared<SmallVec<[T; 1]>>>);
 
 impl<T: Shareable> Default for List<T> {
     fn default() -> Self {
@@ -119,11 +120,11 @@ impl<T: Shareable> Default for List<T> {
     }
 }
 
-/// A list that is known already is only looked up. Shrinking the vector to a box first would leave holes between the
+/// A list that is known already is only looked up. Shrinking it to its size first would leave holes between the
 /// objects that are being read, which the allocator seldom fills.
 impl<T: Shareable> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let items: Vec<T> = items.into_iter().collect();
+        let items: SmallVec<[T; 4]> = items.into_iter().collect();
         Self((!items.is_empty()).then(|| Shared(Intern::from_ref(items.as_slice()))))
     }
 }
