@@ -32,6 +32,10 @@ thread_local! {
 }
 
 impl Kept {
+    pub fn only(keys: &'static [&'static str]) -> Self {
+        Self { keys: Keep::Only(keys), further_keys: &[], flaw: false }
+    }
+
     pub fn has(self, key: &str) -> bool {
         match self.keys {
             _ if key == FLAW_ANNOTATION => self.flaw,
@@ -40,7 +44,7 @@ impl Kept {
         }
     }
 
-    /// Runs `decode`, which then reads no others.
+    /// Runs `decode`, which then reads no others. That holds for nested metadata too, so a template sets its own.
     pub fn during<T>(self, decode: impl FnOnce() -> T) -> T {
         let before = KEPT.replace(self);
         let decoded = decode();

@@ -31,7 +31,7 @@ pub mod words;
 pub mod workload;
 pub mod yaml;
 
-pub use annotations::{FLAW_ANNOTATION, Keep};
+pub use annotations::{FLAW_ANNOTATION, Keep, Kept};
 pub use fields::Fields;
 pub use glimpse::{Glimpse, GlimpsedOwner};
 pub use kind::{AnyObject, FINALIZERS, Field, Handle, Key, Kind, Object, Typed, from_value};

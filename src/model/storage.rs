@@ -1,9 +1,11 @@
 //! Claims, volumes, their classes, and what CSI drivers publish.
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 use super::affinity::NodeSelector;
 use super::quantity::{Quantities, Quantity};
 use super::selector::LabelSelector;
-use super::{Keep, List, Meta, Shared, Text, Typed, Uid, objects, slim};
+use super::{Fields, Keep, Kept, List, Meta, Shared, Text, Typed, Uid, objects, slim};
 
 pub const BIND_COMPLETED: &str = "pv.kubernetes.io/bind-completed";
 pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
@@ -171,6 +173,22 @@ slim! {
 }
 
 objects!(Claim, Volume, StorageClass, CsiNode, CsiDriver, CsiCapacity, Attachment);
+
+/// One of a StatefulSet's `volumeClaimTemplates`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct ClaimTemplate(pub Claim);
+
+impl<'de> Deserialize<'de> for ClaimTemplate {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Kept::only(&[OLD_CLASS]).during(|| Claim::deserialize(deserializer)).map(Self)
+    }
+}
+
+impl Fields for ClaimTemplate {
+    fn paths(path: &str, all: &mut Vec<String>) {
+        Claim::paths(path, all);
+    }
+}
 
 impl Claim {
     pub fn class(&self) -> Option<Text> {

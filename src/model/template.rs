@@ -5,10 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::annotations::Kept;
 use super::pod::{GROUP_SIZE_ANNOTATION, Pod};
 use super::quantity::Amount;
-use super::{Fields, Keep, Shared, Text, detail, from_value};
+use super::{Fields, Kept, Shared, Text, detail, from_value};
 
 /// How a snapshot writes a digest.
 const DIGEST_FIELD: &str = "kubectl-sched/digest";
@@ -62,7 +61,7 @@ impl<'de> Deserialize<'de> for Template {
         let template = Value::deserialize(deserializer)?;
         let mut pod = None;
         if detail::is_wanted() && template.get("spec").is_some() {
-            let kept = Kept { keys: Keep::Only(&[GROUP_SIZE_ANNOTATION]), further_keys: &[], flaw: false };
+            let kept = Kept::only(&[GROUP_SIZE_ANNOTATION]);
             let slim: Pod = kept.during(|| from_value(template.clone())).map_err(serde::de::Error::custom)?;
             pod = Some(slim.into());
         }

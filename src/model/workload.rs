@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::{LooseRemark, Remark};
 use super::selector::LabelSelector;
-use super::storage::Claim;
+use super::storage::ClaimTemplate;
 use super::template::Template;
 use super::{Fields, Labels, List, Meta, Shared, Text, Typed, objects, slim};
 
@@ -57,7 +57,7 @@ slim! {
         min_ready_seconds: i32,
         selector: Option<LabelSelector>,
         template: Template,
-        volume_claim_templates: List<Claim> = detail,
+        volume_claim_templates: List<ClaimTemplate> = detail,
         ordinals: Ordinals = detail,
         parallelism: Option<i32> = detail,
         completions: Option<i32> = detail,

@@ -17,7 +17,7 @@ use crate::cmd::{Cli, execute, explain};
 use crate::model::node::{NAMESPACE, NODE};
 use crate::model::pod::POD;
 use crate::model::workload::WORKLOADS;
-use crate::model::{Bare, Kind, Meta, Text, Typed};
+use crate::model::{Bare, Kept, Kind, Meta, Text, Typed};
 use crate::ops::spread::WORKLOAD_KINDS;
 use crate::run::connection::ConnectionFlags;
 use crate::source::list::{self, Encoding};
@@ -143,7 +143,8 @@ impl Line {
         let paths = Vec::from_iter(self.files.iter().filter(|path| !input::is_stdin(path)).cloned());
         let mut names = BTreeSet::new();
         folders::each_object(&paths, |found, _| {
-            names.extend(serde_json::from_str::<Bare>(found.json).ok().and_then(|it| pick(found.kind, &it.metadata)));
+            let object = Kept::only(&[]).during(|| serde_json::from_str::<Bare>(found.json));
+            names.extend(object.ok().and_then(|it| pick(found.kind, &it.metadata)));
             Ok(())
         })?;
         Ok(names)

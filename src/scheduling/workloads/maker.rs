@@ -7,7 +7,7 @@ use crate::model::affinity::{NodeSelector, NodeTerm, Toleration};
 use crate::model::node::{CORDON_TAINT, NODE, NOT_READY_TAINT, UNREACHABLE_TAINT};
 use crate::model::pod::{ClaimSource, Pod, Shape, Volume};
 use crate::model::selector::Requirement;
-use crate::model::storage::{CLAIM, Claim, STORAGE_CLASS};
+use crate::model::storage::{CLAIM, Claim, ClaimTemplate, STORAGE_CLASS};
 use crate::model::workload::{CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, REPLICA_SET, STATEFUL_SET, Workload};
 use crate::model::{Kind, Labels, List, Meta, Owner, Text, Time, WrittenMeta};
 use crate::plan::Cluster;
@@ -151,7 +151,7 @@ impl<'a> Maker<'a> {
     fn with_identity(&self, pod: Pod, ordinal: i64) -> Made {
         let (namespace, identity) = (pod.metadata.namespace, format!("{}-{ordinal}", self.workload.metadata.name));
         let (mut volumes, mut claims) = (pod.spec.volumes.to_vec(), Vec::new());
-        for template in self.workload.spec.volume_claim_templates.iter() {
+        for ClaimTemplate(template) in self.workload.spec.volume_claim_templates.iter() {
             let name = format!("{}-{identity}", template.metadata.name);
             let source = ClaimSource { claim_name: name.as_str().into() };
             volumes.retain(|volume| *volume.name != *template.metadata.name);

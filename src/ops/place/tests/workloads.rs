@@ -79,6 +79,14 @@ fn a_stateful_sets_pods_get_the_claims_that_are_left_or_new_ones() {
 }
 
 #[test]
+fn a_claim_template_may_name_its_class_by_the_old_annotation() {
+    let template =
+        json!({"metadata": {"name": "data", "annotations": {"volume.beta.kubernetes.io/storage-class": "slow"}}});
+    let objects = cluster("a", "").and([workload("StatefulSet", "db", json!({"volumeClaimTemplates": [template]}))]);
+    assert_eq!(made(&objects, "PersistentVolumeClaim")[0]["spec"]["storageClassName"], "slow");
+}
+
+#[test]
 fn a_daemon_set_serves_the_nodes_that_it_wants_and_tolerates() {
     let objects = cluster("a b c d", "")
         .set("a", tainted("gpu"))
