@@ -63,6 +63,9 @@ slim! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Standing", into = "Standing")]
 pub struct PodStatus {
+    /// These two hide the shared fields, which lack the times. Use the methods of the same names.
+    pub conditions: (),
+    pub start_time: (),
     times: Times,
     standing: Shared<Standing>,
 }
@@ -90,7 +93,7 @@ impl From<Standing> for PodStatus {
             (None, [only]) => Times::One(take_time(only)),
             (start, all) => Times::Several(std::iter::once(start).chain(all.iter_mut().map(take_time)).collect()),
         };
-        Self { times, standing: standing.into() }
+        Self { conditions: (), start_time: (), times, standing: standing.into() }
     }
 }
 
@@ -118,7 +121,6 @@ impl Deref for PodStatus {
 }
 
 impl PodStatus {
-    /// With their times, which the shared ones lack.
     pub fn conditions(&self) -> impl Iterator<Item = PodCondition> {
         let times = match &self.times {
             Times::One(time) => std::slice::from_ref(time),
@@ -128,7 +130,6 @@ impl PodStatus {
         timeless.zip(times).map(|(condition, time)| PodCondition { last_transition_time: *time, ..*condition })
     }
 
-    /// The shared field of this name is always empty.
     pub fn start_time(&self) -> Option<Time> {
         match &self.times {
             Times::One(_) => None,
