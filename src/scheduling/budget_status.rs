@@ -55,7 +55,8 @@ pub fn complete(snapshot: &mut Snapshot) {
 }
 
 fn covered_pods(cluster: Cluster<'_>) -> HashMap<Key, Vec<Arc<Pod>>> {
-    let (coverage, mut covered) = (Coverage::new(cluster), HashMap::<Key, Vec<Arc<Pod>>>::new());
+    let coverage = Coverage::among(cluster.all(&BUDGET).filter(|budget| budget.awaits_status()));
+    let mut covered: HashMap<Key, Vec<Arc<Pod>>> = HashMap::new();
     for pod in cluster.all(&POD) {
         for budget in coverage.of(&pod) {
             covered.entry(BUDGET.key(&budget.metadata)).or_default().push(pod.clone());

@@ -11,7 +11,11 @@ pub struct Coverage(Selectors<Budget>);
 
 impl Coverage {
     pub fn new(cluster: Cluster<'_>) -> Self {
-        let selecting = cluster.all(&BUDGET).filter(|budget| budget.spec.selector.is_some());
+        Self::among(cluster.all(&BUDGET))
+    }
+
+    pub fn among(budgets: impl Iterator<Item = Arc<Budget>>) -> Self {
+        let selecting = budgets.filter(|budget| budget.spec.selector.is_some());
         Self(Selectors::new(selecting, |budget| budget.spec.selector.iter().flat_map(anchors_of).collect()))
     }
 

@@ -53,9 +53,12 @@ impl Crowds {
     /// The members of each crowd that matches.
     pub fn matching(&self, selector: &LabelSelector, namespace: Option<Text>) -> Vec<&[PodId]> {
         let in_namespace = namespace.map(|namespace| self.by_namespace.get(&namespace).map_or(&[][..], Vec::as_slice));
-        let narrowest = anchors_of(selector).map(|anchor| (self.with(anchor, count_of), anchor)).min_by_key(|it| it.0);
+        let narrowest =
+            anchors_of(selector).map(|anchor| (self.having(anchor, count_of), anchor)).min_by_key(|it| it.0);
         let candidates = match (narrowest, in_namespace) {
-            (Some((count, anchor)), _) if in_namespace.is_none_or(|all| count < all.len()) => self.with(anchor, merged),
+            (Some((count, anchor)), _) if in_namespace.is_none_or(|all| count < all.len()) => {
+                self.having(anchor, merged)
+            }
             (_, Some(all)) => all.to_vec(),
             (_, None) => (0..self.all.len() as u32).collect(),
         };
@@ -67,7 +70,7 @@ impl Crowds {
     }
 
     /// Lets `look` see the crowds that have each of the anchor's values.
-    fn with<T>(&self, (key, values): Anchor<'_>, look: fn(&[&[u32]]) -> T) -> T {
+    fn having<T>(&self, (key, values): Anchor<'_>, look: fn(&[&[u32]]) -> T) -> T {
         let mut by_label = self.by_label.borrow_mut();
         let by_value = by_label.entry(key).or_insert_with(|| {
             let mut by_value = ByValue::new();

@@ -95,6 +95,7 @@ pub struct Index<'a> {
     pub new_replica_set: Option<Arc<Workload>>,
     numbers: HashMap<Text, NodeId>,
     residents: Vec<Resident>,
+    /// Whether the pods that are leaving count as gone.
     have_left: bool,
     crowds: Crowds,
     terms: Terms,
@@ -180,9 +181,8 @@ impl<'a> Index<'a> {
 
     /// Each affinity term of a counted pod that selects this one, with its holder.
     pub fn terms_selecting<'s>(&'s self, pod: &'s Pod) -> impl Iterator<Item = (&'s PodTerm, Role, &'s Resident)> {
-        let held = self.terms.candidates(&pod.metadata.labels);
-        held.filter(|held| self.selects(&held.term, held.namespace, pod))
-            .flat_map(|held| self.present(&held.holders).map(|holder| (&held.term, held.role, holder)))
+        let held = self.terms.selecting(&pod.metadata, |held| self.selects(&held.term, held.namespace, pod));
+        held.into_iter().flat_map(|held| self.present(&held.holders).map(|holder| (&held.term, held.role, holder)))
     }
 
     /// Whether the term of a pod in `home` selects another.
