@@ -66,11 +66,18 @@ fn a_yaml_plan_from_before_the_end_marker_still_opens() {
 }
 
 #[test]
+fn a_damaged_decision_is_named_by_its_path() {
+    let mut plan = spread("").ok().json();
+    plan["decisions"][1].as_object_mut().unwrap().remove("actions");
+    approving(format!("{plan:#}")).exits(1).says("decisions[1] is damaged: missing field `actions`\n");
+}
+
+#[test]
 fn a_json_plan_says_one_thing_only() {
     let whole = spread("").ok().out;
     let hidden = whole.replace("\"endMarker\"", "\"decisions\": [], \"endMarker\"");
     assert_eq!(approving(hidden).exits(1).says("a key is repeated").out, "");
-    assert_eq!(approving(whole.repeat(2)).exits(1).says("several documents").out, "");
+    assert_eq!(approving(whole.repeat(2)).exits(1).says("more text follows its end at line").out, "");
 }
 
 #[test]

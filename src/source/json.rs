@@ -25,7 +25,8 @@ type Take<'a> = dyn FnMut(&str, &Fields) -> Result<()> + 'a;
 #[derive(Default)]
 pub struct Fields {
     pub by_name: BTreeMap<String, String>,
-    pub has_repeats: bool,
+    /// With those that were repeated.
+    pub count: usize,
 }
 
 impl Fields {
@@ -50,7 +51,8 @@ pub fn document(input: &mut Input, stream: Stream<'_>) -> Result<Fields> {
             true if stream.unread == Some(&name) => reader.hand_over(&mut |_, _| Ok(()), &fields)?,
             _ => reader.value(1)?,
         };
-        fields.has_repeats |= fields.by_name.insert(name, value.to_owned()).is_some();
+        fields.by_name.insert(name, value.to_owned());
+        fields.count += 1;
         Ok(())
     })?;
     reader.input.meter.object_ended();

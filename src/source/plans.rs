@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserializer;
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::input::Input;
@@ -44,17 +44,20 @@ struct Taken(Result<Vec<SavedDecision>>);
 impl Taken {
     fn add<'de>(&mut self, decision: impl Deserializer<'de, Error = serde_json::Error>) {
         let Ok(decisions) = &mut self.0 else { return };
-        match serde_path_to_error::deserialize(decision) {
+        match by_path(decision) {
             Ok(decision) => decisions.push(decision),
-            Err(fault) => {
-                let (number, path) = (decisions.len() + 1, fault.path().clone());
-                // Its line would count from the decision's first.
-                let why = fault.inner().to_string();
-                let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
-                self.0 = Err(anyhow::anyhow!("decision {number} is damaged: {path}: {why}"));
-            }
+            Err(fault) => self.0 = Err(fault.context(format!("decisions[{}] is damaged", decisions.len()))),
         }
     }
+}
+
+/// A fault is named by its path alone. The parser's line would count from the beginning of this part.
+fn by_path<'de, T: Deserialize<'de>>(part: impl Deserializer<'de, Error = serde_json::Error>) -> Result<T> {
+    serde_path_to_error::deserialize(part).map_err(|fault| {
+        let (inner, why) = (fault.inner(), fault.to_string());
+        let place = format!(" at line {} column {}", inner.line(), inner.column());
+        anyhow!("{}", why.strip_suffix(&place).unwrap_or(&why))
+    })
 }
 
 fn from_json<Views: DeserializeOwned>(
@@ -67,9 +70,9 @@ fn from_json<Views: DeserializeOwned>(
         Ok(())
     };
     let plan = json::document(&mut input, json::Stream { field: DECISIONS, take: &mut take, unread })?;
-    ensure!(!plan.has_repeats, "a key is repeated");
-    ensure!(input.is_blank_from_here()?, "it holds several documents");
-    Ok(serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&plan.text()))?)
+    ensure!(plan.count == plan.by_name.len(), "a key is repeated at its top level");
+    ensure!(input.is_blank_from_here()?, "more text follows its end at line {}", input.line());
+    by_path(&mut serde_json::Deserializer::from_str(&plan.text()))
 }
 
 fn from_yaml<Views: DeserializeOwned>(
@@ -85,5 +88,5 @@ fn from_yaml<Views: DeserializeOwned>(
     };
     let plan = reader.document(Some(yaml::Stream { field: DECISIONS, take: &mut take, unread }))?.unwrap_or_default();
     ensure!(reader.document(None)?.is_none_or(|more| more.is_null()), "it holds several documents");
-    Ok(serde_path_to_error::deserialize(plan)?)
+    by_path(plan)
 }

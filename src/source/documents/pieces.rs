@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
 use super::ITEMS;
@@ -20,7 +20,7 @@ pub enum Piece {
     Item(Item),
     /// It ends the document of the items before it.
     Rest(Rest),
-    /// The same from YAML, where an alias may have kept items from being taken on the way.
+    /// The same, with `items` that were not taken on the way: they are behind an alias, or are no list.
     Whole(Value),
 }
 
@@ -48,7 +48,7 @@ pub enum Rest {
     },
 }
 
-/// Calls `take` with each piece, in order. Its failure does not wait for more input, which a pipe may never send.
+/// Calls `take` with each piece, in order. Its failure leaves the thread behind, which may be waiting for a pipe.
 pub fn each(input: Input, take: impl FnMut(Piece) -> Result<()>) -> Result<()> {
     let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
     let cutting = thread::Builder::new().stack_size(STACK_FOR_NESTING).spawn(move || {
@@ -82,15 +82,19 @@ fn cut(mut input: Input, outbox: &mut Outbox) -> Result<()> {
 }
 
 fn cut_json(input: &mut Input, outbox: &mut Outbox) -> Result<()> {
-    let mut list = None;
+    // The head of the list, as of so many fields.
+    let (mut list, mut seen) = (Head::default(), 0);
     let mut take = |item: &str, before: &json::Fields| {
-        let list = list.get_or_insert_with(|| Head::of(&before.text()).unwrap_or_default());
-        outbox.put(Piece::Item(Item::new(item.to_owned(), list)?))
+        if std::mem::replace(&mut seen, before.count) != before.count {
+            list = Head::of(&before.text()).unwrap_or_default();
+        }
+        outbox.put(Piece::Item(Item::new(item.to_owned(), &list)?))
     };
     let mut fields = json::document(input, json::Stream { field: ITEMS, take: &mut take, unread: None })?;
+    if fields.by_name.get(ITEMS).is_some_and(|items| !["[]", "null"].contains(&items.as_str())) {
+        return outbox.put(Piece::Whole(serde_json::from_str(&fields.text())?));
+    }
     let items = fields.by_name.remove(ITEMS);
-    let is_list = |items: &String| ["[]", "null"].contains(&items.as_str());
-    ensure!(items.as_ref().is_none_or(is_list), "items must be a list at line {}", input.line());
     outbox.put(Piece::Rest(match items {
         None if fields.by_name.is_empty() => Rest::Nothing,
         _ => Rest::Fields { json: fields.text(), has_items: items.is_some() },

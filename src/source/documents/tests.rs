@@ -50,6 +50,13 @@ fn finds_objects_in_every_container() {
 }
 
 #[test]
+fn odd_items_in_json() {
+    let twice = r#"{"apiVersion": "v1", "kind": "PodList", "items": [{}], "kind": "NodeList", "items": [{}]}"#;
+    assert_eq!(kinds(twice).unwrap(), ["v1 Pod", "v1 Node"]);
+    assert_eq!(error(format!(r#"{POD} {{"kind": "List", "items": 5}}"#)), "document 2: items must be a list");
+}
+
+#[test]
 fn documents_of_any_size_stand_between_separators() {
     let large = format!(r#"{{"kind": "List", "items": [{}]}}"#, vec![POD; 40_000].join(",\n"));
     assert!(large.len() > super::super::input::BEGINNING);
