@@ -37,6 +37,21 @@ fn explain_lists_the_pods_once_for_all_its_passes() {
 }
 
 #[test]
+fn a_pending_pod_does_not_cut_short_what_is_said_of_a_running_one_of_its_name() {
+    let mut objects = objects_in(&source("examples/place/cluster.yaml"));
+    let pending = objects.iter().find(|object| object["metadata"]["name"] == "train-7").unwrap().clone();
+    objects.push(pending.with(json!({"metadata": {"name": "web-5c8d-b4xkp"}})));
+    let scratch = Scratch::new();
+    let file = scratch.write("cluster.json", json!(objects));
+    let answer = sched(&format!("explain pod/web-5c8d-b4xkp -A -f {file} -o json")).ok().json();
+    let sections = answer["explanations"].as_array().unwrap();
+    assert!(sections.iter().any(|section| section["pass"] == "rebalance"));
+    for key in sections.iter().flat_map(|section| section.as_object().unwrap().keys()) {
+        assert!(["pass", "about", "lines", "tables", "remedy"].contains(&key.as_str()), "{key}");
+    }
+}
+
+#[test]
 fn explain_copes_with_what_no_pass_decides_on() {
     let lab = Example::of("deschedule").lab();
     lab.sched("explain service/web").ok().shows("No pass judges service/web");

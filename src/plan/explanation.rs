@@ -56,6 +56,7 @@ pub struct Explanation {
     #[serde(skip)]
     pub is_sufficient: bool,
     /// No later pass has anything to add, so none need be run.
+    #[serde(skip)]
     pub is_last_word: bool,
 }
 
