@@ -12,10 +12,10 @@ imagePullSecrets: []
 # Of each job's container.
 resources:
   limits:
-    memory: 256Mi
+    memory: 208Mi
   requests:
     cpu: 100m
-    memory: 128Mi
+    memory: 72Mi
 
 # Run only on nodes with these labels.
 nodeSelector: {}

@@ -137,10 +137,10 @@ spec:
             name: kubectl-sched
             resources:
               limits:
-                memory: 256Mi
+                memory: 208Mi
               requests:
                 cpu: 100m
-                memory: 128Mi
+                memory: 72Mi
             securityContext:
               allowPrivilegeEscalation: false
               capabilities:

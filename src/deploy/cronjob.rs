@@ -18,8 +18,9 @@ pub const BAGGAGE_FOLDER: &str = "/etc/kubectl-sched-rules";
 /// Beyond the pass's own deadline: pulling the image, finishing writes, reporting.
 pub const DEADLINE_MARGIN_SECONDS: u64 = 60;
 /// See `docs/performance.md`: about twice the peak on the largest supported cluster.
-const MEMORY_LIMIT: &str = "256Mi";
-const MEMORY_REQUEST: &str = "128Mi";
+const MEMORY_LIMIT: &str = "208Mi";
+/// What the passes that do not model the scheduler need there.
+const MEMORY_REQUEST: &str = "72Mi";
 const CPU_REQUEST: &str = "100m";
 
 /// What the cluster asks of the pods that it runs.

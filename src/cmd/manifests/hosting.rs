@@ -20,11 +20,11 @@ pub struct HostingFlags {
     #[arg(long, alias = "pull-secret", value_name = "SECRET", value_parser = secret_name)]
     image_pull_secret: Vec<String>,
 
-    /// Request these amounts [default: cpu=100m,memory=128Mi]
+    /// Request these amounts [default: cpu=100m,memory=72Mi]
     #[arg(long, value_name = "RESOURCE=AMOUNT,...", value_parser = amounts)]
     requests: Option<Quantities>,
 
-    /// Limit it to these amounts [default: memory=256Mi]
+    /// Limit it to these amounts [default: memory=208Mi]
     #[arg(long, value_name = "RESOURCE=AMOUNT,...", value_parser = amounts)]
     limits: Option<Quantities>,
 
