@@ -187,3 +187,13 @@ fn a_cooldown_is_remembered_in_the_cluster() {
     };
     assert_eq!([at("09:29:59"), at("09:30:00")], ["Cooldown", "Duplicate"]);
 }
+
+#[test]
+fn a_deployment_with_min_ready_seconds_is_not_sifted_out() {
+    let lab = Example::of("spread").lab();
+    let by_owner = || lab.sched(&format!("spread --by-owner -A --dry-run -o json --now {}", examples::NOW)).ok().out;
+    assert!(by_owner().contains("web-5c8d-h2vqx"));
+    let web = Example::of("spread").objects().into_iter().find(|object| object["kind"] == "Deployment").unwrap();
+    lab.store([web.with(json!({"spec": {"minReadySeconds": 86_400}}))]);
+    assert!(!by_owner().contains("web-5c8d-h2vqx"));
+}

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Estimation, Probe, Query};
-use crate::model::{Field, Glimpse, Kind, Text};
+use super::{Estimation, Listing, Probe, Query};
+use crate::model::{Field, Glimpse, Handle, Kind, Text};
 
 /// Which objects to keep, where no selector could say so to a server.
 pub type Sieve = Arc<dyn Fn(&Glimpse) -> bool + Send + Sync>;
@@ -14,6 +14,8 @@ pub struct Reads {
     pub queries: Vec<Query>,
     /// By member and kind. They only save memory and time: the decisions must be the same if all is kept.
     pub sieves: BTreeMap<(Text, &'static Kind), Sieve>,
+    /// Like sieves, for what shows only once an object is decoded.
+    pub late_sieves: BTreeMap<&'static Kind, fn(&Handle) -> bool>,
     /// Field selectors for a server's lists. Like sieves, they must not change any decision.
     pub field_selectors: BTreeMap<&'static Kind, String>,
     /// Those that the rules need of the fields that their kinds keep only on request.
@@ -26,6 +28,19 @@ pub struct Reads {
 }
 
 impl Reads {
+    pub fn keep_everything(&mut self) {
+        self.sieves.clear();
+        self.late_sieves.clear();
+    }
+
+    pub fn sift(&self, listing: &mut Listing) {
+        if let Listing::Found(kind, objects) = listing
+            && let Some(keeps) = self.late_sieves.get(kind)
+        {
+            Arc::make_mut(objects).retain(|object| keeps(&Handle { kind, object: object.clone() }));
+        }
+    }
+
     pub fn ask_estimator(&mut self, member: Text, estimation: Estimation) {
         let query = estimation.read(member);
         if self.estimations.insert(query, estimation).is_none() {

@@ -101,7 +101,7 @@ impl Session {
         let declared = self.declaration(reader);
         let answer = async |mut reads: Reads| {
             if !may_sieve {
-                reads.sieves.clear();
+                reads.keep_everything();
             }
             self.source.answer(&declared, &reads).await
         };
@@ -120,7 +120,7 @@ impl Session {
             let answer = async |mut reads: Reads| {
                 let queries = BTreeSet::from_iter(reads.queries.iter().copied());
                 reads.queries.retain(|query| real.answer(query).is_none());
-                reads.sieves.clear();
+                reads.keep_everything();
                 real.extend(self.source.answer(&declared, &reads).await?);
                 let mut answers = Vec::new();
                 for (query, listing) in real.answers().filter(|(query, _)| queries.contains(query)) {

@@ -172,8 +172,13 @@ impl Source {
     async fn ask_server(&self, api: &Api, query: &Query, reads: &Reads) -> Result<Listing, Failure> {
         let read = async |query: &Query| cluster::answer(api, query, reads).await;
         match &self.recall {
+            // `explain` may be asked about an object that no decision needs.
             Some(recall) => recall.answer(query, reads, read).await,
-            None => read(query).await,
+            None => {
+                let mut listing = read(query).await?;
+                reads.sift(&mut listing);
+                Ok(listing)
+            }
         }
     }
 

@@ -20,7 +20,8 @@ pub use self::operator::OperatorLink;
 use self::view::Sharing;
 use crate::model::node::NODE;
 use crate::model::pod::POD;
-use crate::model::{Kind, Text, Time};
+use crate::model::workload::{DEPLOYMENT, Workload};
+use crate::model::{Handle, Kind, Text, Time};
 use crate::plan::{
     Access, Action, ActionResult, Cluster, Decision, Event, Explanation, Outline, Pass, Planner, Query, Question,
     Reader, Reads, Scope, Snapshot,
@@ -99,7 +100,13 @@ impl Reader for Spread {
         });
         queries.extend(self.workload_kinds().map(|kind| scope.list(kind)));
         queries.extend(self.needs_nodes().then(|| Query::all(&NODE)));
-        Ok(self.evictor.reads(have, scope, queries))
+        let mut reads = self.evictor.reads(have, scope, queries);
+        if matches!(self.grouping, Grouping::ByOwner) {
+            // Its pods tell all else about a Deployment.
+            let has_a_delay = |it: &Handle| it.downcast::<Workload>().is_some_and(|it| it.spec.min_ready_seconds != 0);
+            reads.late_sieves.insert(&DEPLOYMENT, has_a_delay);
+        }
+        Ok(reads)
     }
 }
 
