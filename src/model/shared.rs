@@ -1,7 +1,6 @@
 //! Values stored once, however many objects repeat them. A cluster of 150,000 pods has only a
 //! few thousand different label sets and specs. They live until the process ends.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::Hash;
@@ -27,19 +26,7 @@ impl Text {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        thread_local! {
-            /// Objects repeat the same few words, and the common table takes a lock and a full hash.
-            static RECENT: [Cell<Text>; 1024] = const { [const { Cell::new(Text(None)) }; 1024] };
-        }
-        let slot =
-            text.bytes().rev().take(6).fold(text.len(), |slot, byte| slot.wrapping_mul(31).wrapping_add(byte.into()));
-        RECENT.with(|recent| {
-            let slot = &recent[slot % recent.len()];
-            if slot.get() != text {
-                slot.set(Self((!text.is_empty()).then(|| Intern::from_ref(text))));
-            }
-            slot.get()
-        })
+        Self((!text.is_empty()).then(|| Intern::from_ref(text)))
     }
 }
 
