@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::kinds::{LOCK, Lock};
 use crate::model::pod::Pod;
-use crate::model::{Handle, Meta, Text};
+use crate::model::{Handle, Meta, Name, Text};
 use crate::plan::{Action, Cluster, Decision, Group, Step, reasons};
 
 const NAME: &str = "aaqjqc";
@@ -32,7 +32,7 @@ struct State {
     kept: BTreeSet<String>,
     /// Whether it lists pods that it must no longer promise.
     has_void_promises: bool,
-    releases: Vec<String>,
+    releases: Vec<Name>,
     /// The position in the plan of the first release.
     first_release: Option<usize>,
 }
@@ -86,7 +86,7 @@ impl Locks {
     pub fn release(&mut self, pod: &Pod, decision: usize) {
         self.drop_promise(pod);
         let state = self.state(pod);
-        state.releases.push(pod.metadata.name.to_string());
+        state.releases.push(pod.metadata.name);
         state.first_release.get_or_insert(decision);
     }
 
@@ -95,7 +95,8 @@ impl Locks {
         for (namespace, state) in &self.by_namespace {
             let Some(first) = state.first_release else { continue };
             let lock = state.handle(*namespace);
-            let queue: Vec<&String> = state.releases.iter().chain(&state.kept).collect();
+            let kept = state.kept.iter().map(String::as_str);
+            let queue: Vec<&str> = state.releases.iter().map(|name| name.as_str()).chain(kept).collect();
             let held: BTreeMap<&str, bool> = self.ours.iter().map(|name| (*name, true)).collect();
             let create =
                 || Action::create(&lock, json!({"metadata": {"name": NAME, "namespace": namespace}, "spec": {}}));
