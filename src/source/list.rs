@@ -16,7 +16,7 @@ use crate::plan::Sieve;
 const PROTOBUF_PAGE: u32 = 20_000;
 /// A JSON page is held whole while it is decoded, so after the first they are sized in bytes.
 const FIRST_JSON_PAGE: u32 = 2_000;
-const JSON_PAGE_BYTES: usize = 4 << 20;
+const JSON_PAGE_BYTES: usize = 8 << 20;
 /// Only what is filled costs memory. glibc returns a block of this size to the system, and keeps smaller ones.
 const JSON_PAGE_ROOM: usize = 33 << 20;
 const SMALLEST_PAGE: u32 = 10;
