@@ -21,9 +21,9 @@ pub struct Unneeded {
     pub target: Option<Reference>,
 }
 
-/// The approved changes by subject.
+/// The approved changes by subject. Each planner has a copy, and few change it.
 #[derive(Clone, Default)]
-pub struct Approval(BTreeMap<Reference, Vec<Fingerprint>>);
+pub struct Approval(Arc<BTreeMap<Reference, Vec<Fingerprint>>>);
 
 /// The same for two actions exactly when they make the same change to the same object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Approval {
         for mut decision in decisions {
             for action in decision.take_approved() {
                 let change = Fingerprint::new(&decision.subject_uid, action.frame(), action.object);
-                approval.0.entry(decision.subject.clone()).or_default().push(change);
+                approval.add(decision.subject.clone(), change);
             }
         }
         approval
@@ -49,24 +49,20 @@ impl Approval {
         let mut approval = Self::default();
         for decision in decisions {
             for action in decision.actions.iter().filter(|action| !action.bookkeeping) {
-                approval
-                    .0
-                    .entry((&decision.subject).into())
-                    .or_default()
-                    .push(Fingerprint::of(&decision.subject, action));
+                approval.add((&decision.subject).into(), Fingerprint::of(&decision.subject, action));
             }
         }
         approval
     }
 
+    fn add(&mut self, subject: Reference, change: Fingerprint) {
+        // Most subjects have one.
+        Arc::make_mut(&mut self.0).entry(subject).or_insert_with(|| Vec::with_capacity(1)).push(change);
+    }
+
     pub fn for_subject(&self, subject: &Handle) -> Self {
-        Self(
-            self.0
-                .get_key_value(&subject.into())
-                .map(|(key, changes)| (key.clone(), changes.clone()))
-                .into_iter()
-                .collect(),
-        )
+        let own = self.0.get_key_value(&subject.into()).map(|(key, changes)| (key.clone(), changes.clone()));
+        Self(Arc::new(own.into_iter().collect()))
     }
 
     pub fn allows(&self, subject: &Handle, action: &Action) -> bool {
@@ -76,7 +72,7 @@ impl Approval {
 
     /// Uses up the approval of one action; false if there was none.
     pub fn take(&mut self, subject: &Handle, action: &Action) -> bool {
-        let Some(changes) = self.0.get_mut(&subject.into()) else { return false };
+        let Some(changes) = Arc::make_mut(&mut self.0).get_mut(&subject.into()) else { return false };
         let wanted = Fingerprint::of(subject, action);
         changes.iter().position(|change| *change == wanted).map(|index| changes.remove(index)).is_some()
     }
@@ -85,7 +81,7 @@ impl Approval {
     pub fn unneeded(mut self, decisions: &[Decision]) -> Vec<Unneeded> {
         for decision in decisions {
             if decision.is_held_by_a_limit() {
-                self.0.remove(&(&decision.subject).into());
+                Arc::make_mut(&mut self.0).remove(&(&decision.subject).into());
             }
             for action in
                 decision.actions.iter().filter(|action| !matches!(action.result, Some(ActionResult::Stale(_))))
@@ -93,8 +89,7 @@ impl Approval {
                 self.take(&decision.subject, action);
             }
         }
-        let left = self
-            .0
+        let left = Arc::unwrap_or_clone(self.0)
             .into_iter()
             .flat_map(|(subject, changes)| changes.into_iter().map(move |change| (subject.clone(), change)));
         left.filter_map(|(subject, change)| {

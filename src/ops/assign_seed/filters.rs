@@ -12,7 +12,7 @@ use super::reason::Say;
 use crate::model::Text;
 use crate::model::condition::is_true;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Filter {
     Deleting,
     Invisible,

@@ -63,7 +63,7 @@ impl<'a> Garden<'a> {
 
     pub fn funnel(&mut self, shoot: &Arc<Shoot>) -> Result<Funnel, Obstacle> {
         let request = self.request(shoot)?;
-        let mut standings = vec![Standing::Fits { usage: 0, distance: 0 }; self.seeds.len()];
+        let mut standings = vec![Standing::Fits { distance: 0 }; self.seeds.len()];
         let mut left: Vec<usize> = (0..self.seeds.len()).collect();
         let mut by_table = false;
         for filter in Filter::IN_ORDER {
@@ -82,13 +82,14 @@ impl<'a> Garden<'a> {
         let mut best = None;
         for index in left {
             let (distance, usage) = (self.distance(&request, index, by_table), self.usage[index]);
-            standings[index] = Standing::Fits { usage: usage.try_into().unwrap_or(u32::MAX), distance };
+            standings[index] = Standing::Fits { distance };
             best = best.into_iter().chain([(distance, usage, index)]).min();
         }
         Ok(Funnel {
             request,
             seeds: self.seeds.clone(),
-            standings: standings.into(),
+            standings: standings.into_iter().collect(),
+            usage: self.usage.iter().map(|shoots| (*shoots).try_into().unwrap_or(u32::MAX)).collect(),
             by_table,
             lists_seeds: self.lists_seeds,
             choice: best.map(|(.., index)| index),

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use super::filters::{Candidate, Filter, Request, Rule};
 use super::kinds::{SHOOT, Shoot};
 use super::reason::ShootReason;
+use crate::model::List;
 use crate::model::words::{count, some_of};
 use crate::plan::{Decision, Explanation, Facts, Question, Row, TableShape};
 
@@ -20,17 +21,19 @@ pub const TABLES: &[TableShape] = &[TableShape {
     lists_all: false,
 }];
 
-/// Small, because a plan holds one for each shoot and seed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Standing {
     Removed(Filter),
-    Fits { usage: u32, distance: i64 },
+    Fits { distance: i64 },
 }
 
 pub struct Funnel {
     pub request: Request,
     pub seeds: Arc<[Candidate]>,
-    pub standings: Box<[Standing]>,
+    /// Shared, since they are the same for most shoots of a region.
+    pub standings: List<Standing>,
+    /// How many shoots each seed had by then.
+    pub usage: Box<[u32]>,
     /// Whether the region table gave the distances.
     pub by_table: bool,
     pub choice: Option<usize>,
@@ -66,9 +69,9 @@ impl Funnel {
                 let why = self.request.objection(filter, candidate, i64::MAX, std::fmt::format);
                 SeedVerdict { filter: Some(filter), why, ..blank }
             }
-            Standing::Fits { usage, distance } => SeedVerdict {
+            Standing::Fits { distance } => SeedVerdict {
                 distance: (self.request.rule == Rule::MinimalDistance).then_some(distance),
-                usage: Some(usage),
+                usage: Some(self.usage[seed]),
                 allocatable: candidate.allocatable.clone().and_then(Result::ok),
                 ..blank
             },
@@ -110,7 +113,7 @@ impl Funnel {
     /// The seeds that are left, best first.
     fn ranking(&self) -> Vec<usize> {
         let rank = |(seed, standing): (usize, &Standing)| match standing {
-            Standing::Fits { usage, distance } => Some((*distance, *usage, seed)),
+            Standing::Fits { distance } => Some((*distance, self.usage[seed], seed)),
             Standing::Removed(_) => None,
         };
         let mut left: Vec<_> = self.standings.iter().enumerate().filter_map(rank).collect();
