@@ -11,7 +11,7 @@ use crate::model::estimate::ESTIMATE;
 use crate::model::{Glimpse, Text, Time};
 use crate::plan::{
     ActionResult, Appendix, Attempt, Decision, Declaration, Earlier, Limits, Listing, Pass, Planner, Query, Question,
-    Reader, Reads, Scope, Sieve, Snapshot, Step,
+    Reader, Reads, Scope, Snapshot, Step,
 };
 
 use crate::source::salvage;
@@ -117,25 +117,34 @@ pub fn estimator(member: &str, stuck: impl Into<Value>, room: impl Into<Value>) 
 
 /// Answers a reader's own reads from `objects`. A `member` field puts an object in that cluster.
 pub fn snapshot(reader: &dyn Reader, scope: &Scope, objects: &[Value]) -> anyhow::Result<Snapshot> {
+    answer_reads(reader, scope, objects, |_| {})
+}
+
+fn answer_reads(
+    reader: &dyn Reader,
+    scope: &Scope,
+    objects: &[Value],
+    adjust: fn(&mut Reads),
+) -> anyhow::Result<Snapshot> {
     let (mut snapshot, declared) =
         (Snapshot::default(), Declaration { entries: reader.access(), scope: scope.namespace });
     snapshot.estimators.named =
         objects.iter().filter(|o| o["estimator"].is_object()).map(|o| text(&o["member"]).into()).collect();
     loop {
-        let Reads { queries, fields, sieves, .. } = reader.reads(&snapshot, scope)?;
-        snapshot.fields.extend(fields);
-        for query in &queries {
+        let mut reads = reader.reads(&snapshot, scope)?;
+        adjust(&mut reads);
+        snapshot.fields.extend(&reads.fields);
+        for query in &reads.queries {
             assert!(declared.find(Attempt::read(query)).is_some(), "reading {query} is not declared");
         }
-        if snapshot.has_all(&queries) {
+        if snapshot.has_all(&reads.queries) {
             return Ok(snapshot);
         }
-        let answer = |query: Query| (query, answer(&query, sieves.get(&(query.member, query.kind)), objects));
-        snapshot.extend(queries.into_iter().map(answer).collect());
+        snapshot.extend(reads.queries.iter().map(|query| (*query, answer(query, &reads, objects))).collect());
     }
 }
 
-fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
+fn answer(query: &Query, reads: &Reads, objects: &[Value]) -> Listing {
     let in_member = || objects.iter().filter(|o| query.member == o["member"].as_str().unwrap_or(""));
     if in_member().any(|o| o["unavailable"] == true) {
         return Listing::Unavailable("it is switched off".to_owned());
@@ -159,11 +168,13 @@ fn answer(query: &Query, sieve: Option<&Sieve>, objects: &[Value]) -> Listing {
     if found.iter().any(|o| o["unserved"] == true) {
         return Listing::Unserved;
     }
-    let selects = query.filter().unwrap();
+    let (selects, sieve) = (query.filter().unwrap(), reads.sieves.get(&(query.member, query.kind)));
     let passes = |json: &String| sieve.is_none_or(|keeps| keeps(&Glimpse::of_json(json.as_bytes()).unwrap()));
     let decoded =
         found.iter().map(ToString::to_string).filter(passes).map(|it| salvage::decode(query.kind, &it).unwrap());
-    Listing::of(query.kind, decoded.filter(|object| selects(object.meta())))
+    let mut listing = Listing::of(query.kind, decoded.filter(|object| selects(object.meta())));
+    reads.sift(&mut listing);
+    listing
 }
 
 /// The flags that all passes share.
@@ -291,7 +302,8 @@ pub fn explained(pass: &dyn Pass, objects: &[Value], given: Given, object: &str)
     let (word, name) = object.split_once('/').unwrap();
     let kind = pass.outline().explains.into_iter().find(|kind| kind.answers_to(word)).unwrap();
     let (scope, decisions) = (given.scope(), plan_given(pass, objects, given));
-    let snapshot = snapshot(pass, &scope, objects).unwrap();
+    // As from a server, whose answers are not sifted for `explain`.
+    let snapshot = answer_reads(pass, &scope, objects, |reads| reads.late_sieves.clear()).unwrap();
     let question =
         Question { kind, name: name.into(), scope: &scope, now: now(), snapshot: &snapshot, decisions: &decisions };
     let mut lines = Vec::new();
