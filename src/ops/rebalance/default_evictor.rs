@@ -267,7 +267,7 @@ impl DefaultEvictor {
             (Objection::PodsWithLocalStorage, protects.local_storage && spec.volumes.iter().any(is_local)),
             (Objection::DaemonSetPods, protects.daemon_sets && owner_among(pod, &["DaemonSet".into()]).is_some()),
             (Objection::PodsWithPVC, protects.claims && self.has_protected_claim(scene.cluster, pod)),
-            (Objection::PodsWithoutPDB, protects.without_budget && scene.coverage.of(pod).is_empty()),
+            (Objection::PodsWithoutPDB, protects.without_budget && !scene.has_budget(pod)),
             (Objection::PodsWithResourceClaims, protects.resource_claims && !spec.resource_claims.is_empty()),
             (Objection::LabelSelector, !args.label_selector.matches(&meta.labels)),
             (Objection::MinReplicas, is_scarce),

@@ -42,7 +42,6 @@ type OwnerId = (Uid, Option<[Text; 2]>);
 pub struct Scene<'a> {
     /// For the kinds other than pods and nodes.
     pub cluster: Cluster<'a>,
-    pub coverage: Coverage,
     /// By name.
     pub hosts: Vec<Host>,
     numbers: HashMap<Text, usize>,
@@ -50,6 +49,7 @@ pub struct Scene<'a> {
     others: Vec<Arc<Pod>>,
     requests: RefCell<HashMap<Shared<Shape>, Option<Rc<Amounts>>>>,
     replicas: OnceCell<HashMap<OwnerId, u64>>,
+    coverage: OnceCell<Coverage>,
     /// The quantities that a rule needed and could not read, in words.
     pub flaws: RefCell<BTreeSet<String>>,
 }
@@ -73,8 +73,12 @@ impl<'a> Scene<'a> {
         for host in &mut hosts {
             host.pods.sort_by(|a, b| a.metadata.place().cmp(&b.metadata.place()));
         }
-        let (requests, replicas, flaws) = Default::default();
-        Self { cluster, coverage: Coverage::new(cluster), hosts, numbers, others, requests, replicas, flaws }
+        let (requests, replicas, coverage, flaws) = Default::default();
+        Self { cluster, hosts, numbers, others, requests, replicas, coverage, flaws }
+    }
+
+    pub fn has_budget(&self, pod: &Pod) -> bool {
+        !self.coverage.get_or_init(|| Coverage::new(self.cluster)).of(pod).is_empty()
     }
 
     /// Those that the policy is about.

@@ -29,7 +29,12 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
     }
     let cluster = question.snapshot.cluster();
     let groups = spread.groups(cluster, question.scope, |_| true)?;
-    let explainer = Explainer { spread, question, domains: Domains::new(cluster, spread.topology_key) };
+    let explainer = Explainer {
+        spread,
+        question,
+        domains: Domains::new(cluster, spread.topology_key),
+        coverage: Coverage::new(cluster),
+    };
     let mut explanations = Vec::new();
     // A gated pod is `gate`'s to explain.
     for pod in question.objects(&POD).iter().filter(|pod| !pod.is_gated()) {
@@ -67,6 +72,7 @@ pub fn explain(spread: &Spread, question: &Question<'_>) -> Result<Vec<Explanati
 struct Explainer<'a> {
     spread: &'a Spread,
     question: &'a Question<'a>,
+    coverage: Coverage,
     domains: Domains<'a>,
 }
 
@@ -170,7 +176,8 @@ impl Explainer<'_> {
         pod: &Arc<Pod>,
         decision: Option<&Decision>,
     ) {
-        let budgets: BTreeSet<String> = Coverage::new(self.question.snapshot.cluster())
+        let budgets: BTreeSet<String> = self
+            .coverage
             .of(pod)
             .iter()
             .map(|budget| {
