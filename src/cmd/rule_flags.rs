@@ -13,10 +13,8 @@ use crate::model::yaml::{self, Dialect};
 use crate::run::Flags;
 use crate::source::input::Input;
 
-/// The ids of `deschedule`'s flags for reaching members begin with these.
-const ROUTES: [&str; 2] = ["member_", "estimator"];
-/// It shapes only the report.
-const NO_SEED_FACTS: &str = "no_seed_facts";
+/// How the ids begin of a pass's own flags that only reach members, or shape the report.
+const NO_RULES: [&str; 3] = ["member_", "estimator", "no_seed_facts"];
 const DIGEST_BYTES: usize = 6;
 
 /// The same however they were ordered, and whether they were typed or came from `--config`.
@@ -25,7 +23,7 @@ pub fn of(subcommand: &Command, given: &ArgMatches) -> Vec<String> {
     let is_rule = |arg: &&Arg| {
         let id = arg.get_id().as_str();
         let is_common = arg.is_global_set() || common.get_arguments().any(|it| it.get_id() == id);
-        id == "max_changes" || !is_common && id != NO_SEED_FACTS && !ROUTES.iter().any(|start| id.starts_with(start))
+        id == "max_changes" || !is_common && !NO_RULES.iter().any(|start| id.starts_with(start))
     };
     let mut words = Vec::new();
     for arg in subcommand.get_arguments().filter(is_rule).filter(|arg| is_given(given, arg.get_id().as_str())) {
