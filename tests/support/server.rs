@@ -156,11 +156,19 @@ impl Server {
             put(json!({"kind": "Namespace", "metadata": {"name": name}, "status": {"phase": "Active"}}), false);
         }
         put(Value::Null, true);
+        self.advance_revision();
     }
 
     /// Removes every object under a prefix of etcd's keys, finalizers or not.
     pub fn wipe(&self, prefix: &str) {
         let range = json!({"key": BASE64.encode(prefix), "range_end": BASE64.encode(format!("{prefix}\u{7f}"))});
         self.etcd.expect("POST", "/v3/kv/deleterange", &range);
+        self.advance_revision();
+    }
+
+    /// The server's cache takes itself to be at a revision once it has seen the first change of it, and a bulk write
+    /// has many. With a later revision, a list waits for them all.
+    fn advance_revision(&self) {
+        self.etcd.expect("POST", "/v3/kv/put", &json!({"key": BASE64.encode("/tests/revision")}));
     }
 }
