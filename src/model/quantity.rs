@@ -83,7 +83,10 @@ impl Amount {
 
     /// The exact value, with the suffix that people use for this resource.
     pub fn written_for(self, resource: &str) -> String {
-        let whole = |unit: i128| counts_bytes(resource) && self.0 != 0 && self.0 % (unit * BILLION) == 0;
+        if self.0 == 0 || !counts_bytes(resource) {
+            return self.to_string();
+        }
+        let whole = |unit: i128| self.0 % (unit * BILLION) == 0;
         let binary = BINARY.iter().zip(1..7).map(|(suffix, power)| (1024_i128.pow(power), suffix));
         let decimal = DECIMAL[4..].iter().zip(1..7).map(|(suffix, power)| (1000_i128.pow(power), suffix));
         match binary.chain(decimal).filter(|(unit, _)| whole(*unit)).max() {

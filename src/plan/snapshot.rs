@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Estimators, Query};
-use crate::model::{AnyObject, Field, Handle, Key, Kind, Object, Text, Typed};
+use crate::model::{AnyObject, Field, Handle, Key, Kind, Meta, Object, Text, Typed};
 
 /// Not a shared slice, which could be neither made nor sorted without a copy.
 type Objects = Arc<Vec<AnyObject>>;
@@ -194,7 +194,12 @@ impl<'a> Cluster<'a> {
 
     pub fn get<T: Object>(self, kind: &'static Typed<T>, namespace: &str, name: &str) -> Option<Arc<T>> {
         let objects = self.objects(kind);
-        let index = objects.binary_search_by(|object| object.meta().place().cmp(&(namespace, name))).ok()?;
+        let order = |meta: &Meta| match (meta.namespace.is_empty(), namespace.is_empty()) {
+            // Comparing two empty strings is many times slower than any others on some processors.
+            (true, true) => meta.name.as_str().cmp(name),
+            _ => meta.place().cmp(&(namespace, name)),
+        };
+        let index = objects.binary_search_by(|object| order(object.meta())).ok()?;
         typed(&objects[index])
     }
 }

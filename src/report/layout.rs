@@ -39,30 +39,33 @@ pub struct Extent {
     rank: Rank,
     width: usize,
     longest_word: usize,
+    /// These two leave out empty cells.
     first_cell: Option<String>,
     cells: usize,
-    has_text: bool,
     varies: bool,
 }
 
 impl Extent {
     pub fn new(title: &str, rank: Rank) -> Self {
         let (width, longest_word) = (title.len(), title.len());
-        Self { rank, width, longest_word, first_cell: None, cells: 0, has_text: false, varies: false }
+        Self { rank, width, longest_word, first_cell: None, cells: 0, varies: false }
     }
 
     pub fn add(&mut self, cell: &str) {
+        if cell.is_empty() {
+            self.varies = true;
+            return;
+        }
         self.width = self.width.max(width_of(cell));
         if cell.len() > self.longest_word {
             self.longest_word = cell.split(' ').map(width_of).fold(self.longest_word, usize::max);
         }
         self.cells += 1;
-        self.has_text |= !cell.is_empty();
         self.varies |= self.first_cell.get_or_insert_with(|| cell.to_owned()) != cell;
     }
 
     pub fn has_text(&self) -> bool {
-        self.has_text
+        self.cells > 0
     }
 
     /// What every row has, if there are several and they agree.

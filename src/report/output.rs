@@ -36,8 +36,8 @@ impl<'a> Out<'a> {
     }
 
     pub fn paint(&self, style: Style, text: &str) -> String {
-        let style = if self.colour { style } else { Style::new() };
-        format!("{style}{}{style:#}", printable(text))
+        let text = printable(text);
+        if self.colour { format!("{style}{text}{style:#}") } else { text.into_owned() }
     }
 
     /// A line of prose, which a terminal would otherwise break within a word.
