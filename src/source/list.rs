@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::task::{JoinHandle, JoinSet};
+use tokio_util::task::AbortOnDropHandle;
 use tracing::{debug, info};
 
 use super::protobuf::{self, Decode, PageDecoder};
@@ -35,18 +35,33 @@ pub enum Encoding {
 enum Page {
     Decoded(Vec<AnyObject>),
     /// Being decoded on another thread while the next page is fetched.
-    Decoding {
-        task: JoinHandle<Result<Vec<AnyObject>, Failure>>,
-        item_bytes: usize,
-    },
+    Decoding(Task<Vec<AnyObject>>),
 }
 
 impl Page {
     async fn objects(self) -> Result<Vec<AnyObject>, Failure> {
         match self {
             Self::Decoded(objects) => Ok(objects),
-            Self::Decoding { task, .. } => task.await.map_err(|error| Failure::Invalid(error.to_string()))?,
+            Self::Decoding(task) => task.outcome().await,
         }
+    }
+}
+
+/// Work that goes on by itself until it is dropped. Bodies are read in one, because they come in pieces of a few kB,
+/// and on any thread but the connection's each piece would cost two switches.
+struct Task<T>(AbortOnDropHandle<Result<T, Failure>>);
+
+impl<T: Send + 'static> Task<T> {
+    fn start(work: impl Future<Output = Result<T, Failure>> + Send + 'static) -> Self {
+        Self(AbortOnDropHandle::new(tokio::spawn(work)))
+    }
+
+    fn blocking(work: impl FnOnce() -> Result<T, Failure> + Send + 'static) -> Self {
+        Self(AbortOnDropHandle::new(tokio::task::spawn_blocking(work)))
+    }
+
+    async fn outcome(self) -> Result<T, Failure> {
+        self.0.await.map_err(|error| Failure::Invalid(format!("bug: {error}")))?
     }
 }
 
@@ -57,36 +72,12 @@ pub async fn read(
     encoding: Encoding,
     sieve: Option<&Sieve>,
 ) -> Result<Vec<AnyObject>, Failure> {
-    let (accept, mut page_size) = match encoding {
-        Encoding::Json => (JSON, FIRST_JSON_PAGE),
-        Encoding::Metadata => (METADATA_LIST, FIRST_JSON_PAGE),
-        Encoding::Protobuf(_) => (protobuf::ACCEPT, PROTOBUF_PAGE),
-    };
+    let size = if matches!(encoding, Encoding::Protobuf(_)) { PROTOBUF_PAGE } else { FIRST_JSON_PAGE };
+    let mut pages = Pages { api, kind, url, encoding, sieve, size, ceiling: None, ahead: None };
     let (mut objects, mut token, mut starts) = (Vec::new(), String::new(), 1);
     let mut previous = Page::Decoded(Vec::new());
-    // Set once a page has taken too long.
-    let mut ceiling: Option<u32> = None;
     loop {
-        let (mut retries, mut has_failed) = (Retries::new(), false);
-        let fetched = loop {
-            let limit = api.chunk_size.map_or(Some(page_size), |asked| (asked > 0).then_some(asked));
-            let limit = limit.into_iter().chain(ceiling).min();
-            let url = url.clone().param("limit", &limit.map(|limit| limit.to_string()).unwrap_or_default());
-            let request = Request::get(url.param("continue", &token)).accepting(accept);
-            let failure = match fetch_page(api, kind, &request, encoding, sieve).await {
-                Ok(page) => break Ok(page),
-                Err(failure) => failure,
-            };
-            // A server whose time is up breaks off a reply that has begun, but so does a connection now and then.
-            let is_broken_again = std::mem::replace(&mut has_failed, true) && matches!(failure, Failure::Broken(_));
-            if failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_)) || is_broken_again {
-                ceiling = Some((limit.unwrap_or(page_size) / SHRINKING).max(SMALLEST_PAGE));
-            }
-            match retries.pause_after(&failure) {
-                Some(pause) => tokio::time::sleep(pause).await,
-                None => break Err(failure),
-            }
-        };
+        let fetched = pages.fetch(&token).await;
         objects.extend(previous.objects().await?);
         (previous, token) = match fetched {
             Ok((page, next)) if next.is_empty() => {
@@ -110,53 +101,111 @@ pub async fn read(
             }
             Err(failure) => return Err(failure),
         };
-        if let Page::Decoding { item_bytes, .. } = previous {
-            page_size = (JSON_PAGE_BYTES / item_bytes.max(1)).clamp(100, PROTOBUF_PAGE as usize) as u32;
+    }
+}
+
+/// How the pages of one list are asked for.
+struct Pages<'a> {
+    api: &'a Api,
+    kind: &'static Kind,
+    url: &'a Url,
+    encoding: Encoding,
+    sieve: Option<&'a Sieve>,
+    /// Unless the user has chosen one.
+    size: u32,
+    /// Set once a page has taken too long.
+    ceiling: Option<u32>,
+    /// The request for the page after the last that came whole, if it is sent already.
+    ahead: Option<Task<Reply>>,
+}
+
+impl Pages<'_> {
+    /// A page, and the token of the next.
+    async fn fetch(&mut self, token: &str) -> Result<(Page, String), Failure> {
+        let (mut retries, mut has_failed) = (Retries::new(), false);
+        loop {
+            let failure = match self.fetch_once(token).await {
+                Ok(page) => return Ok(page),
+                Err(failure) => failure,
+            };
+            // A server whose time is up breaks off a reply that has begun, but so does a connection now and then.
+            let is_broken_again = std::mem::replace(&mut has_failed, true) && matches!(failure, Failure::Broken(_));
+            if failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_)) || is_broken_again {
+                self.ceiling = Some((self.limit().unwrap_or(self.size) / SHRINKING).max(SMALLEST_PAGE));
+            }
+            tokio::time::sleep(retries.pause_after(&failure).ok_or(failure)?).await;
         }
     }
-}
 
-async fn fetch_page(
-    api: &Api,
-    kind: &'static Kind,
-    request: &Request,
-    encoding: Encoding,
-    sieve: Option<&Sieve>,
-) -> Result<(Page, String), Failure> {
-    let reply = api.send(request).await?;
-    if let (Encoding::Protobuf(decode), true) = (encoding, reply.is_protobuf) {
-        let decoder = PageDecoder::new(kind, decode, sieve.cloned());
-        let (objects, token) = beside_the_connection(decode_protobuf(reply, decoder)).await?;
-        return Ok((Page::Decoded(objects), token));
+    fn limit(&self) -> Option<u32> {
+        let limit = self.api.chunk_size.map_or(Some(self.size), |asked| (asked > 0).then_some(asked));
+        limit.into_iter().chain(self.ceiling).min()
     }
-    let body = beside_the_connection(reply.bytes_in(Vec::with_capacity(JSON_PAGE_ROOM))).await?;
-    let (items, token) = split_json(&body)?;
-    info!(objects_read = items.len());
-    let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
-    let sieve = sieve.cloned();
-    let decode = move || {
-        let wanted = items.iter().filter(|item| sieve.as_ref().is_none_or(|sieve| may_pass(sieve, item)));
-        wanted.map(|item| decode_json(kind, item)).collect()
-    };
-    Ok((Page::Decoding { task: tokio::task::spawn_blocking(decode), item_bytes }, token))
-}
 
-/// A reply comes in pieces of a few kB. On any thread but its connection's, each piece would cost two switches.
-async fn beside_the_connection<T: Send + 'static>(
-    reading: impl Future<Output = Result<T, Failure>> + Send + 'static,
-) -> Result<T, Failure> {
-    // A set ends its task when it is dropped.
-    let outcome = JoinSet::from_iter([reading]).join_next().await.and_then(Result::ok);
-    outcome.unwrap_or_else(|| Err(Failure::Invalid("bug: the decoder failed".into())))
-}
-
-async fn decode_protobuf(mut reply: Reply, mut decoder: PageDecoder) -> Result<(Vec<AnyObject>, String), Failure> {
-    let damaged = |error: anyhow::Error| Failure::Broken(error.to_string());
-    while let Some(chunk) = reply.chunk().await? {
-        let objects_read = decoder.feed(&chunk).map_err(damaged)?;
-        info!(objects_read);
+    fn request(&self, token: &str) -> Request {
+        let limit = self.limit().map(|limit| limit.to_string()).unwrap_or_default();
+        Request::get(self.url.clone().param("limit", &limit).param("continue", token)).accepting(match self.encoding {
+            Encoding::Json => JSON,
+            Encoding::Metadata => METADATA_LIST,
+            Encoding::Protobuf(_) => protobuf::ACCEPT,
+        })
     }
-    decoder.finish().map_err(damaged)
+
+    async fn fetch_once(&mut self, token: &str) -> Result<(Page, String), Failure> {
+        let reply = match self.ahead.take() {
+            Some(sent) => sent.outcome().await?,
+            None => self.api.send(&self.request(token)).await?,
+        };
+        match self.encoding {
+            Encoding::Protobuf(decode) if reply.is_protobuf => self.take_protobuf(reply, decode).await,
+            _ => self.take_json(reply).await,
+        }
+    }
+
+    /// The token comes before the items, so the server can prepare the next page while this one is read. One that is
+    /// slow already is not asked for two at once.
+    async fn take_protobuf(&mut self, mut reply: Reply, decode: Decode) -> Result<(Page, String), Failure> {
+        let mut decoder = PageDecoder::new(self.kind, decode, self.sieve.cloned());
+        while decoder.token().is_none() && feed(&mut decoder, &mut reply).await? {}
+        let ahead = decoder.token().filter(|token| !token.is_empty() && self.ceiling.is_none()).map(|token| {
+            let (api, request) = (self.api.clone(), self.request(token));
+            Task::start(async move { api.send(&request).await })
+        });
+        let rest = Task::start(async move {
+            while feed(&mut decoder, &mut reply).await? {}
+            decoder.finish().map_err(damaged)
+        });
+        let (objects, token) = rest.outcome().await?;
+        // Only now, since a page that is read again may end elsewhere.
+        self.ahead = ahead;
+        Ok((Page::Decoded(objects), token))
+    }
+
+    async fn take_json(&mut self, reply: Reply) -> Result<(Page, String), Failure> {
+        let body = Task::start(reply.bytes_in(Vec::with_capacity(JSON_PAGE_ROOM))).outcome().await?;
+        let (items, token) = split_json(&body)?;
+        info!(objects_read = items.len());
+        let item_bytes = items.iter().map(Bytes::len).sum::<usize>() / items.len().max(1);
+        self.size = (JSON_PAGE_BYTES / item_bytes.max(1)).clamp(100, PROTOBUF_PAGE as usize) as u32;
+        let (kind, sieve) = (self.kind, self.sieve.cloned());
+        let decode = move || {
+            let wanted = items.iter().filter(|item| sieve.as_ref().is_none_or(|sieve| may_pass(sieve, item)));
+            wanted.map(|item| decode_json(kind, item)).collect()
+        };
+        Ok((Page::Decoding(Task::blocking(decode)), token))
+    }
+}
+
+/// False at the end of the reply.
+async fn feed(decoder: &mut PageDecoder, reply: &mut Reply) -> Result<bool, Failure> {
+    let Some(chunk) = reply.chunk().await? else { return Ok(false) };
+    let objects_read = decoder.feed(&chunk).map_err(damaged)?;
+    info!(objects_read);
+    Ok(true)
+}
+
+fn damaged(error: anyhow::Error) -> Failure {
+    Failure::Broken(error.to_string())
 }
 
 /// By its metadata alone, which costs far less than digesting a template. What cannot be read is left for the decoder.

@@ -146,6 +146,24 @@ fn a_page_that_takes_too_long_is_asked_for_again_at_a_smaller_size() {
 }
 
 #[test]
+fn the_next_page_is_asked_for_early_and_dropped_if_this_one_fails() {
+    let lab = Example::of("gate").lab();
+    let spec = json!({"containers": [{"name": "a", "image": "a"}], "schedulingGates": [{"name": "ApplicationAwareQuotaGate"}]});
+    let gated = |n| json!({"kind": "Pod", "metadata": {"namespace": "many", "name": format!("p-{n}")}, "spec": spec});
+    lab.server().store((0..250).map(gated));
+    let line = Example::of("gate").line("--dry-run");
+    let whole = lab.sched(&line).ok().shows("p-249").out;
+    assert_eq!(lab.sched(&format!("{line} --chunk-size 100")).ok().out, whole);
+
+    lab.proxy.once(|seen| seen.path == "/api/v1/pods?limit=100", |_| Some(Fault::Stall));
+    let flags = "--chunk-size 100 --disable-compression --request-timeout 3s";
+    assert_eq!(lab.sched(&format!("{line} {flags}")).ok().out, whole);
+    let asked = |start| lab.proxy.seen().iter().filter(|seen| seen.path.starts_with(start)).count();
+    assert_eq!(asked("/api/v1/pods?limit=100&continue="), 1);
+    assert!(asked("/api/v1/pods?limit=12&continue=") >= 20);
+}
+
+#[test]
 fn a_skewed_clock_stops_a_real_run_before_any_write() {
     let lab = Example::of("workers").lab();
     let skew = |seconds| {

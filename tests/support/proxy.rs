@@ -52,6 +52,8 @@ pub enum Fault {
     LoseReply,
     /// Pass on half of the server's reply as if it were all.
     Truncate,
+    /// Pass on half of the server's reply, and never the rest.
+    Stall,
     /// Replace a header of the request.
     Ask(&'static str, &'static str),
     /// Replace a header of the reply.
@@ -194,6 +196,7 @@ impl Proxy {
             }
         };
         self.seen.lock().unwrap().push(seen);
+        let stalls = matches!(fault, Some(Fault::Stall));
         match fault {
             Some(Fault::Hang) => return stream.read(&mut [0]).ok().and(None),
             Some(Fault::Drop | Fault::LoseReply) => return None,
@@ -207,6 +210,9 @@ impl Proxy {
         }
         let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let head = format!("HTTP/1.1 {status} Reply\r\n{headers}content-length: {}\r\n\r\n", body.len());
+        if stalls {
+            body.truncate(body.len() / 2);
+        }
         stream.write_all(&[head.as_bytes(), &body].concat()).ok()
     }
 

@@ -93,6 +93,11 @@ impl PageDecoder {
         Ok(self.items - before)
     }
 
+    /// That of the next page, once it has arrived; empty on the last.
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+
     /// The objects and the token of the next page. A reply that ends early is an error.
     pub fn finish(self) -> Result<(Vec<AnyObject>, String)> {
         match self.token {
