@@ -6,7 +6,7 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use crate::model::quantity::{Quantities, Quantity, Resources};
+use crate::model::quantity::{Quantities, Quantity};
 use crate::model::selector::{LabelSelector, Requirement};
 use crate::model::{Glimpse, GlimpsedOwner, Kind, Labels, List, Meta, Owner, Shareable, Text, Time, WrittenMeta};
 
@@ -66,20 +66,6 @@ pub struct QuantityEntry {
 
 pub fn quantities(entries: &[QuantityEntry]) -> Result<Quantities> {
     entries.iter().map(|entry| Ok((text(&entry.key)?, Quantity(text(&entry.value.text)?)))).collect()
-}
-
-#[derive(Message)]
-pub struct WireResources {
-    #[prost(message, repeated, tag = "1")]
-    limits: Vec<QuantityEntry>,
-    #[prost(message, repeated, tag = "2")]
-    requests: Vec<QuantityEntry>,
-}
-
-impl WireResources {
-    pub fn slim(&self) -> Result<Resources> {
-        Ok(Resources { requests: quantities(&self.requests)?, limits: quantities(&self.limits)? })
-    }
 }
 
 /// JSON has whole seconds only, so the nanoseconds are left out here too.

@@ -6,6 +6,7 @@ mod meta;
 mod node;
 mod pod;
 mod pod_status;
+mod resources;
 mod volume;
 mod workload;
 

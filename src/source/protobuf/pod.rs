@@ -7,10 +7,9 @@ use bytes::Bytes;
 use prost::Message;
 
 use super::affinity::{WireAffinity, WireConstraint, WireToleration};
-use super::meta::{
-    Entry, First, QuantityEntry, WireMeta, WireResources, detail, each, labels, later, list, quantities, str, text,
-};
+use super::meta::{Entry, First, QuantityEntry, WireMeta, detail, each, labels, later, list, quantities, str, text};
 use super::pod_status::WireStatus;
+use super::resources::resources;
 use super::volume::WireVolume;
 use crate::model::pod::{self, Container, Pod, Port, Shape};
 use crate::model::{AnyObject, Kind, Named};
@@ -53,8 +52,8 @@ struct WireSpec {
     overhead: Vec<QuantityEntry>,
     #[prost(message, repeated, tag = "38")]
     scheduling_gates: Vec<First>,
-    #[prost(message, optional, tag = "40")]
-    resources: Option<WireResources>,
+    #[prost(bytes = "bytes", optional, tag = "40")]
+    resources: Option<Bytes>,
     #[prost(bool, tag = "11")]
     host_network: bool,
     #[prost(bytes = "bytes", tag = "19")]
@@ -79,8 +78,8 @@ struct WireContainer {
     image: Bytes,
     #[prost(message, repeated, tag = "6")]
     ports: Vec<WirePort>,
-    #[prost(message, required, tag = "8")]
-    resources: WireResources,
+    #[prost(bytes = "bytes", tag = "8")]
+    resources: Bytes,
     #[prost(message, repeated, tag = "9")]
     volume_mounts: Vec<WireMount>,
     #[prost(bytes = "bytes", tag = "24")]
@@ -123,7 +122,7 @@ impl WireSpec {
             node_name: text(&self.node_name)?,
             containers: list(&self.containers, WireContainer::slim)?,
             init_containers: list(&self.init_containers, WireContainer::slim)?,
-            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            resources: self.resources.as_ref().map(resources).transpose()?,
             overhead: quantities(&self.overhead)?,
             scheduling_gates: list(&self.scheduling_gates, named)?,
             priority: self.priority,
@@ -158,7 +157,7 @@ impl WireContainer {
         let mounts = each(&self.volume_mounts, |mount| Ok(pod::kept_mount(str(&mount.name)?, mount.read_only)))?;
         Ok(Container {
             name: text(&self.name)?,
-            resources: self.resources.slim()?,
+            resources: resources(&self.resources)?,
             restart_policy: text(&self.restart_policy)?,
             ports: pod::kept_ports(each(&self.ports, port)?),
             volume_mounts: mounts.into_iter().flatten().collect(),

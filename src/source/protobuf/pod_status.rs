@@ -4,7 +4,8 @@ use anyhow::Result;
 use bytes::Bytes;
 use prost::Message;
 
-use super::meta::{First, QuantityEntry, WireResources, WireTime, detail, each, later, quantities, str, text};
+use super::meta::{First, QuantityEntry, WireTime, detail, each, later, quantities, str, text};
+use super::resources::resources;
 use crate::model::pod_status::{
     self, ContainerState, ContainerStatus, EphemeralStatus, PodCondition, Standing, Terminated, Waiting,
 };
@@ -31,8 +32,8 @@ pub struct WireStatus {
     ephemeral_container_statuses: Vec<Bytes>,
     #[prost(message, repeated, tag = "19")]
     allocated_resources: Vec<QuantityEntry>,
-    #[prost(message, optional, tag = "20")]
-    resources: Option<WireResources>,
+    #[prost(bytes = "bytes", optional, tag = "20")]
+    resources: Option<Bytes>,
 }
 
 #[derive(Message)]
@@ -55,8 +56,8 @@ struct WireContainerStatus {
     name: Bytes,
     #[prost(message, repeated, tag = "10")]
     allocated_resources: Vec<QuantityEntry>,
-    #[prost(message, optional, tag = "11")]
-    resources: Option<WireResources>,
+    #[prost(bytes = "bytes", optional, tag = "11")]
+    resources: Option<Bytes>,
     #[prost(message, required, tag = "2")]
     state: WireState,
     #[prost(int32, tag = "5")]
@@ -89,7 +90,7 @@ impl WireStatus {
             ephemeral_container_statuses: detail(|| later(&self.ephemeral_container_statuses, ephemeral))?,
             phase: text(&self.phase)?,
             qos_class: text(&self.qos_class)?,
-            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            resources: self.resources.as_ref().map(resources).transpose()?,
             allocated_resources: quantities(&self.allocated_resources)?,
             nominated_node_name: detail(|| text(&self.nominated_node_name))?,
             conditions: conditions.collect::<Result<_>>()?,
@@ -119,7 +120,7 @@ impl WireContainerStatus {
     fn slim(&self) -> Result<ContainerStatus> {
         Ok(ContainerStatus {
             name: text(&self.name)?,
-            resources: self.resources.as_ref().map(WireResources::slim).transpose()?,
+            resources: self.resources.as_ref().map(resources).transpose()?,
             allocated_resources: quantities(&self.allocated_resources)?,
             restart_count: detail(|| Ok(self.restart_count))?,
             state: detail(|| self.state.slim())?,
