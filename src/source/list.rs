@@ -73,7 +73,7 @@ pub async fn read(
     sieve: Option<&Sieve>,
 ) -> Result<Vec<AnyObject>, Failure> {
     let size = if matches!(encoding, Encoding::Protobuf(_)) { PROTOBUF_PAGE } else { FIRST_JSON_PAGE };
-    let mut pages = Pages { api, kind, url, encoding, sieve, size, ceiling: None, ahead: None };
+    let mut pages = Pages { api, kind, url, encoding, sieve, size, ceiling: None, may_ask_ahead: true, ahead: None };
     let (mut objects, mut token, mut starts) = (Vec::new(), String::new(), 1);
     let mut previous = Page::Decoded(Vec::new());
     loop {
@@ -115,6 +115,8 @@ struct Pages<'a> {
     size: u32,
     /// Set once a page has taken too long.
     ceiling: Option<u32>,
+    /// Until a request fails.
+    may_ask_ahead: bool,
     /// The request for the page after the last that came whole, if it is sent already.
     ahead: Option<Task<Reply>>,
 }
@@ -124,10 +126,17 @@ impl Pages<'_> {
     async fn fetch(&mut self, token: &str) -> Result<(Page, String), Failure> {
         let (mut retries, mut has_failed) = (Retries::new(), false);
         loop {
+            let was_asked_ahead = self.ahead.is_some();
             let failure = match self.fetch_once(token).await {
                 Ok(page) => return Ok(page),
                 Err(failure) => failure,
             };
+            self.may_ask_ahead = false;
+            // Its time, here and at the server, was running while the page before was read. So this attempt is free.
+            if was_asked_ahead && matches!(failure.code(), None | Some(504)) {
+                debug!("asking for {} one page at a time: {failure}", self.kind.resource());
+                continue;
+            }
             // A server whose time is up breaks off a reply that has begun, but so does a connection now and then.
             let is_broken_again = std::mem::replace(&mut has_failed, true) && matches!(failure, Failure::Broken(_));
             if failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_)) || is_broken_again {
@@ -162,12 +171,11 @@ impl Pages<'_> {
         }
     }
 
-    /// The token comes before the items, so the server can prepare the next page while this one is read. One that is
-    /// slow already is not asked for two at once.
+    /// The token comes before the items, so the server can prepare the next page while this one is read.
     async fn take_protobuf(&mut self, mut reply: Reply, decode: Decode) -> Result<(Page, String), Failure> {
         let mut decoder = PageDecoder::new(self.kind, decode, self.sieve.cloned());
         while decoder.token().is_none() && feed(&mut decoder, &mut reply).await? {}
-        let ahead = decoder.token().filter(|token| !token.is_empty() && self.ceiling.is_none()).map(|token| {
+        let ahead = decoder.token().filter(|token| !token.is_empty() && self.may_ask_ahead).map(|token| {
             let (api, request) = (self.api.clone(), self.request(token));
             Task::start(async move { api.send(&request).await })
         });

@@ -146,7 +146,7 @@ fn a_page_that_takes_too_long_is_asked_for_again_at_a_smaller_size() {
 }
 
 #[test]
-fn the_next_page_is_asked_for_early_and_dropped_if_this_one_fails() {
+fn the_next_page_is_asked_for_early_until_a_request_fails() {
     let lab = Example::of("gate").lab();
     let spec = json!({"containers": [{"name": "a", "image": "a"}], "schedulingGates": [{"name": "ApplicationAwareQuotaGate"}]});
     let gated = |n| json!({"kind": "Pod", "metadata": {"namespace": "many", "name": format!("p-{n}")}, "spec": spec});
@@ -155,12 +155,15 @@ fn the_next_page_is_asked_for_early_and_dropped_if_this_one_fails() {
     let whole = lab.sched(&line).ok().shows("p-249").out;
     assert_eq!(lab.sched(&format!("{line} --chunk-size 100")).ok().out, whole);
 
-    lab.proxy.once(|seen| seen.path == "/api/v1/pods?limit=100", |_| Some(Fault::Stall));
-    let flags = "--chunk-size 100 --disable-compression --request-timeout 3s";
-    assert_eq!(lab.sched(&format!("{line} {flags}")).ok().out, whole);
-    let asked = |start| lab.proxy.seen().iter().filter(|seen| seen.path.starts_with(start)).count();
-    assert_eq!(asked("/api/v1/pods?limit=100&continue="), 1);
-    assert!(asked("/api/v1/pods?limit=12&continue=") >= 20);
+    let later_pages = "/api/v1/pods?limit=100&continue=";
+    // The second page is asked for during the first. Where it stalls itself, the third is too, and then it gets a
+    // try of its own at the same size.
+    for (stalled, asked) in [("/api/v1/pods?limit=100", 1), (later_pages, 3)] {
+        lab.proxy.on(move |seen| seen.path.starts_with(stalled).then_some(Fault::Stall));
+        let flags = "--chunk-size 100 --disable-compression --request-timeout 3s";
+        assert_eq!(lab.sched(&format!("{line} {flags}")).ok().out, whole);
+        assert_eq!(lab.proxy.seen().iter().filter(|seen| seen.path.starts_with(later_pages)).count(), asked);
+    }
 }
 
 #[test]
