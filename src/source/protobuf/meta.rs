@@ -19,6 +19,10 @@ pub fn text(bytes: &Bytes) -> Result<Text> {
 }
 
 pub fn list<W, T: Shareable>(items: &[W], slim: impl Fn(&W) -> Result<T>) -> Result<List<T>> {
+    // Most lists are empty, and collecting nothing is not free.
+    if items.is_empty() {
+        return Ok(List::default());
+    }
     items.iter().map(slim).collect()
 }
 
