@@ -102,7 +102,7 @@ impl Reader for Spread {
         queries.extend(self.needs_nodes().then(|| Query::all(&NODE)));
         let mut reads = self.evictor.reads(have, scope, queries);
         if matches!(self.grouping, Grouping::ByOwner) {
-            // Its pods tell all else about a Deployment.
+            // Its pods tell all else. Only a budget from a manifest needs its replicas, and files are not sifted.
             let has_a_delay = |it: &Handle| it.downcast::<Workload>().is_some_and(|it| it.spec.min_ready_seconds != 0);
             reads.late_sieves.insert(&DEPLOYMENT, has_a_delay);
         }

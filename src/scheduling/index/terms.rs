@@ -74,8 +74,8 @@ impl Terms {
         }
     }
 
-    /// Of those that may select a pod, the ones that do. Their order decides which pod an explanation names, so it does not depend
-    /// on where they were filed.
+    /// Of those that may select a pod, the ones that do. Their order decides which pod an explanation names, so it
+    /// does not depend on where they were filed.
     pub fn selecting(&self, pod: &Meta, selects: impl Fn(&Held) -> bool) -> Vec<&Held> {
         let lookups = [Some(pod.namespace), None].into_iter().filter_map(|reached| self.lookups.get(&reached));
         let candidates = lookups.flat_map(|lookup| lookup.candidates(&pod.labels)).flatten().copied();
