@@ -1,5 +1,6 @@
 //! The ways out: stdout, stderr and files.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -38,6 +39,25 @@ impl<'a> Out<'a> {
     pub fn paint(&self, style: Style, text: &str) -> String {
         let text = printable(text);
         if self.colour { format!("{style}{text}{style:#}") } else { text.into_owned() }
+    }
+
+    /// Paints the `pieces` that a printable `line` has, in their order.
+    pub fn paint_within<'l, 'p>(
+        &self,
+        line: &'l str,
+        pieces: impl Iterator<Item = &'p (Style, String)>,
+    ) -> Cow<'l, str> {
+        if !self.colour {
+            return line.into();
+        }
+        let (mut painted, mut rest) = (String::new(), line);
+        for (style, text) in pieces.filter(|(_, text)| !text.is_empty()) {
+            if let Some((before, after)) = rest.split_once(&*printable(text)) {
+                painted.extend([before, &self.paint(*style, text)]);
+                rest = after;
+            }
+        }
+        (painted + rest).into()
     }
 
     /// A line of prose, which a terminal would otherwise break within a word.
@@ -122,4 +142,29 @@ pub fn to_file(path: &Path, shared: bool, write: impl FnOnce(&mut dyn Write) -> 
         file.persist(path).map(drop).map_err(|error| error.error.into())
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_are_painted_where_they_stand_and_the_text_stays_as_it_is() {
+        let (plain, bold) = (Style::new(), Style::new().bold());
+        for (line, pieces, expected) in [
+            ("a  b", [(bold, "a"), (bold, "b")], "<a>  <b>"),
+            ("evicted  evict", [(plain, "evicted"), (bold, "evict")], "evicted  <evict>"),
+            ("   b", [(bold, ""), (bold, "b")], "   <b>"),
+            ("日本\\n  é", [(bold, "日本\n"), (bold, "é")], "<日本\\n>  <é>"),
+            ("a  b", [(bold, "absent"), (bold, "b")], "a  <b>"),
+        ] {
+            let pieces = pieces.map(|(style, text)| (style, text.to_owned()));
+            let mut sink = io::sink();
+            let mut out = Out::unadorned(&mut sink);
+            assert_eq!(out.paint_within(line, pieces.iter()), line);
+            out.colour = true;
+            let painted = out.paint_within(line, pieces.iter());
+            assert_eq!(painted.replace("\x1b[1m", "<").replace("\x1b[0m", ">"), expected);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::io;
 use anstyle::Style;
 use comfy_table::{ColumnConstraint, Table, Width, presets};
 
+use super::escape::printable;
 use super::layout::{self, Extent, GAP, Place, Rank};
 use super::output::Out;
 use super::{Format, markdown};
@@ -84,15 +85,18 @@ impl Sheet<'_> {
         let mut table = Table::new();
         table.load_style(presets::NOTHING);
         for row in &rows {
-            table.add_row(in_line.iter().map(|(index, _)| out.paint(row[*index].0, &row[*index].1)));
+            table.add_row(in_line.iter().map(|(index, _)| printable(&row[*index].1)));
         }
         for (column, (_, width)) in table.column_iter_mut().zip(&in_line) {
             let padded = u16::try_from(width + GAP).unwrap_or(u16::MAX);
             column.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
         }
-        let mut below = below.into_iter();
+        // Colour comes last, since comfy-table takes four times as long if it must look for escape codes.
+        let (mut rows, mut below) = (rows.iter(), below.into_iter());
         for line in table.lines() {
-            writeln!(out.raw(), "{}", line.trim_end())?;
+            let cells = rows.next().into_iter().flat_map(|row| in_line.iter().map(|(index, _)| &row[*index]));
+            let line = out.paint_within(line.trim_end(), cells);
+            writeln!(out.raw(), "{line}")?;
             below.next().into_iter().flatten().try_for_each(|line| writeln!(out.raw(), "{line}"))?;
         }
         Ok(())
