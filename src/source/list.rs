@@ -132,14 +132,15 @@ impl Pages<'_> {
                 Err(failure) => failure,
             };
             self.may_ask_ahead = false;
+            let is_too_slow = failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_));
             // Its time, here and at the server, was running while the page before was read. So this attempt is free.
-            if was_asked_ahead && matches!(failure.code(), None | Some(504)) {
+            if was_asked_ahead && (is_too_slow || matches!(failure, Failure::Silent(_) | Failure::Broken(_))) {
                 debug!("asking for {} one page at a time: {failure}", self.kind.resource());
                 continue;
             }
             // A server whose time is up breaks off a reply that has begun, but so does a connection now and then.
             let is_broken_again = std::mem::replace(&mut has_failed, true) && matches!(failure, Failure::Broken(_));
-            if failure.code() == Some(504) || matches!(failure, Failure::TimedOut(_)) || is_broken_again {
+            if is_too_slow || is_broken_again {
                 self.ceiling = Some((self.limit().unwrap_or(self.size) / SHRINKING).max(SMALLEST_PAGE));
             }
             tokio::time::sleep(retries.pause_after(&failure).ok_or(failure)?).await;

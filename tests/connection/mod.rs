@@ -156,8 +156,7 @@ fn the_next_page_is_asked_for_early_until_a_request_fails() {
     assert_eq!(lab.sched(&format!("{line} --chunk-size 100")).ok().out, whole);
 
     let later_pages = "/api/v1/pods?limit=100&continue=";
-    // The second page is asked for during the first. Where it stalls itself, the third is too, and then it gets a
-    // try of its own at the same size.
+    // If page 1 stalls, only page 2 was asked for early. If page 2 stalls: page 2, page 3 early, and page 2's free try.
     for (stalled, asked) in [("/api/v1/pods?limit=100", 1), (later_pages, 3)] {
         lab.proxy.on(move |seen| seen.path.starts_with(stalled).then_some(Fault::Stall));
         let flags = "--chunk-size 100 --disable-compression --request-timeout 3s";
