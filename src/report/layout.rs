@@ -56,8 +56,9 @@ impl Extent {
             self.varies = true;
             return;
         }
-        self.width = self.width.max(width_of(cell));
-        if cell.len() > self.longest_word {
+        let width = width_of(cell);
+        self.width = self.width.max(width);
+        if width > self.longest_word {
             self.longest_word = cell.split(' ').map(width_of).fold(self.longest_word, usize::max);
         }
         self.cells += 1;
@@ -183,6 +184,8 @@ mod tests {
         assert_eq!(place_of(&"word ".repeat(20), 50), InLine { width: 47 });
         assert_eq!(place_of(&"word ".repeat(20), 32), Folded);
         assert_eq!(place_of(&format!("on {}", "n".repeat(48)), 50), Folded);
+        let escaped = [&extent(Rank::Subject, ["a", "b"]), &extent(Rank::Message, ["seven--", &"\x1b".repeat(7)])];
+        assert_eq!(arrange(&escaped, Some(40), true)[1], Folded);
     }
 
     #[test]

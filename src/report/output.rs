@@ -41,7 +41,7 @@ impl<'a> Out<'a> {
         if self.colour { format!("{style}{text}{style:#}") } else { text.into_owned() }
     }
 
-    /// Paints the `pieces` that a printable `line` has, in their order.
+    /// Paints those of the `pieces` that `line` holds, in their order. The line must be printable already.
     pub fn paint_within<'l, 'p>(
         &self,
         line: &'l str,

@@ -87,16 +87,20 @@ impl Sheet<'_> {
         for row in &rows {
             table.add_row(in_line.iter().map(|(index, _)| printable(&row[*index].1)));
         }
-        for (column, (_, width)) in table.column_iter_mut().zip(&in_line) {
-            let padded = u16::try_from(width + GAP).unwrap_or(u16::MAX);
-            column.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
+        for (column, (index, width)) in table.column_iter_mut().zip(&in_line) {
+            column.set_padding((0, GAP as u16));
+            // The last is wrapped already. Were it broken again, rows and lines would no longer match.
+            if in_line.last().is_some_and(|(last, _)| index < last) {
+                let padded = u16::try_from(width + GAP).unwrap_or(u16::MAX);
+                column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
+            }
         }
         // Colour comes last, since comfy-table takes four times as long if it must look for escape codes.
         let (mut rows, mut below) = (rows.iter(), below.into_iter());
         for line in table.lines() {
             let cells = rows.next().into_iter().flat_map(|row| in_line.iter().map(|(index, _)| &row[*index]));
-            let line = out.paint_within(line.trim_end(), cells);
-            writeln!(out.raw(), "{line}")?;
+            let line = out.paint_within(&line, cells);
+            writeln!(out.raw(), "{}", line.trim_end())?;
             below.next().into_iter().flatten().try_for_each(|line| writeln!(out.raw(), "{line}"))?;
         }
         Ok(())
@@ -142,4 +146,23 @@ impl Sheet<'_> {
 
 fn labelled(title: &str, text: &str) -> String {
     format!("{}: {text}", title.to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrapped_cell_stays_above_the_next_row_whatever_its_characters() {
+        // Counted one by one, as in wrapping, these are half as wide as they are drawn.
+        let warnings = "\u{26a0}\u{fe0f} ".repeat(20);
+        let rows = [["a", &format!("{warnings}end")], ["b", "short"]];
+        let mut written = Vec::new();
+        let mut out = Out::unadorned(&mut written);
+        out.width = Some(40);
+        print(&mut out, &columns(&["N", "TEXT"]), || rows.iter().map(|row| row.map(plain).to_vec())).unwrap();
+        let written = String::from_utf8(written).unwrap();
+        let lines = Vec::from_iter(written.lines());
+        assert!(lines.len() == 4 && lines[2].ends_with("end") && lines[3] == "b  short", "{written}");
+    }
 }
